@@ -1,0 +1,44 @@
+#pragma once
+
+// The GPU backend as plain C++. A build without CUDA links no_cuda.cpp in its place.
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include <gpusssp/types.hpp>
+
+#include "gpu/tuning.hpp"
+#include "solver/engine.hpp"
+
+struct CUstream_st;
+
+namespace gpusssp::detail::gpu {
+
+/// Why `device` cannot run the solver, or nothing if it can. Starts CUDA on that device.
+[[nodiscard]] std::optional<std::string> why_unusable(int device);
+
+/// CSR arrays. Those on the host have been validated; those on the device are validated here.
+template <Weight W>
+struct CsrArrays {
+  std::span<const ArcIndex> offsets;
+  std::span<const Vertex> heads;
+  std::span<const W> weights;
+  bool on_device = false;
+};
+
+struct EngineOptions {
+  int device = 0;
+  /// Follows every arc from its head to its tail.
+  bool reverse = false;
+  /// The caller's stream; without one the engine makes its own.
+  std::optional<CUstream_st*> stream;
+  Tuning tuning;
+};
+
+/// Uploads and prepares a graph. Throws DeviceError if the device cannot be used.
+template <Weight W>
+[[nodiscard]] PreparedEngine<W> make_engine(const CsrArrays<W>& graph,
+                                            const EngineOptions& options);
+
+}  // namespace gpusssp::detail::gpu

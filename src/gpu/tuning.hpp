@@ -1,0 +1,7 @@
+#pragma once
+
+namespace gpusssp::detail::gpu {
+
+struct Tuning {};
+
+}  // namespace gpusssp::detail::gpu

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include <gpusssp/tree.hpp>
+#include <gpusssp/types.hpp>
+
+namespace gpusssp::detail {
+
+/// One search. The solver has checked every id; either list may hold repeats.
+struct Search {
+  /// At least one; all start at distance zero.
+  std::span<const Vertex> sources;
+  /// If there are any, the search may end once their distances are final.
+  std::span<const Vertex> targets;
+};
+
+/// What a run of searches shares.
+template <Weight W>
+struct Request {
+  /// Which of a tree's arrays to fill. Searches with targets ask for none of them.
+  bool distances = false;
+  bool predecessors = false;
+  bool nearest_sources = false;
+  /// The path to the target, for searches with exactly one.
+  bool path = false;
+  /// Inclusive, and neither negative nor NaN.
+  std::optional<Distance<W>> cutoff;
+  /// A fixed window width, positive.
+  std::optional<double> delta;
+  std::stop_token stop;
+};
+
+template <Weight W>
+struct Outcome {
+  /// Its summary means nothing after a search with targets.
+  Tree<W> tree;
+  /// In the order of the search's targets.
+  std::vector<Distance<W>> target_distances;
+  /// From a source to the target, both included; empty if there is none.
+  std::vector<Vertex> path;
+};
+
+template <Weight W>
+using OutcomeSink = std::function<void(Outcome<W>&&)>;
+
+/// A backend, holding its own copy of one graph.
+template <Weight W>
+class Engine {
+ public:
+  Engine() = default;
+  Engine(const Engine&) = delete;
+  Engine(Engine&&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  Engine& operator=(Engine&&) = delete;
+  virtual ~Engine() = default;
+
+  /// Hands `sink` one outcome per search, in order. Throws Interrupted on a stop request, and
+  /// InputError if a vertex that counts is reachable but its distance outgrows `Distance<W>`.
+  virtual void run(std::span<const Search> searches, const Request<W>& request,
+                   const OutcomeSink<W>& sink) = 0;
+
+  /// The most device memory held at any one time so far.
+  [[nodiscard]] virtual std::size_t peak_device_bytes() const = 0;
+};
+
+/// An engine, and what it took to make.
+template <Weight W>
+struct PreparedEngine {
+  std::unique_ptr<Engine<W>> engine;
+  std::string device_name;
+  double upload_ms = 0;
+  double prepare_ms = 0;
+};
+
+}  // namespace gpusssp::detail
