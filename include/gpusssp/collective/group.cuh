@@ -1,0 +1,79 @@
+#pragma once
+
+// The groups that run a collective, and the contract that all collectives share:
+//
+// - Every thread of the group makes the call, with the same arguments.
+// - Blocks are one-dimensional, with as many threads as the storage's type says.
+// - The input is visible to the whole group before the call.
+// - The call ends with the group synchronised: its output is visible, and its storage and scratch
+//   may be reused at once.
+
+#include <gpusssp/collective/detail/require_cuda.cuh>
+
+#include <cassert>
+#include <concepts>
+#include <cstdint>
+
+#include <cooperative_groups.h>
+
+namespace gpusssp::collective {
+
+/// A number of elements, or a position among them.
+using Count = std::int64_t;
+
+/// Whole blocks that can wait for each other, such as a `grid_group`. Its `sync()` is a barrier for
+/// all their threads, and orders their earlier writes before their later reads.
+template <class G>
+concept GroupOfBlocks = requires(const G& group) {
+  group.sync();
+  { group.num_blocks() } -> std::integral;
+  { group.block_rank() } -> std::integral;
+};
+
+template <class G>
+concept BlockOrGrid = std::same_as<G, cooperative_groups::thread_block> || GroupOfBlocks<G>;
+
+/// How many blocks `group` has.
+template <BlockOrGrid Group>
+[[nodiscard]] __device__ int num_blocks([[maybe_unused]] const Group& group) {
+  if constexpr (GroupOfBlocks<Group>) {
+    return static_cast<int>(group.num_blocks());
+  } else {
+    return 1;
+  }
+}
+
+/// Which block of `group` the calling thread is in.
+template <BlockOrGrid Group>
+[[nodiscard]] __device__ int block_rank([[maybe_unused]] const Group& group) {
+  if constexpr (GroupOfBlocks<Group>) {
+    return static_cast<int>(group.block_rank());
+  } else {
+    return 0;
+  }
+}
+
+namespace detail {
+
+inline constexpr int warp_threads = 32;
+inline constexpr unsigned all_lanes = 0xffffffffU;
+
+[[nodiscard]] __device__ inline int thread_rank() {
+  return static_cast<int>(threadIdx.x);
+}
+
+[[nodiscard]] __device__ inline int warp_rank() {
+  return static_cast<int>(threadIdx.x / warp_threads);
+}
+
+[[nodiscard]] __device__ inline int lane_rank() {
+  return static_cast<int>(threadIdx.x % warp_threads);
+}
+
+template <int BlockThreads>
+__device__ void assert_block_shape() {
+  assert(blockDim.x == BlockThreads && blockDim.y == 1 && blockDim.z == 1);
+}
+
+}  // namespace detail
+}  // namespace gpusssp::collective
