@@ -22,6 +22,12 @@ class OutputError : public Error {
   using Error::Error;
 };
 
+/// A graph needs more memory than this process may use. The message gives both amounts.
+class OutOfHostMemory : public Error {
+ public:
+  using Error::Error;
+};
+
 /// There is no usable GPU, or a CUDA call failed.
 class DeviceError : public Error {
  public:

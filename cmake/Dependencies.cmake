@@ -1,0 +1,16 @@
+# scripts/install-dependencies installs all of these on Debian and Ubuntu.
+
+find_package(Threads REQUIRED)
+find_package(Boost 1.74 CONFIG REQUIRED)
+
+if(GPUSSSP_TESTS)
+  # Debian 12 and Ubuntu 22.04 package Catch2 2, which cannot report a test as skipped.
+  find_package(Catch2 3.3 QUIET)
+  if(NOT Catch2_FOUND)
+    include(FetchContent)
+    FetchContent_Declare(Catch2 SYSTEM
+      GIT_REPOSITORY https://github.com/catchorg/Catch2.git GIT_TAG v3.8.0 GIT_SHALLOW ON)
+    FetchContent_MakeAvailable(Catch2)
+    list(APPEND CMAKE_MODULE_PATH ${catch2_SOURCE_DIR}/extras)
+  endif()
+endif()

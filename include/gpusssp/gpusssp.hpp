@@ -1,0 +1,10 @@
+#pragma once
+
+// The whole host API.
+
+#include <gpusssp/error.hpp>
+#include <gpusssp/graph.hpp>
+#include <gpusssp/labels.hpp>
+#include <gpusssp/solver.hpp>
+#include <gpusssp/tree.hpp>
+#include <gpusssp/types.hpp>

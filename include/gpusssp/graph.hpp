@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+
+#include <gpusssp/labels.hpp>
+#include <gpusssp/types.hpp>
+
+namespace gpusssp {
+
+namespace detail {
+template <Weight W>
+class CsrBuffers;
+}  // namespace detail
+
+template <Weight W>
+struct Arc {
+  Vertex tail;
+  Vertex head;
+  W weight;
+
+  friend bool operator==(const Arc&, const Arc&) = default;
+};
+
+/// A directed graph in compressed sparse rows: the arcs that leave `v` lie in `heads()` and
+/// `weights()` from `offsets()[v]` up to `offsets()[v + 1]`.
+///
+/// It has at least one vertex, and its weights are finite and not below zero (-0.0 may occur).
+/// Parallel arcs and self-loops are allowed. It never changes, so copies share their arrays and
+/// threads may share a graph.
+template <Weight W>
+class Graph {
+ public:
+  using weight_type = W;
+
+  /// Each row keeps its arcs in the order given. Throws InputError on a bad id or weight.
+  [[nodiscard]] static Graph from_arcs(Vertex vertex_count, std::span<const Arc<W>> arcs);
+
+  /// Checks the caller's arrays and refers to them, so they must outlive the graph and its copies.
+  /// `offsets` has one entry more than there are vertices.
+  [[nodiscard]] static Graph view(std::span<const ArcIndex> offsets, std::span<const Vertex> heads,
+                                  std::span<const W> weights);
+
+  /// The same arcs, with one label for each vertex.
+  [[nodiscard]] Graph with_labels(Labels labels) const;
+
+  [[nodiscard]] Vertex vertex_count() const { return static_cast<Vertex>(offsets_.size() - 1); }
+  [[nodiscard]] ArcIndex arc_count() const { return heads_.size(); }
+  [[nodiscard]] std::span<const ArcIndex> offsets() const { return offsets_; }
+  [[nodiscard]] std::span<const Vertex> heads() const { return heads_; }
+  [[nodiscard]] std::span<const W> weights() const { return weights_; }
+
+  /// Null if the vertices are only numbered; `label` and `index_of` then spell the index itself.
+  [[nodiscard]] const std::shared_ptr<const Labels>& labels() const { return labels_; }
+
+  /// These throw InputError if the graph has no such vertex.
+  [[nodiscard]] std::string label(Vertex vertex) const;
+  [[nodiscard]] Vertex index_of(std::string_view label) const;
+  [[nodiscard]] Vertex index_of(std::uint64_t label) const;
+
+ private:
+  friend class detail::CsrBuffers<W>;
+
+  Graph(std::span<const ArcIndex> offsets, std::span<const Vertex> heads,
+        std::span<const W> weights, std::shared_ptr<const void> owner)
+      : offsets_(offsets), heads_(heads), weights_(weights), owner_(std::move(owner)) {}
+
+  std::span<const ArcIndex> offsets_;
+  std::span<const Vertex> heads_;
+  std::span<const W> weights_;
+  std::shared_ptr<const void> owner_;
+  std::shared_ptr<const Labels> labels_;
+};
+
+/// A graph whose weight type is known only at run time. The order is that of `WeightType`.
+using AnyGraph =
+    std::variant<Graph<std::uint32_t>, Graph<std::uint64_t>, Graph<float>, Graph<double>>;
+
+enum class WeightType : std::uint8_t { u32, u64, f32, f64 };
+
+template <Weight W>
+inline constexpr WeightType weight_type_of =
+    std::is_integral_v<W> ? (sizeof(W) == 4 ? WeightType::u32 : WeightType::u64)
+                          : (sizeof(W) == 4 ? WeightType::f32 : WeightType::f64);
+
+/// "u32", "u64", "f32" or "f64".
+[[nodiscard]] std::string_view name_of(WeightType type);
+
+}  // namespace gpusssp

@@ -1,0 +1,153 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include <gpusssp/graph.hpp>
+#include <gpusssp/tree.hpp>
+#include <gpusssp/types.hpp>
+
+namespace gpusssp {
+
+namespace detail {
+template <Weight W>
+class Engine;
+}  // namespace detail
+
+enum class Backend : std::uint8_t {
+  /// The GPU if it is usable, and otherwise the CPU.
+  automatic,
+  gpu,
+  /// Boost.Graph's Dijkstra, on one core.
+  cpu,
+};
+
+/// Why GPU number `device` cannot run a solver, or nothing if it can. This starts CUDA, which takes
+/// a while, so it pays to call it on another thread while a graph is read.
+[[nodiscard]] std::optional<std::string> why_gpu_unusable(int device = 0);
+
+struct SolverOptions {
+  Backend backend = Backend::automatic;
+  int device = 0;
+  /// Follows every arc backwards, which gives distances *to* the sources. A predecessor is then
+  /// the next vertex on the way to the source, and paths still list the source first.
+  bool reverse = false;
+};
+
+/// Where a solver runs, and what it took to get there.
+struct SolverInfo {
+  /// Never `automatic`.
+  Backend backend = Backend::cpu;
+  std::string device_name;
+  /// Why `automatic` did not take the GPU; otherwise empty.
+  std::string fallback_reason;
+  double upload_ms = 0;
+  double prepare_ms = 0;
+};
+
+template <Weight W>
+struct SolveOptions {
+  /// Which of a tree's arrays to fill. With neither, nothing is copied from the device.
+  bool distances = true;
+  bool predecessors = false;
+  /// Vertices farther than this count as unreached.
+  std::optional<Distance<W>> cutoff = std::nullopt;
+  /// A fixed window width for the GPU, for experiments. By default the window sizes itself.
+  std::optional<double> delta = std::nullopt;
+  /// A stop request ends the call with Interrupted.
+  std::stop_token stop{};  // NOLINT(readability-redundant-member-init): lets callers omit it
+  /// Hears of each finished search, on the calling thread.
+  std::function<void(std::size_t done, std::size_t total)> progress = nullptr;
+};
+
+/// The way to one target.
+template <Weight W>
+struct Route {
+  /// `unreached<W>` if there is no path.
+  Distance<W> distance = unreached<W>;
+  /// From the source to the target, both included; empty if there is none.
+  std::vector<Vertex> path;
+  Statistics statistics;
+};
+
+/// One row of a distance matrix.
+template <Weight W>
+struct DistanceRow {
+  Vertex source = no_vertex;
+  /// In the order of the targets; `unreached<W>` where there is no path.
+  std::vector<Distance<W>> distances;
+  Statistics statistics;
+};
+
+struct VertexPair {
+  Vertex source;
+  Vertex target;
+
+  friend bool operator==(const VertexPair&, const VertexPair&) = default;
+};
+
+/// Answers shortest-path queries on its own prepared copy of one graph.
+///
+/// One thread at a time may use a solver; different solvers may be used at once. Every query throws
+/// InputError for a vertex outside the graph or a distance that outgrows `Distance<W>`, and leaves
+/// the solver usable. A sink runs on the calling thread, and must not call the solver.
+template <Weight W>
+class Solver {
+ public:
+  using Options = SolveOptions<W>;
+  template <class Result>
+  using Sink = std::function<void(Result&&)>;
+
+  /// Throws DeviceError if `Backend::gpu` is asked for and unusable, or the graph does not fit.
+  explicit Solver(const Graph<W>& graph, const SolverOptions& options = {});
+  Solver(Solver&& other) noexcept;
+  Solver& operator=(Solver&& other) noexcept;
+  ~Solver();
+
+  [[nodiscard]] Tree<W> solve(Vertex source, const Options& options = {});
+
+  /// One tree per source, handed to `sink` in order. The GPU runs many of them at once.
+  void solve_each(std::span<const Vertex> sources, const Sink<Tree<W>>& sink,
+                  const Options& options = {});
+
+  /// One search from all sources at once. `nearest_sources` is filled if `distances` is.
+  [[nodiscard]] Tree<W> solve_nearest(std::span<const Vertex> sources, const Options& options = {});
+
+  /// The searches below end as soon as their targets are final, and fill no per-vertex array.
+  [[nodiscard]] Route<W> route(Vertex source, Vertex target, const Options& options = {});
+
+  /// One route per source, handed to `sink` in order.
+  void route_each(std::span<const Vertex> sources, Vertex target, const Sink<Route<W>>& sink,
+                  const Options& options = {});
+
+  /// The route from whichever source is nearest to `target`.
+  [[nodiscard]] Route<W> route_nearest(std::span<const Vertex> sources, Vertex target,
+                                       const Options& options = {});
+
+  /// The sources x targets matrix, a row at a time and in order.
+  void distance_matrix(std::span<const Vertex> sources, std::span<const Vertex> targets,
+                       const Sink<DistanceRow<W>>& sink, const Options& options = {});
+
+  /// One distance per pair, in order. Pairs with the same source share a search.
+  [[nodiscard]] std::vector<Distance<W>> pair_distances(std::span<const VertexPair> pairs,
+                                                        const Options& options = {});
+
+  [[nodiscard]] Vertex vertex_count() const { return vertex_count_; }
+  [[nodiscard]] const SolverInfo& info() const { return info_; }
+  /// The most device memory held at any one time so far.
+  [[nodiscard]] std::size_t peak_device_bytes() const;
+
+ private:
+  std::unique_ptr<detail::Engine<W>> engine_;
+  Vertex vertex_count_;
+  SolverInfo info_;
+};
+
+}  // namespace gpusssp

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <gpusssp/graph.hpp>
+
+#include "solver/engine.hpp"
+
+namespace gpusssp::detail::cpu {
+
+/// Boost.Graph's Dijkstra over a copy of `graph`, with its arcs turned round if `reverse`.
+template <Weight W>
+[[nodiscard]] PreparedEngine<W> make_engine(const Graph<W>& graph, bool reverse);
+
+}  // namespace gpusssp::detail::cpu

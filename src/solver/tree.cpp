@@ -1,0 +1,41 @@
+#include <gpusssp/tree.hpp>
+
+#include <algorithm>
+
+#include <gpusssp/error.hpp>
+
+#include "graph/checks.hpp"
+#include "support/instantiate.hpp"
+
+namespace gpusssp {
+
+template <Weight W>
+bool Tree<W>::reached(Vertex vertex) const {
+  if (distances.empty()) {
+    throw InputError("this tree has no distances; solve with `.distances = true`");
+  }
+  detail::check_vertex(vertex, distances.size(), "vertex");
+  return distances[vertex] != unreached<W>;
+}
+
+template <Weight W>
+std::vector<Vertex> Tree<W>::path_to(Vertex target) const {
+  if (predecessors.empty()) {
+    throw InputError("this tree has no predecessors; solve with `.predecessors = true`");
+  }
+  detail::check_vertex(target, predecessors.size(), "target");
+  if (predecessors[target] == no_vertex && std::ranges::find(sources, target) == sources.end()) {
+    return {};
+  }
+  std::vector<Vertex> path;
+  for (Vertex step = target; step != no_vertex; step = predecessors[step]) {
+    path.push_back(step);
+  }
+  std::ranges::reverse(path);
+  return path;
+}
+
+#define GPUSSSP_INSTANTIATE(W) template struct Tree<W>;
+GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
+
+}  // namespace gpusssp

@@ -1,0 +1,50 @@
+#include "support/memory.hpp"
+
+#include <sys/resource.h>
+#include <sys/sysinfo.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <fstream>
+
+#include <gpusssp/error.hpp>
+
+#include "support/text.hpp"
+
+namespace gpusssp::detail {
+namespace {
+
+constexpr double megabyte = 1e6;
+
+double memory_limit() {
+  struct sysinfo machine{};
+  sysinfo(&machine);
+  std::uint64_t limit = (std::uint64_t{machine.totalram} + machine.totalswap) * machine.mem_unit;
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    if (rlimit bounds{}; getrlimit(resource, &bounds) == 0) {
+      limit = std::min<std::uint64_t>(limit, bounds.rlim_cur);
+    }
+  }
+  for (const char* path :
+       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+    if (std::uint64_t bytes = 0; std::ifstream(path) >> bytes) {
+      limit = std::min(limit, bytes);
+    }
+  }
+  return static_cast<double>(limit);
+}
+
+}  // namespace
+
+void require_host_memory(double bytes, std::string_view what) {
+  if (bytes < 64 * megabyte) {
+    return;
+  }
+  if (const double limit = memory_limit(); bytes > limit) {
+    throw OutOfHostMemory(concat(what, " needs ", static_cast<std::uint64_t>(bytes / megabyte),
+                                 " MB of memory, and this process may use ",
+                                 static_cast<std::uint64_t>(limit / megabyte), " MB"));
+  }
+}
+
+}  // namespace gpusssp::detail

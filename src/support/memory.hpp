@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string_view>
+
+namespace gpusssp::detail {
+
+/// Throws OutOfHostMemory if `what` needs more than the machine, its control group or a resource
+/// limit allows. Linux would grant the allocation, and kill the process once it was used.
+void require_host_memory(double bytes, std::string_view what);
+
+}  // namespace gpusssp::detail

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <charconv>
+#include <concepts>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <type_traits>
+
+namespace gpusssp::detail {
+
+inline void append(std::string& text, std::string_view part) {
+  text += part;
+}
+
+inline void append(std::string& text, char part) {
+  text += part;
+}
+
+/// Reals get the fewest digits that read back as the same value.
+template <class Number>
+  requires std::is_arithmetic_v<Number>
+void append(std::string& text, Number number) {
+  std::array<char, 32> digits{};
+  text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr);
+}
+
+template <class... Parts>
+  requires(sizeof...(Parts) > 1)
+void append(std::string& text, const Parts&... parts) {
+  (append(text, parts), ...);
+}
+
+/// Strings and numbers, one after the other.
+template <class... Parts>
+[[nodiscard]] std::string concat(const Parts&... parts) {
+  std::string text;
+  append(text, parts...);
+  return text;
+}
+
+/// The number that all of `text` spells, if it does and the type can hold it.
+template <class Number>
+[[nodiscard]] std::optional<Number> parse(std::string_view text) {
+  Number value{};
+  const char* const end = std::to_address(text.end());
+  const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, value);
+  return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
+}
+
+/// As `parse`, but only if printing the value gives `text` again.
+[[nodiscard]] inline std::optional<std::uint64_t> parse_plain_unsigned(std::string_view text) {
+  return text.size() > 1 && text.front() == '0' ? std::nullopt : parse<std::uint64_t>(text);
+}
+
+}  // namespace gpusssp::detail

@@ -1,0 +1,32 @@
+include(Catch)
+
+add_library(gpusssp_test_support OBJECT support/files.cpp support/require_gpu.cpp)
+target_include_directories(gpusssp_test_support
+  PUBLIC ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(gpusssp_test_support PRIVATE
+  GPUSSSP_SOURCE_DIR="${PROJECT_SOURCE_DIR}" GPUSSSP_HAS_CUDA=$<BOOL:${GPUSSSP_HAS_CUDA}>)
+target_link_libraries(gpusssp_test_support PUBLIC Catch2::Catch2WithMain)
+if(GPUSSSP_HAS_CUDA)
+  target_link_libraries(gpusssp_test_support PRIVATE CUDA::cudart_static)
+endif()
+gpusssp_warnings(gpusssp_test_support)
+
+# Builds bin/<name> and gives CTest each of its cases. LIBRARIES defaults to gpusssp::gpusssp.
+function(gpusssp_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES")
+  if(NOT test_LIBRARIES)
+    set(test_LIBRARIES gpusssp::gpusssp)
+  endif()
+  add_executable(${name} ${test_SOURCES})
+  target_link_libraries(${name} PRIVATE gpusssp_test_support ${test_LIBRARIES})
+  gpusssp_warnings(${name})
+  catch_discover_tests(${name} PROPERTIES SKIP_RETURN_CODE 4)
+endfunction()
+
+gpusssp_add_test(graph_tests SOURCES graph/graph_test.cpp)
+
+foreach(folder collective gpu)
+  if(GPUSSSP_HAS_CUDA AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
