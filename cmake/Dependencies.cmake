@@ -2,6 +2,8 @@
 
 find_package(Threads REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED)
+find_package(LibArchive 3.4 REQUIRED)
+find_package(ZLIB REQUIRED)
 
 if(GPUSSSP_TESTS)
   # Debian 12 and Ubuntu 22.04 package Catch2 2, which cannot report a test as skipped.

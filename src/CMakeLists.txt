@@ -1,19 +1,43 @@
 add_library(gpusssp
   cpu/dijkstra.cpp
   graph/build.cpp
+  graph/generate.cpp
   graph/graph.cpp
   graph/labels.cpp
+  graph/vertex_ids.cpp
+  io/arc_batch.cpp
+  io/decompressor.cpp
+  io/detect.cpp
+  io/dimacs.cpp
+  io/edge_list.cpp
+  io/edge_list_layout.cpp
+  io/galois.cpp
+  io/input.cpp
+  io/label_table.cpp
+  io/labels_file.cpp
+  io/lines.cpp
+  io/matrix_market.cpp
+  io/metis.cpp
+  io/output_file.cpp
+  io/pace.cpp
+  io/query_files.cpp
+  io/read.cpp
+  io/table.cpp
+  io/text_input.cpp
+  io/weights.cpp
+  io/write.cpp
   solver/solver.cpp
   solver/tree.cpp
   support/memory.cpp
-  support/parallel.cpp)
+  support/parallel.cpp
+  support/text.cpp)
 add_library(gpusssp::gpusssp ALIAS gpusssp)
 set_target_properties(gpusssp PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_features(gpusssp PUBLIC cxx_std_20)
 target_include_directories(gpusssp
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(gpusssp PRIVATE Boost::headers Threads::Threads)
+target_link_libraries(gpusssp PRIVATE Boost::headers LibArchive::LibArchive ZLIB::ZLIB Threads::Threads)
 gpusssp_warnings(gpusssp)
 
 if(GPUSSSP_HAS_CUDA)

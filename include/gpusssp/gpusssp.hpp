@@ -3,8 +3,12 @@
 // The whole host API.
 
 #include <gpusssp/error.hpp>
+#include <gpusssp/generate.hpp>
 #include <gpusssp/graph.hpp>
 #include <gpusssp/labels.hpp>
+#include <gpusssp/read.hpp>
 #include <gpusssp/solver.hpp>
 #include <gpusssp/tree.hpp>
 #include <gpusssp/types.hpp>
+#include <gpusssp/vertex_ids.hpp>
+#include <gpusssp/write.hpp>

@@ -27,6 +27,13 @@ struct Arc {
   friend bool operator==(const Arc&, const Arc&) = default;
 };
 
+struct VertexPair {
+  Vertex source;
+  Vertex target;
+
+  friend bool operator==(const VertexPair&, const VertexPair&) = default;
+};
+
 /// A directed graph in compressed sparse rows: the arcs that leave `v` lie in `heads()` and
 /// `weights()` from `offsets()[v]` up to `offsets()[v + 1]`.
 ///

@@ -62,7 +62,7 @@ struct SolveOptions {
   /// A fixed window width for the GPU, for experiments. By default the window sizes itself.
   std::optional<double> delta = std::nullopt;
   /// A stop request ends the call with Interrupted.
-  std::stop_token stop{};  // NOLINT(readability-redundant-member-init): lets callers omit it
+  std::stop_token stop{};
   /// Hears of each finished search, on the calling thread.
   std::function<void(std::size_t done, std::size_t total)> progress = nullptr;
 };
@@ -86,11 +86,12 @@ struct DistanceRow {
   Statistics statistics;
 };
 
-struct VertexPair {
-  Vertex source;
-  Vertex target;
-
-  friend bool operator==(const VertexPair&, const VertexPair&) = default;
+template <Weight W>
+struct PairDistances {
+  /// In the order of the pairs; `unreached<W>` where there is no path.
+  std::vector<Distance<W>> distances;
+  /// One entry for each search, which is to say for each distinct source.
+  std::vector<Statistics> statistics;
 };
 
 /// Answers shortest-path queries on its own prepared copy of one graph.
@@ -135,9 +136,9 @@ class Solver {
   void distance_matrix(std::span<const Vertex> sources, std::span<const Vertex> targets,
                        const Sink<DistanceRow<W>>& sink, const Options& options = {});
 
-  /// One distance per pair, in order. Pairs with the same source share a search.
-  [[nodiscard]] std::vector<Distance<W>> pair_distances(std::span<const VertexPair> pairs,
-                                                        const Options& options = {});
+  /// Pairs with the same source share a search.
+  [[nodiscard]] PairDistances<W> pair_distances(std::span<const VertexPair> pairs,
+                                                const Options& options = {});
 
   [[nodiscard]] Vertex vertex_count() const { return vertex_count_; }
   [[nodiscard]] const SolverInfo& info() const { return info_; }

@@ -2,10 +2,9 @@
 
 #include <array>
 #include <cstddef>
-#include <optional>
-#include <vector>
 
 #include <gpusssp/error.hpp>
+#include <gpusssp/vertex_ids.hpp>
 
 #include "graph/build.hpp"
 #include "graph/checks.hpp"
@@ -78,18 +77,12 @@ Graph<W> Graph<W>::with_labels(Labels labels) const {
 
 template <Weight W>
 std::string Graph<W>::label(Vertex vertex) const {
-  detail::check_vertex(vertex, vertex_count(), "vertex");
-  return labels_ ? (*labels_)[vertex] : concat(vertex);
+  return VertexIds(*this).id_of(vertex);
 }
 
 template <Weight W>
 Vertex Graph<W>::index_of(std::string_view label) const {
-  const std::optional index = labels_ ? labels_->find(label) : detail::parse<Vertex>(label);
-  if (!index || *index >= vertex_count()) {
-    throw InputError(concat("the graph has no vertex '", label, "'; its labels run from '",
-                            this->label(0), "' to '", this->label(vertex_count() - 1), "'"));
-  }
-  return *index;
+  return VertexIds(*this).index_of(label);
 }
 
 template <Weight W>

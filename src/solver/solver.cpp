@@ -228,22 +228,24 @@ void Solver<W>::distance_matrix(std::span<const Vertex> sources, std::span<const
 }
 
 template <Weight W>
-std::vector<Distance<W>> Solver<W>::pair_distances(std::span<const VertexPair> pairs,
-                                                   const Options& options) {
+PairDistances<W> Solver<W>::pair_distances(std::span<const VertexPair> pairs,
+                                           const Options& options) {
   for (const auto [source, target] : pairs) {
     detail::check_vertex(source, vertex_count_, "source");
     detail::check_vertex(target, vertex_count_, "target");
   }
   const GroupedPairs grouped(pairs);
-  std::vector<Distance<W>> distances(pairs.size());
+  PairDistances<W> result;
+  result.distances.resize(pairs.size());
   std::size_t rank = 0;
   run<W>(*engine_, grouped.searches(), Wanted::target_distances, options,
          [&](const Outcome<W>& outcome) {
            for (const Distance<W> distance : outcome.target_distances) {
-             distances[grouped.position(rank++)] = distance;
+             result.distances[grouped.position(rank++)] = distance;
            }
+           result.statistics.push_back(outcome.tree.statistics);
          });
-  return distances;
+  return result;
 }
 
 template <Weight W>

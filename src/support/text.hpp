@@ -2,8 +2,8 @@
 
 #include <array>
 #include <charconv>
-#include <concepts>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -25,7 +25,8 @@ template <class Number>
   requires std::is_arithmetic_v<Number>
 void append(std::string& text, Number number) {
   std::array<char, 32> digits{};
-  text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr);
+  const char* const end = std::to_chars(digits.begin(), digits.end(), number).ptr;
+  text.append(digits.data(), end - digits.data());
 }
 
 template <class... Parts>
@@ -41,6 +42,12 @@ template <class... Parts>
   append(text, parts...);
   return text;
 }
+
+/// Text from a file, made short and safe enough for a message.
+[[nodiscard]] std::string quote(std::string_view text);
+
+/// Of ASCII letters only.
+[[nodiscard]] std::string lower_case(std::string_view text);
 
 /// The number that all of `text` spells, if it does and the type can hold it.
 template <class Number>

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include <gpusssp/graph.hpp>
+#include <gpusssp/types.hpp>
+
+namespace gpusssp {
+
+enum class Format : std::uint8_t { dimacs, galois, pace, mtx, metis, edges };
+
+/// The enumerator's own name.
+[[nodiscard]] std::string_view name_of(Format format);
+
+enum class Direction : std::uint8_t {
+  /// Each entry is one arc, as listed.
+  directed,
+  /// Each entry also stands for its reverse.
+  undirected,
+};
+
+/// Whatever is left unset, the file decides.
+struct ReadOptions {
+  std::optional<Format> format = std::nullopt;
+  std::optional<Direction> direction = std::nullopt;
+  /// Gives every arc weight 1, whatever the file says.
+  bool unweighted = false;
+  /// Otherwise the narrower integer type that holds every weight, or `f64`.
+  std::optional<WeightType> weight_type = std::nullopt;
+  /// An edge list's tail, head and, optionally, weight: each a name, or a position from 1.
+  std::vector<std::string> columns{};
+  /// Whether an edge list's first row is a header.
+  std::optional<bool> header = std::nullopt;
+  /// Labels for a format that numbers its vertices, as `write_graph` leaves them beside it.
+  std::optional<std::filesystem::path> labels = std::nullopt;
+  /// Zero means one for each core. The graph is the same for any number.
+  unsigned threads = 0;
+  /// A stop request ends the call with Interrupted.
+  std::stop_token stop{};
+  /// Hears of the bytes read, from one thread at a time. `total` is zero for a pipe.
+  std::function<void(std::uint64_t done, std::uint64_t total)> progress = nullptr;
+};
+
+/// A graph, and how its file was understood.
+struct GraphFile {
+  AnyGraph graph;
+  Format format;
+  Direction direction;
+  /// What the reader assumed or skipped, for the user to see.
+  std::vector<std::string> notices;
+};
+
+/// Reads a file, or standard input for "-", plain or compressed with gzip, bzip2, xz or zstd.
+/// Throws InputError, naming the file, the line and the cause, rather than guess or drop anything.
+[[nodiscard]] GraphFile read_graph_file(const std::filesystem::path& path,
+                                        const ReadOptions& options = {});
+
+/// The same with weights of type `W`; a weight that `W` cannot hold is an error.
+template <Weight W>
+[[nodiscard]] Graph<W> read_graph(const std::filesystem::path& path, ReadOptions options = {}) {
+  options.weight_type = weight_type_of<W>;
+  return std::get<Graph<W>>(read_graph_file(path, options).graph);
+}
+
+}  // namespace gpusssp

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <gpusssp/graph.hpp>
+#include <gpusssp/labels.hpp>
+#include <gpusssp/types.hpp>
+
+namespace gpusssp {
+
+enum class IdBase : std::uint8_t { zero, one };
+
+/// How a user writes one graph's vertices: by label if it has labels, and otherwise by number.
+/// It does not keep the graph's arcs alive.
+class VertexIds {
+ public:
+  /// Throws InputError for `IdBase::one` on a graph with labels.
+  template <Weight W>
+  explicit VertexIds(const Graph<W>& graph, IdBase base = IdBase::zero)
+      : VertexIds(graph.vertex_count(), graph.labels(), base) {}
+
+  [[nodiscard]] Vertex vertex_count() const { return vertex_count_; }
+  /// Null if the vertices are numbered.
+  [[nodiscard]] const Labels* labels() const { return labels_.get(); }
+  /// The number of the first vertex, where they are numbered.
+  [[nodiscard]] Vertex base() const { return base_; }
+  [[nodiscard]] bool all_integers() const { return !labels_ || labels_->all_integers(); }
+
+  [[nodiscard]] std::string id_of(Vertex vertex) const;
+  [[nodiscard]] std::optional<Vertex> find(std::string_view id) const;
+  /// As `find`, but throws an InputError that gives the valid ids.
+  [[nodiscard]] Vertex index_of(std::string_view id) const;
+
+ private:
+  VertexIds(Vertex vertex_count, std::shared_ptr<const Labels> labels, IdBase base);
+
+  Vertex vertex_count_;
+  std::shared_ptr<const Labels> labels_;
+  Vertex base_;
+};
+
+/// The entries of a query file, in order and with their repeats. There is at least one.
+template <class Entry>
+struct QueryFile {
+  std::vector<Entry> entries;
+  /// A DIMACS file counts from 1; a plain list follows the `VertexIds`.
+  bool is_dimacs = false;
+};
+
+/// Reads a DIMACS `.ss` file, or a plain list with one vertex a line.
+[[nodiscard]] QueryFile<Vertex> read_vertices(const std::filesystem::path& path,
+                                              const VertexIds& ids);
+
+/// Reads a DIMACS `.p2p` file, or a plain list with one source and target a line.
+[[nodiscard]] QueryFile<VertexPair> read_pairs(const std::filesystem::path& path,
+                                               const VertexIds& ids);
+
+}  // namespace gpusssp

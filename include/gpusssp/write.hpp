@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include <gpusssp/graph.hpp>
+#include <gpusssp/read.hpp>
+
+namespace gpusssp {
+
+struct WriteOptions {
+  /// `galois`, `dimacs`, `mtx` or `edges`. Otherwise the extension decides, and `.gr` is Galois.
+  std::optional<Format> format = std::nullopt;
+  /// A stop request ends the call with Interrupted.
+  std::stop_token stop{};
+};
+
+/// The format that `write_graph` would write. Throws InputError if there is none.
+[[nodiscard]] Format output_format(const std::filesystem::path& path,
+                                   const WriteOptions& options = {});
+
+/// Writes the file whole or not at all; "-" is standard output. Where the format cannot hold the
+/// graph's labels, they go in `<path>.labels`. Returns notices of that, and of anything else that a
+/// reader of the file must be told. Throws OutputError if writing fails.
+std::vector<std::string> write_graph(const std::filesystem::path& path, const AnyGraph& graph,
+                                     const WriteOptions& options = {});
+
+}  // namespace gpusssp

@@ -1,0 +1,49 @@
+#include <gpusssp/vertex_ids.hpp>
+
+#include <utility>
+
+#include <gpusssp/error.hpp>
+
+#include "graph/checks.hpp"
+#include "support/text.hpp"
+
+namespace gpusssp {
+
+using detail::concat;
+using detail::quote;
+
+VertexIds::VertexIds(Vertex vertex_count, std::shared_ptr<const Labels> labels, IdBase base)
+    : vertex_count_(vertex_count), labels_(std::move(labels)), base_(base == IdBase::one ? 1 : 0) {
+  if (labels_ && base == IdBase::one) {
+    throw InputError("--one-based does not apply: this graph's vertices go by their labels");
+  }
+}
+
+std::string VertexIds::id_of(Vertex vertex) const {
+  detail::check_vertex(vertex, vertex_count_, "vertex");
+  return labels_ ? (*labels_)[vertex] : concat(vertex + base_);
+}
+
+std::optional<Vertex> VertexIds::find(std::string_view id) const {
+  if (labels_) {
+    return labels_->find(id);
+  }
+  const std::optional number = detail::parse<Vertex>(id);
+  if (!number || *number < base_ || *number - base_ >= vertex_count_) {
+    return std::nullopt;
+  }
+  return *number - base_;
+}
+
+Vertex VertexIds::index_of(std::string_view id) const {
+  if (const std::optional vertex = find(id)) {
+    return *vertex;
+  }
+  const std::string first = id_of(0);
+  const std::string last = id_of(vertex_count_ - 1);
+  throw InputError(concat("the graph has no vertex ", quote(id), "; its ",
+                          labels_ ? concat("labels run from ", quote(first), " to ", quote(last))
+                                  : concat("ids run from ", first, " to ", last)));
+}
+
+}  // namespace gpusssp

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include <gpusssp/error.hpp>
+#include <gpusssp/graph.hpp>
+
+#include "support/text.hpp"
+
+namespace gpusssp::detail::io {
+
+/// The narrowest of u32, u64 and f64 that holds the weight. `5.0` and `1e3` count as integers.
+[[nodiscard]] WeightType narrowest_type(std::string_view text);
+
+/// Reals round to the nearest value. Throws InputError for anything else that `W` cannot hold.
+template <Weight W>
+[[nodiscard]] W parse_weight(std::string_view text);
+
+/// Whether `text` spells a number of any kind, valid as a weight or not.
+[[nodiscard]] bool is_number(std::string_view text);
+
+/// An integer weight in another type, which must hold it exactly.
+template <Weight W>
+[[nodiscard]] W exact_weight(std::uint64_t value) {
+  const auto weight = static_cast<W>(value);
+  if (static_cast<long double>(weight) != static_cast<long double>(value)) {
+    throw InputError(concat("the weight ", value, " does not fit ", name_of(weight_type_of<W>),
+                            " exactly; choose another --weight-type"));
+  }
+  return weight;
+}
+
+/// Calls `visit(W{})` for the type that `type` names.
+template <class Visit>
+auto with_weight_type(WeightType type, const Visit& visit) {
+  switch (type) {
+    case WeightType::u32:
+      return visit(std::uint32_t{});
+    case WeightType::u64:
+      return visit(std::uint64_t{});
+    case WeightType::f32:
+      return visit(float{});
+    case WeightType::f64:
+      break;
+  }
+  return visit(double{});
+}
+
+}  // namespace gpusssp::detail::io
