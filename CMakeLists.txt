@@ -5,6 +5,7 @@ project(gpusssp VERSION 0.1.0 LANGUAGES CXX
 option(GPUSSSP_CUDA "Build the GPU backend, if there is a CUDA toolkit" ON)
 option(GPUSSSP_APPS "Build the command line and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(GPUSSSP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(GPUSSSP_MPI "Also build gpusssp-mpi, if there is an MPI library" ON)
 option(GPUSSSP_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,4 +1,5 @@
 add_library(gpusssp
+  cpu/certificate.cpp
   cpu/dijkstra.cpp
   graph/build.cpp
   graph/generate.cpp
@@ -22,12 +23,17 @@ add_library(gpusssp
   io/pace.cpp
   io/query_files.cpp
   io/read.cpp
+  io/results.cpp
+  io/results_chk.cpp
+  io/results_csv.cpp
+  io/results_npy.cpp
   io/table.cpp
   io/text_input.cpp
   io/weights.cpp
   io/write.cpp
   solver/solver.cpp
   solver/tree.cpp
+  solver/verifier.cpp
   support/memory.cpp
   support/parallel.cpp
   support/text.cpp)

@@ -7,8 +7,10 @@
 #include <gpusssp/graph.hpp>
 #include <gpusssp/labels.hpp>
 #include <gpusssp/read.hpp>
+#include <gpusssp/results.hpp>
 #include <gpusssp/solver.hpp>
 #include <gpusssp/tree.hpp>
 #include <gpusssp/types.hpp>
+#include <gpusssp/verify.hpp>
 #include <gpusssp/vertex_ids.hpp>
 #include <gpusssp/write.hpp>

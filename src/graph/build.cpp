@@ -154,7 +154,19 @@ Graph<W> build_graph(Vertex vertex_count, std::span<const std::span<const Arc<W>
   return std::move(csr).into_graph();
 }
 
+template <Weight W>
+Graph<W> reorient(const Graph<W>& graph, Orientation orientation) {
+  std::vector<Arc<W>> reversed;
+  reversed.reserve(graph.arc_count());
+  for_each_arc(graph,
+               [&](const Arc<W>& arc) { reversed.push_back({arc.head, arc.tail, arc.weight}); });
+  const std::span<const Arc<W>> batch = reversed;
+  return build_graph<W>(graph.vertex_count(), {&batch, 1},
+                        {.mirror = orientation == Orientation::both_ways});
+}
+
 #define GPUSSSP_INSTANTIATE(W)                                                    \
+  template Graph<W> reorient(const Graph<W>&, Orientation);                       \
   template class CsrBuffers<W>;                                                   \
   template Graph<W> build_graph(Vertex, std::span<const std::span<const Arc<W>>>, \
                                 const BuildOptions&);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <span>
 
@@ -40,6 +41,12 @@ template <Weight W>
 [[nodiscard]] Graph<W> build_graph(Vertex vertex_count,
                                    std::span<const std::span<const Arc<W>>> batches,
                                    const BuildOptions& options = {});
+
+enum class Orientation : std::uint8_t { reversed, both_ways };
+
+/// A copy of the graph's arcs, turned round or mirrored.
+template <Weight W>
+[[nodiscard]] Graph<W> reorient(const Graph<W>& graph, Orientation orientation);
 
 /// Calls `visit(arc)` for each arc, row by row.
 template <Weight W, class Visit>

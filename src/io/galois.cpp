@@ -178,15 +178,6 @@ class Reader {
   Header header_;
 };
 
-template <Weight W>
-Graph<W> mirrored(const Graph<W>& graph, unsigned threads) {
-  std::vector<Arc<W>> arcs;
-  arcs.reserve(graph.arc_count());
-  for_each_arc(graph, [&](const Arc<W>& arc) { arcs.push_back(arc); });
-  const std::span<const Arc<W>> batch = arcs;
-  return build_graph<W>(graph.vertex_count(), {&batch, 1}, {.mirror = true, .threads = threads});
-}
-
 }  // namespace
 
 bool is_galois(Input& input) {
@@ -201,7 +192,8 @@ GraphFile read_galois(Input& input, const ReadOptions& options) {
   AnyGraph graph = with_weight_type(
       options.weight_type.value_or(reader.natural_type()), [&]<Weight W>(W /*type*/) -> AnyGraph {
         const Graph<W> listed = reader.read<W>();
-        return direction == Direction::undirected ? mirrored(listed, options.threads) : listed;
+        return direction == Direction::undirected ? reorient(listed, Orientation::both_ways)
+                                                  : listed;
       });
   return {std::move(graph), Format::galois, direction, std::move(reader.notices)};
 }

@@ -58,6 +58,10 @@ void run(detail::Engine<W>& engine, std::span<const Search> searches, Wanted wan
   }
   std::size_t done = 0;
   engine.run(searches, request, [&](Outcome<W>&& outcome) {
+    // A batch may hold many finished searches, and a slow sink must not have to sit through them.
+    if (options.stop.stop_requested()) {
+      throw Interrupted();
+    }
     const std::span sources = searches[done++].sources;
     outcome.tree.sources.assign(sources.begin(), sources.end());
     sink(std::move(outcome));

@@ -1,0 +1,31 @@
+add_library(gpusssp_commands OBJECT
+  arguments.cpp
+  console.cpp
+  graph_writing.cpp
+  info.cpp
+  interrupt.cpp
+  json_report.cpp
+  launcher.cpp
+  load.cpp
+  main.cpp
+  query.cpp
+  solve.cpp
+  text_report.cpp
+  worker.cpp)
+target_link_libraries(gpusssp_commands
+  PUBLIC gpusssp::gpusssp Threads::Threads
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_compile_definitions(gpusssp_commands PRIVATE GPUSSSP_VERSION="${PROJECT_VERSION}")
+gpusssp_warnings(gpusssp_commands)
+
+add_executable(gpusssp_cli ranks_alone.cpp)
+set_target_properties(gpusssp_cli PROPERTIES OUTPUT_NAME gpusssp)
+target_link_libraries(gpusssp_cli PRIVATE gpusssp_commands)
+gpusssp_warnings(gpusssp_cli)
+
+if(MPI_CXX_FOUND)
+  add_executable(gpusssp_mpi ranks_mpi.cpp)
+  set_target_properties(gpusssp_mpi PROPERTIES OUTPUT_NAME gpusssp-mpi)
+  target_link_libraries(gpusssp_mpi PRIVATE gpusssp_commands MPI::MPI_CXX)
+  gpusssp_warnings(gpusssp_mpi)
+endif()

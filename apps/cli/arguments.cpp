@@ -1,0 +1,284 @@
+#include "arguments.hpp"
+
+#include <filesystem>
+#include <initializer_list>
+#include <limits>
+#include <map>
+#include <system_error>
+#include <utility>
+
+#include <CLI/CLI.hpp>
+
+#include <gpusssp/error.hpp>
+#include <gpusssp/results.hpp>
+
+namespace gpusssp::cli {
+namespace {
+
+template <class Value>
+using Choices = std::map<std::string, Value>;
+
+template <class Enum>
+Choices<Enum> by_name(std::initializer_list<Enum> values) {
+  Choices<Enum> choices;
+  for (const Enum value : values) {
+    choices.emplace(name_of(value), value);
+  }
+  return choices;
+}
+
+Choices<WeightType> weight_types() {
+  return by_name({WeightType::u32, WeightType::u64, WeightType::f32, WeightType::f64});
+}
+
+template <class Target, class Value>
+CLI::Option* add_choice(CLI::App& app, const std::string& name, Target& target,
+                        const Choices<Value>& choices, const std::string& help) {
+  const auto choose = [&target, choices](const std::string& choice) {
+    target = choices.at(choice);
+  };
+  return app.add_option_function<std::string>(name, choose, help)
+      ->check(CLI::IsMember(choices))
+      ->type_name("");
+}
+
+/// Two flags that set an option one way or the other.
+template <class Value>
+void add_switch(CLI::App& app, std::optional<Value>& target,
+                const std::pair<std::string, Value>& one,
+                const std::pair<std::string, Value>& other, const std::string& one_help,
+                const std::string& other_help) {
+  auto* first = app.add_flag_callback(one.first, [&target, one] { target = one.second; }, one_help);
+  app.add_flag_callback(
+         other.first, [&target, other] { target = other.second; }, other_help)
+      ->excludes(first);
+}
+
+/// CLI11's own ranges would print the bounds of a double.
+CLI::Validator at_least(int lowest) {
+  return CLI::Range(lowest, std::numeric_limits<int>::max()).description("");
+}
+
+void add_graph(CLI::App& app, GraphArguments& graph, const std::string& name) {
+  app.add_option(name, graph.path, "A graph file, or - for standard input")->type_name("");
+  app.option_defaults()->group("Reading");
+  ReadOptions& options = graph.options;
+  add_choice(app, "--format", options.format,
+             by_name({Format::dimacs, Format::galois, Format::pace, Format::mtx, Format::metis,
+                      Format::edges}),
+             "The graph's format, where its content does not tell");
+  add_switch(app, options.direction, {"--directed", Direction::directed},
+             {"--undirected", Direction::undirected}, "Take each arc as listed",
+             "Add the reverse of each arc");
+  app.add_flag("--unweighted", options.unweighted, "Give every arc weight 1");
+  add_choice(app, "--weight-type", options.weight_type, weight_types(),
+             "By default integers stay integers, and reals are f64");
+  app.add_option("--columns", options.columns,
+                 "An edge list's columns, by name or by position from 1")
+      ->type_name("FROM,TO[,WEIGHT]")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  add_switch(app, options.header, {"--header", true}, {"--no-header", false},
+             "An edge list's first row is a header", "An edge list's first row is an arc");
+  app.add_option_function<std::string>(
+         "--labels", [&options](const std::string& path) { options.labels = path; },
+         "The labels that convert left beside a graph")
+      ->type_name("FILE");
+  app.add_option("--threads", options.threads, "Threads that parse; by default one for each core")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1024).description(""));
+}
+
+void add_query(CLI::App& app, SolveArguments& solve) {
+  app.option_defaults()->group("Queries");
+  auto* source =
+      app.add_option("--source", solve.sources, "One tree for each; by default the first vertex")
+          ->type_name("V[,V...]")
+          ->allow_extra_args(false);
+  auto* sources = app.add_option("--sources", solve.sources_file,
+                                 "The same from a DIMACS .ss file or a plain list")
+                      ->type_name("FILE")
+                      ->excludes(source);
+  auto* nearest = app.add_flag("--nearest", solve.nearest, "One search from all sources at once");
+  app.add_flag("--reverse", solve.reverse, "Follow arcs backwards: distances to the sources");
+  auto* target =
+      app.add_option("--target", solve.target, "The distance and path to V")->type_name("V");
+  auto* targets = app.add_option("--targets", solve.targets_file, "The sources x targets matrix")
+                      ->type_name("FILE")
+                      ->excludes(target);
+  app.add_option("--pairs", solve.pairs_file, "Distances for a DIMACS .p2p file or a plain list")
+      ->type_name("FILE")
+      ->excludes(source, sources, nearest, target, targets);
+  app.add_option("--cutoff", solve.cutoff, "Vertices farther than D count as unreached")
+      ->type_name("D");
+  app.add_flag("--one-based", solve.one_based, "Count vertices from 1, not from 0");
+}
+
+void add_results(CLI::App& app, SolveArguments& solve) {
+  app.option_defaults()->group("Results");
+  app.add_option("-o,--output", solve.output,
+                 "A .csv, .npy or .chk file, or - for CSV on standard output")
+      ->type_name("PATH");
+  app.add_flag("--predecessors", solve.predecessors, "Add the shortest-path tree")
+      ->excludes("--targets", "--pairs");
+  add_choice(app, "--npy-type", solve.npy_uint64,
+             Choices<bool>{{"float64", false}, {"uint64", true}},
+             "uint64 keeps distances above 2^53 exact");
+  app.add_flag("--json", solve.json, "One JSON object a line instead of the summary");
+  app.add_flag("--stats", solve.stats, "What the search did, and the device memory that it took");
+  app.add_flag("--verify", solve.verify, "Check against Boost.Graph and the optimality conditions");
+}
+
+void add_execution(CLI::App& app, SolveArguments& solve) {
+  app.option_defaults()->group("Running");
+  add_choice(
+      app, "--backend", solve.backend,
+      Choices<Backend>{{"auto", Backend::automatic}, {"gpu", Backend::gpu}, {"cpu", Backend::cpu}},
+      "auto takes the GPU if there is one");
+  app.add_option("--device", solve.device, "Which GPU")->type_name("N")->check(at_least(0));
+  app.add_option("--repeat", solve.repeat, "Report the median of N solves after a warm-up")
+      ->type_name("N")
+      ->check(at_least(1));
+  app.add_option("--delta", solve.delta, "A fixed window width, for experiments")->type_name("D");
+  app.add_flag("--no-mpi", solve.no_mpi, "Work alone, even under mpirun or srun");
+}
+
+void add_output_format(CLI::App& app, OutputArguments& output) {
+  add_choice(app, "--to", output.options.format,
+             by_name({Format::galois, Format::dimacs, Format::mtx, Format::edges}),
+             "By default the extension's: .gr (Galois), .dimacs, .mtx, .csv or .tsv");
+}
+
+CLI::App* add_info(CLI::App& app, InfoArguments& info) {
+  CLI::App* command = app.add_subcommand("info", "Describe a graph");
+  command->add_flag("--json", info.json, "As one JSON object");
+  add_graph(*command, info.graph, "GRAPH");
+  command->get_option("GRAPH")->required();
+  return command;
+}
+
+CLI::App* add_convert(CLI::App& app, ConvertArguments& convert) {
+  CLI::App* command = app.add_subcommand("convert", "Write a graph in another format");
+  add_output_format(*command, convert.output);
+  add_graph(*command, convert.graph, "IN");
+  command->get_option("IN")->required();
+  command->add_option("OUT", convert.output.path, "The file to write")->type_name("")->required();
+  return command;
+}
+
+CLI::App* add_generate(CLI::App& app, GenerateArguments& generate) {
+  CLI::App* command = app.add_subcommand("generate", "Write a random graph");
+  GenerateOptions& options = generate.options;
+  add_choice(*command, "KIND", generate.kind,
+             Choices<GraphKind>{{"grid", GraphKind::grid},
+                                {"road", GraphKind::road},
+                                {"kronecker", GraphKind::kronecker},
+                                {"uniform", GraphKind::uniform}},
+             "The kind of graph")
+      ->required();
+  command->add_option("-o,--output", generate.output.path, "The file to write")
+      ->type_name("PATH")
+      ->required();
+  add_output_format(*command, generate.output);
+  command->option_defaults()->always_capture_default();
+  auto* vertices = command->add_option("-n,--vertices", options.vertex_count, "How many vertices");
+  command
+      ->add_option_function<int>(
+          "--scale", [&options](int scale) { options.vertex_count = Vertex{1} << scale; },
+          "The same as a power of two")
+      ->check(CLI::Range(0, 31))
+      ->excludes(vertices);
+  command->add_option("--edge-factor", options.edge_factor,
+                      "Edges per vertex, for kronecker and uniform");
+  command->add_option("--max-weight", options.max_weight, "Weights run from 1 to this");
+  command->add_option("--seed", options.seed, "Another seed gives another graph");
+  command->add_flag("--directed", options.directed, "One arc per edge, not two");
+  add_choice(*command, "--weight-type", generate.weight_type, weight_types(), "By default u32");
+  return command;
+}
+
+void refuse_overwriting(const std::string& input, const std::string& output) {
+  std::error_code absent;
+  if (output != "-" && std::filesystem::equivalent(input, output, absent)) {
+    throw InputError("the output would overwrite the input " + input);
+  }
+}
+
+void check(const SolveArguments& solve) {
+  if (solve.graph.path.empty()) {
+    throw InputError("no graph was given; see gpusssp --help");
+  }
+  if (solve.json && solve.output == "-") {
+    throw InputError("--json and -o - both want standard output");
+  }
+  const std::optional format =
+      solve.output ? std::optional(result_format(*solve.output)) : std::nullopt;
+  if (solve.npy_uint64 && format != ResultFormat::npy) {
+    throw InputError("--npy-type needs a .npy --output");
+  }
+  if (solve.nearest && format == ResultFormat::chk) {
+    throw InputError("a .chk file cannot hold the results of --nearest");
+  }
+  int standard_inputs = 0;
+  for (const auto& input : {std::optional(solve.graph.path), solve.sources_file, solve.targets_file,
+                            solve.pairs_file}) {
+    refuse_overwriting(input.value_or(""), solve.output.value_or(""));
+    standard_inputs += input == "-" ? 1 : 0;
+  }
+  if (standard_inputs > 1) {
+    throw InputError("only one file can come from standard input");
+  }
+}
+
+/// The main command's options would otherwise pass before a subcommand, and do nothing.
+void refuse_stray_options(const CLI::App& app) {
+  if (!app.get_subcommands().empty() && !app.parse_order().empty()) {
+    throw InputError(app.parse_order().front()->get_name() + " cannot stand before a subcommand");
+  }
+}
+
+}  // namespace
+
+std::optional<Command> parse_arguments(int argc, char** argv) {
+  SolveArguments solve;
+  InfoArguments info;
+  ConvertArguments convert;
+  GenerateArguments generate;
+
+  CLI::App app("Exact single-source shortest paths on NVIDIA GPUs.", "gpusssp");
+  app.set_version_flag("--version", "gpusssp " GPUSSSP_VERSION);
+  app.require_subcommand(0, 1);
+  const CLI::App* info_command = add_info(app, info);
+  const CLI::App* convert_command = add_convert(app, convert);
+  const CLI::App* generate_command = add_generate(app, generate);
+  add_query(app, solve);
+  add_results(app, solve);
+  add_execution(app, solve);
+  add_graph(app, solve.graph, "GRAPH");
+  app.footer("Example: gpusssp graph.gr --source 0 -o distances.csv");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(std::string(error.what()) + "; see gpusssp --help");
+  }
+
+  refuse_stray_options(app);
+  if (info_command->parsed()) {
+    return info;
+  }
+  if (convert_command->parsed()) {
+    refuse_overwriting(convert.graph.path, convert.output.path);
+    return convert;
+  }
+  if (generate_command->parsed()) {
+    return generate;
+  }
+  check(solve);
+  return solve;
+}
+
+}  // namespace gpusssp::cli

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <gpusssp/generate.hpp>
+#include <gpusssp/read.hpp>
+#include <gpusssp/solver.hpp>
+#include <gpusssp/write.hpp>
+
+namespace gpusssp::cli {
+
+struct GraphArguments {
+  std::string path;
+  ReadOptions options;
+};
+
+/// Vertices and the cutoff stay text until the graph says what they mean.
+struct SolveArguments {
+  GraphArguments graph;
+
+  std::vector<std::string> sources;
+  std::optional<std::string> sources_file;
+  std::optional<std::string> target;
+  std::optional<std::string> targets_file;
+  std::optional<std::string> pairs_file;
+  std::optional<std::string> cutoff;
+  bool nearest = false;
+  bool reverse = false;
+  bool one_based = false;
+
+  std::optional<std::string> output;
+  bool predecessors = false;
+  bool npy_uint64 = false;
+  bool json = false;
+  bool stats = false;
+  bool verify = false;
+
+  Backend backend = Backend::automatic;
+  std::optional<int> device;
+  std::optional<unsigned> repeat;
+  std::optional<double> delta;
+  bool no_mpi = false;
+};
+
+struct InfoArguments {
+  GraphArguments graph;
+  bool json = false;
+};
+
+struct OutputArguments {
+  std::string path;
+  WriteOptions options;
+};
+
+struct ConvertArguments {
+  GraphArguments graph;
+  OutputArguments output;
+};
+
+struct GenerateArguments {
+  GraphKind kind = GraphKind::grid;
+  GenerateOptions options;
+  WeightType weight_type = WeightType::u32;
+  OutputArguments output;
+};
+
+using Command = std::variant<SolveArguments, InfoArguments, ConvertArguments, GenerateArguments>;
+
+/// Returns nothing after printing the help or the version. Throws InputError on bad arguments.
+[[nodiscard]] std::optional<Command> parse_arguments(int argc, char** argv);
+
+}  // namespace gpusssp::cli

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <stdexcept>
+#include <stop_token>
+
+#include "arguments.hpp"
+
+namespace gpusssp::cli {
+
+struct Invocation {
+  char** argv;
+  std::stop_token stop;
+};
+
+/// --verify found a difference.
+class WrongAnswer : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+void run(const SolveArguments& arguments, const Invocation& invocation);
+void run(const InfoArguments& arguments, const Invocation& invocation);
+void run(const ConvertArguments& arguments, const Invocation& invocation);
+void run(const GenerateArguments& arguments, const Invocation& invocation);
+
+}  // namespace gpusssp::cli

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <stop_token>
+#include <string>
+
+#include <gpusssp/read.hpp>
+
+#include "arguments.hpp"
+
+namespace gpusssp::cli {
+
+struct LoadedGraph {
+  std::string name;
+  GraphFile file;
+  double read_ms = 0;
+};
+
+/// Reads a graph and, unless `quiet`, shows the progress and the reader's notices.
+[[nodiscard]] LoadedGraph load_graph(const GraphArguments& arguments, const std::stop_token& stop,
+                                     bool quiet = false);
+
+/// "264,346 vertices, 733,846 arcs, u32 weights"
+[[nodiscard]] std::string describe_size(const AnyGraph& graph);
+
+/// "ny.gr (dimacs, directed)"
+[[nodiscard]] std::string describe_file(const LoadedGraph& loaded);
+
+[[nodiscard]] WeightType weight_type(const AnyGraph& graph);
+
+}  // namespace gpusssp::cli

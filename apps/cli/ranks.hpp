@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <stop_token>
+
+namespace gpusssp::cli {
+
+/// The processes that share a solve. Rank 0, the root, alone reports and writes.
+///
+/// There are two implementations. `gpusssp` links the one for a lone process, and so does not need
+/// MPI to start; under a launcher it hands over to `gpusssp-mpi`, which links the other.
+class Ranks {
+ public:
+  /// Joins the job, if mpirun or srun started several processes and `work_alone` is not set.
+  Ranks(char** argv, bool work_alone, std::stop_token stop);
+
+  [[nodiscard]] bool is_root() const { return rank_ == 0; }
+  [[nodiscard]] std::size_t rank() const { return rank_; }
+  [[nodiscard]] std::size_t size() const { return size_; }
+  /// Among the processes on this machine.
+  [[nodiscard]] int local_rank() const { return local_rank_; }
+
+  void send_to_root(std::span<const std::byte> bytes) const;
+  /// The size must be that of the matching send.
+  void receive(std::size_t sender, std::span<std::byte> bytes) const;
+  /// Waits for all ranks, and tells whether they all gave the same value.
+  [[nodiscard]] bool all_agree(std::uint64_t value) const;
+
+ private:
+  std::size_t rank_ = 0;
+  std::size_t size_ = 1;
+  int local_rank_ = 0;
+  std::stop_token stop_;
+};
+
+/// Leaves the job. A status other than zero ends the other processes too.
+void leave_job(int status);
+
+/// How many processes a launcher says that it started; 1 without a launcher.
+[[nodiscard]] std::size_t launched_processes();
+
+}  // namespace gpusssp::cli

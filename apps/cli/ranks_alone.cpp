@@ -1,0 +1,43 @@
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <stdexcept>
+#include <system_error>
+#include <utility>
+
+#include "ranks.hpp"
+
+namespace gpusssp::cli {
+
+Ranks::Ranks(char** argv, bool work_alone, std::stop_token stop) : stop_(std::move(stop)) {
+  if (work_alone || launched_processes() <= 1) {
+    return;
+  }
+  const auto program =
+      std::filesystem::read_symlink("/proc/self/exe").replace_filename("gpusssp-mpi");
+  ::execv(program.c_str(), argv);
+  const int cause = errno;
+  throw std::system_error(
+      cause, std::generic_category(),
+      "sharing the work needs a build with MPI, and --no-mpi works alone; cannot run " +
+          program.string());
+}
+
+// NOLINTBEGIN(readability-convert-member-functions-to-static): the other implementation needs them
+void Ranks::send_to_root(std::span<const std::byte> /*bytes*/) const {
+  throw std::logic_error("a lone process has nobody to send to");
+}
+
+void Ranks::receive(std::size_t /*sender*/, std::span<std::byte> /*bytes*/) const {
+  throw std::logic_error("a lone process has nobody to receive from");
+}
+
+bool Ranks::all_agree(std::uint64_t /*value*/) const {
+  return true;
+}
+// NOLINTEND(readability-convert-member-functions-to-static)
+
+void leave_job(int /*status*/) {}
+
+}  // namespace gpusssp::cli

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <ostream>
+#include <span>
+#include <vector>
+
+#include <gpusssp/solver.hpp>
+#include <gpusssp/vertex_ids.hpp>
+
+#include "arguments.hpp"
+#include "console.hpp"
+#include "load.hpp"
+#include "query.hpp"
+
+namespace gpusssp::cli {
+
+/// What a report needs of an answer, free of the weight type.
+struct Finding {
+  std::span<const Vertex> sources;
+  /// For a query without targets.
+  std::uint64_t reached = 0;
+  Number max_distance;
+  Number checksum;
+  /// For a query with targets. An unreached one has no distance.
+  std::span<const VertexPair> pairs;
+  std::vector<std::optional<Number>> distances;
+  std::span<const Vertex> path;
+
+  Statistics statistics;
+  Backend backend = Backend::cpu;
+  std::size_t peak_device_bytes = 0;
+  /// False if --verify found a difference.
+  bool is_right = true;
+};
+
+/// What holds for a whole run.
+struct Setting {
+  const SolveArguments& arguments;
+  const LoadedGraph& graph;
+  const VertexIds& ids;
+  const Query& query;
+  const SolverInfo& solver;
+  ArcIndex arc_count;
+  std::size_t processes;
+};
+
+class Report {
+ public:
+  Report() = default;
+  Report(const Report&) = delete;
+  Report& operator=(const Report&) = delete;
+  virtual ~Report() = default;
+
+  virtual void add(const Finding& finding) = 0;
+  /// Called once the output, if any, is in place.
+  virtual void finish(double /*write_ms*/) {}
+};
+
+/// A short summary for a person.
+[[nodiscard]] std::unique_ptr<Report> make_text_report(const Setting& setting, std::ostream& out);
+
+/// One JSON object a line.
+[[nodiscard]] std::unique_ptr<Report> make_json_report(const Setting& setting, std::ostream& out);
+
+}  // namespace gpusssp::cli

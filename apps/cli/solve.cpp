@@ -1,0 +1,153 @@
+#include <array>
+#include <future>
+#include <string_view>
+#include <thread>
+#include <utility>
+
+#include <gpusssp/gpusssp.hpp>
+
+#include "commands.hpp"
+#include "console.hpp"
+#include "delivery.hpp"
+#include "load.hpp"
+#include "query.hpp"
+#include "ranks.hpp"
+#include "sharing.hpp"
+#include "worker.hpp"
+
+namespace gpusssp::cli {
+namespace {
+
+/// The ranks on a machine take its GPUs in turn.
+int device_for(int local_rank) {
+  int last = local_rank;
+  while (last > 0 && why_gpu_unusable(last)) {
+    --last;
+  }
+  return local_rank % (last + 1);
+}
+
+/// Starts CUDA beside the reading. The thread is detached so that an error need not wait for it.
+std::future<SolverOptions> start_backend(const SolveArguments& arguments, int local_rank) {
+  std::packaged_task task([backend = arguments.backend, device = arguments.device,
+                           reverse = arguments.reverse, local_rank] {
+    SolverOptions options{.backend = backend, .reverse = reverse};
+    if (backend != Backend::cpu) {
+      options.device = device ? *device : device_for(local_rank);
+      static_cast<void>(why_gpu_unusable(options.device));
+    }
+    return options;
+  });
+  std::future<SolverOptions> started = task.get_future();
+  std::thread(std::move(task)).detach();
+  return started;
+}
+
+/// Differs, as a rule, between processes that were asked different things.
+template <Weight W>
+std::uint64_t fingerprint(const SolveArguments& arguments, const Query& query,
+                          const Graph<W>& graph) {
+  std::uint64_t hash = 0;
+  const auto add = [&](const auto& range) {
+    const std::span bytes = std::as_bytes(std::span(range));
+    hash = (31 * hash) + std::hash<std::string_view>()(
+                             {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  };
+  add(graph.offsets());
+  add(graph.heads());
+  add(graph.weights());
+  add(query.sources);
+  add(query.targets);
+  add(query.pairs);
+  add(arguments.cutoff.value_or(""));
+  add(arguments.output.value_or(""));
+  add(std::array{arguments.nearest, arguments.reverse, arguments.predecessors, arguments.verify,
+                 arguments.target.has_value()});
+  return hash;
+}
+
+template <Weight W>
+SolveOptions<W> solve_options(const SolveArguments& arguments, const std::stop_token& stop) {
+  const bool writes_distances =
+      arguments.output && result_format(*arguments.output) != ResultFormat::chk;
+  return {.distances = writes_distances || arguments.verify,
+          .predecessors = arguments.predecessors,
+          .cutoff = parse_cutoff<W>(arguments.cutoff),
+          .delta = arguments.delta,
+          .stop = stop};
+}
+
+template <Weight W>
+void answer_query(const Setting& setting, const Graph<W>& graph, Solver<W>& solver,
+                  SolveOptions<W> options, const Ranks& ranks) {
+  const Query& query = setting.query;
+  std::optional<Delivery<W>> delivery;
+  if (ranks.is_root()) {
+    delivery.emplace(setting, graph, solver, options.stop);
+  }
+  std::optional<Verifier<W>> verifier;
+  if (setting.arguments.verify) {
+    verifier.emplace(graph, setting.arguments.reverse);
+  }
+
+  Progress progress("Finished", Progress::Unit::searches);
+  if (query.kind == Query::Kind::pairs && ranks.is_root()) {
+    options.progress = [&](std::size_t done, std::size_t total) { progress.update(done, total); };
+  }
+  std::size_t delivered = 0;
+  const Deliver<W> deliver = [&](const Answer<W>& answer) {
+    progress.clear();
+    delivery->add(answer);
+    progress.update(++delivered, query.sources.size());
+  };
+
+  Worker<W> worker(solver, query, setting.ids,
+                   {options, setting.arguments.repeat, verifier ? &*verifier : nullptr});
+  (query.kind == Query::Kind::pairs ? share_pairs<W> : share_sources<W>)(ranks, query, worker,
+                                                                         deliver);
+  progress.clear();
+  if (delivery) {
+    delivery->finish();
+  }
+}
+
+template <Weight W>
+void solve(const SolveArguments& arguments, const LoadedGraph& loaded, const Graph<W>& graph,
+           std::future<SolverOptions>& backend, const Ranks& ranks, const std::stop_token& stop) {
+  const VertexIds ids(graph, arguments.one_based ? IdBase::one : IdBase::zero);
+  const Query query = resolve_query(arguments, ids);
+  const SolveOptions<W> options = solve_options<W>(arguments, stop);
+  if (query.has_plain_list && ids.labels() == nullptr && ranks.is_root()) {
+    notice(ids.base() == 0 ? "ids in a plain list count from 0; --one-based counts from 1"
+                           : "ids in a plain list count from 1, as --one-based asks");
+  }
+
+  Solver<W> solver(graph, backend.get());
+  if (const std::string& reason = solver.info().fallback_reason; !reason.empty()) {
+    notice("solving on the CPU with Boost.Graph: " + reason);
+  }
+  // This also waits for every rank to be ready, so that one which cannot start fails the job.
+  if (ranks.size() > 1 && !ranks.all_agree(fingerprint(arguments, query, graph))) {
+    throw InputError(
+        "the job's processes have different graphs or queries; --no-mpi lets each work alone");
+  }
+  answer_query({arguments, loaded, ids, query, solver.info(), graph.arc_count(), ranks.size()},
+               graph, solver, options, ranks);
+}
+
+}  // namespace
+
+void run(const SolveArguments& arguments, const Invocation& invocation) {
+  const Ranks ranks(invocation.argv, arguments.no_mpi, invocation.stop);
+  if (ranks.size() > 1 && arguments.graph.path == "-") {
+    throw InputError(
+        "under MPI every process reads the graph, so it cannot come from standard input");
+  }
+  std::future<SolverOptions> backend = start_backend(arguments, ranks.local_rank());
+  const LoadedGraph loaded = load_graph(arguments.graph, invocation.stop, !ranks.is_root());
+  std::visit(
+      [&](const auto& graph) { solve(arguments, loaded, graph, backend, ranks, invocation.stop); },
+      loaded.file.graph);
+}
+
+}  // namespace gpusssp::cli

@@ -1,0 +1,221 @@
+#include <algorithm>
+#include <initializer_list>
+#include <iomanip>
+#include <string>
+
+#include "report.hpp"
+#include "statistics.hpp"
+
+namespace gpusssp::cli {
+namespace {
+
+/// How much of a table to show when a file has the rest.
+constexpr std::uint64_t rows_beside_output = 10;
+constexpr std::size_t path_vertices_at_each_end = 6;
+
+double ratio(std::uint64_t part, std::uint64_t whole) {
+  return static_cast<double>(part) / static_cast<double>(std::max<std::uint64_t>(whole, 1));
+}
+
+class TextReport final : public Report {
+ public:
+  TextReport(const Setting& setting, std::ostream& out) : setting_(setting), out_(out) {
+    field("Graph", describe_file(setting.graph));
+    field("", describe_size(setting.graph.file.graph));
+    field("Device", setting.solver.device_name +
+                        (setting.solver.backend == Backend::cpu ? ", on the CPU" : ""));
+    if (setting.processes > 1) {
+      field("", "and " + grouped(setting.processes - 1) + " more through MPI");
+    }
+    print_id_base();
+    if (setting.arguments.reverse) {
+      field("Reversed", "distances lead to the source, not from it");
+    }
+    if (setting.arguments.cutoff) {
+      field("Cutoff", *setting.arguments.cutoff);
+    }
+  }
+
+  void add(const Finding& finding) override {
+    accumulate(total_, finding.statistics);
+    ++findings_;
+    peak_device_bytes_ = finding.peak_device_bytes;
+    const Query& query = setting_.query;
+    const bool is_one_search = query.nearest || query.sources.size() == 1;
+    if (query.kind == Query::Kind::trees && is_one_search) {
+      print_tree(finding);
+    } else if (query.kind == Query::Kind::routes && is_one_search) {
+      print_route(finding);
+    } else if (query.kind == Query::Kind::trees) {
+      table_row({"source", "reached", "farthest", "checksum"},
+                {id(finding.sources.front()), grouped(finding.reached), exact(finding.max_distance),
+                 exact(finding.checksum)});
+    } else {
+      print_pairs(finding);
+    }
+  }
+
+  void finish(double write_ms) override {
+    const SolveArguments& arguments = setting_.arguments;
+    if (!is_shown(rows_)) {
+      out_ << "  and " << grouped(rows_ - rows_beside_output) << " more\n";
+    }
+    out_ << (rows_ > 0 ? "\n" : "");
+    if (arguments.verify) {
+      field("Verified", "equal to Boost.Graph's Dijkstra, and the optimality conditions hold");
+    }
+    if (arguments.stats) {
+      print_statistics();
+    }
+    print_times(write_ms);
+    if (arguments.output && arguments.output != "-") {
+      field("Wrote", *arguments.output);
+    } else if (!arguments.output && setting_.query.kind == Query::Kind::trees) {
+      out_ << "\nFor the distances themselves, add -o distances.csv\n";
+    }
+  }
+
+ private:
+  using Cells = std::initializer_list<std::string>;
+
+  void field(std::string_view label, std::string_view value) { print_field(out_, label, value); }
+
+  [[nodiscard]] std::string id(Vertex vertex) const {
+    return vertex == no_vertex ? "none" : setting_.ids.id_of(vertex);
+  }
+
+  void print_id_base() {
+    const bool file_counts_from_one = setting_.graph.file.format != Format::galois;
+    if (setting_.ids.labels() != nullptr) {
+      field("Ids", "the file's labels");
+    } else if (setting_.ids.base() == 0 && file_counts_from_one) {
+      field("Ids", "from 0, so 0 is the file's vertex 1; --one-based counts as the file does");
+    } else {
+      field("Ids", "from " + id(0));
+    }
+  }
+
+  void print_sources(const Finding& finding) {
+    if (setting_.query.nearest) {
+      field("Sources", "the nearest of " + grouped(finding.sources.size()));
+    } else {
+      field("Source", id(finding.sources.front()));
+    }
+  }
+
+  void print_tree(const Finding& finding) {
+    print_sources(finding);
+    field("Reached",
+          grouped(finding.reached) + " of " + grouped(setting_.ids.vertex_count()) + " vertices");
+    field("Farthest", exact(finding.max_distance));
+    field("Checksum", exact(finding.checksum));
+  }
+
+  void print_route(const Finding& finding) {
+    print_sources(finding);
+    field("Target", id(finding.pairs.front().target));
+    const std::optional<Number>& distance = finding.distances.front();
+    field("Distance", distance ? exact(*distance) : "inf (unreached)");
+    if (!distance) {
+      return;
+    }
+    const char* const arrow = setting_.arguments.reverse ? " < " : " > ";
+    const auto list = [&](std::span<const Vertex> vertices) {
+      std::string text;
+      for (const Vertex vertex : vertices) {
+        text += (text.empty() ? "" : arrow) + id(vertex);
+      }
+      return text;
+    };
+    if (finding.path.size() <= 3 * path_vertices_at_each_end) {
+      field("Path", list(finding.path));
+    } else {
+      field("Path", list(finding.path.first(path_vertices_at_each_end)) + " ... " +
+                        list(finding.path.last(path_vertices_at_each_end)));
+      field("", grouped(finding.path.size()) + " vertices; --json lists them all");
+    }
+  }
+
+  void print_pairs(const Finding& finding) {
+    std::size_t index = 0;
+    for (; index < finding.pairs.size() && is_shown(rows_ + 1); ++index) {
+      const std::optional<Number>& distance = finding.distances[index];
+      table_row({"source", "target", "distance"},
+                {id(finding.pairs[index].source), id(finding.pairs[index].target),
+                 distance ? exact(*distance) : "inf"});
+    }
+    rows_ += finding.pairs.size() - index;
+  }
+
+  [[nodiscard]] bool is_shown(std::uint64_t row_number) const {
+    return !setting_.arguments.output || row_number <= rows_beside_output;
+  }
+
+  void table_row(Cells header, Cells cells) {
+    const auto print = [&](Cells row) {
+      for (const std::string& cell : row) {
+        out_ << ' ' << std::right << std::setw(15) << cell;
+      }
+      out_ << '\n';
+    };
+    if (++rows_ == 1) {
+      out_ << '\n';
+      print(header);
+    }
+    if (is_shown(rows_)) {
+      print(cells);
+    }
+  }
+
+  void print_statistics() {
+    if (setting_.solver.backend == Backend::cpu) {
+      field("Stats", "the CPU backend keeps none");
+      return;
+    }
+    field("Rounds", grouped(total_.rounds) + ", with " + grouped(total_.push_sweeps) +
+                        " push and " + grouped(total_.pull_sweeps) + " pull sweeps");
+    field("Relaxed", grouped(total_.relaxations) + " arcs, " +
+                         fixed(ratio(total_.relaxations, findings_ * setting_.arc_count), 2) +
+                         " per arc of the graph");
+    field("Heap", grouped(total_.heap_levels) + " levels, " + grouped(total_.entries_merged) +
+                      " entries merged, " + grouped(total_.heap_rebuilds) + " rebuilds");
+    field("Extracted", grouped(total_.extracted) + " entries, " +
+                           fixed(100 * ratio(total_.extracted_from_levels, total_.extracted), 0) +
+                           "% from merged levels");
+    field("Memory", fixed(ratio(peak_device_bytes_, 1'000'000), 1) + " MB on the device at most");
+  }
+
+  void print_times(double write_ms) {
+    const bool on_gpu = setting_.solver.backend == Backend::gpu;
+    std::string times = "read " + duration(setting_.graph.read_ms);
+    const auto add_time = [&](bool applies, const char* step, double milliseconds) {
+      if (applies) {
+        times += std::string(", ") + step + ' ' + duration(milliseconds);
+      }
+    };
+    add_time(on_gpu, "upload", setting_.solver.upload_ms);
+    add_time(true, "prepare", setting_.solver.prepare_ms);
+    add_time(true, "solve", total_.solve_ms);
+    add_time(on_gpu, "copy back", total_.copy_ms);
+    add_time(setting_.arguments.output.has_value(), "write", write_ms);
+    field("Time", times);
+    if (const std::optional repeat = setting_.arguments.repeat) {
+      field("", "each solve is the median of " + grouped(*repeat));
+    }
+  }
+
+  Setting setting_;
+  std::ostream& out_;
+  Statistics total_;
+  std::uint64_t findings_ = 0;
+  std::uint64_t rows_ = 0;
+  std::size_t peak_device_bytes_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Report> make_text_report(const Setting& setting, std::ostream& out) {
+  return std::make_unique<TextReport>(setting, out);
+}
+
+}  // namespace gpusssp::cli

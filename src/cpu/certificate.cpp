@@ -1,0 +1,164 @@
+// The optimality conditions. "No arc improves anything" bounds each distance from above, and a
+// path of tight arcs from a source attains the bound. A tight arc into each vertex would not be
+// enough: a cycle of zero-weight arcs could vouch for itself.
+
+#include <cmath>
+#include <type_traits>
+#include <vector>
+
+#include <gpusssp/error.hpp>
+#include <gpusssp/verify.hpp>
+
+#include "cpu/arithmetic.hpp"
+#include "graph/build.hpp"
+#include "support/instantiate.hpp"
+#include "support/text.hpp"
+
+namespace gpusssp {
+namespace {
+
+using detail::concat;
+using detail::cpu::extend;
+using Finding = std::optional<Difference>;
+
+template <Weight W>
+class Certificate {
+ public:
+  Certificate(const Graph<W>& graph, const Tree<W>& tree, Distance<W> cutoff)
+      : graph_(graph), tree_(tree), cutoff_(cutoff) {}
+
+  [[nodiscard]] Finding check() const {
+    for (const auto condition : {&Certificate::sources_are_roots, &Certificate::no_arc_improves,
+                                 &Certificate::all_are_supported, &Certificate::summary_agrees}) {
+      if (Finding finding = (this->*condition)()) {
+        return finding;
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  [[nodiscard]] Finding sources_are_roots() const {
+    for (const Vertex source : tree_.sources) {
+      if (!tree_.reached(source) || tree_.distances[source] != 0) {
+        return Difference{source,
+                          concat("it is a source, but at distance ", tree_.distances[source])};
+      }
+      if (!holds(tree_.predecessors, source, no_vertex) ||
+          !holds(tree_.nearest_sources, source, source)) {
+        return Difference{source, "it is a source, but hangs from another vertex"};
+      }
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] Finding no_arc_improves() const {
+    Finding first;
+    detail::for_each_arc(graph_, [&](const Arc<W>& arc) {
+      const Distance<W> offer = extend<W>(tree_.distances[arc.tail], arc.weight);
+      if (offer <= cutoff_ && offer < tree_.distances[arc.head] &&
+          (!first || arc.head < first->vertex)) {
+        first = {arc.head, concat("an arc leads to it at distance ", offer, ", which is shorter")};
+      }
+    });
+    return first;
+  }
+
+  [[nodiscard]] Finding all_are_supported() const {
+    const std::vector<bool> supported = search_tight_arcs();
+    for (Vertex vertex = 0; vertex < graph_.vertex_count(); ++vertex) {
+      const Distance<W> distance = tree_.distances[vertex];
+      if (distance == unreached<W>) {
+        if (!holds(tree_.predecessors, vertex, no_vertex) ||
+            !holds(tree_.nearest_sources, vertex, no_vertex)) {
+          return Difference{vertex, "it is unreached, but has a predecessor or a nearest source"};
+        }
+      } else if (distance > cutoff_) {
+        return Difference{vertex, concat("its distance ", distance, " lies beyond the cutoff")};
+      } else if (!supported[vertex]) {
+        return Difference{vertex,
+                          concat("no path of length ", distance, " leads to it",
+                                 tree_.predecessors.empty() ? "" : " along the predecessors")};
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// Follows only arcs that the predecessors and nearest sources agree with, which checks them too.
+  [[nodiscard]] std::vector<bool> search_tight_arcs() const {
+    std::vector<bool> found(graph_.vertex_count());
+    std::vector<Vertex> waiting = tree_.sources;
+    for (const Vertex source : waiting) {
+      found[source] = true;
+    }
+    while (!waiting.empty()) {
+      const Vertex tail = waiting.back();
+      waiting.pop_back();
+      const Vertex source = tree_.nearest_sources.empty() ? no_vertex : tree_.nearest_sources[tail];
+      for (ArcIndex arc = graph_.offsets()[tail]; arc < graph_.offsets()[tail + 1]; ++arc) {
+        const Vertex head = graph_.heads()[arc];
+        if (!found[head] && tree_.distances[head] != unreached<W> &&
+            extend<W>(tree_.distances[tail], graph_.weights()[arc]) == tree_.distances[head] &&
+            holds(tree_.predecessors, head, tail) && holds(tree_.nearest_sources, head, source)) {
+          found[head] = true;
+          waiting.push_back(head);
+        }
+      }
+    }
+    return found;
+  }
+
+  [[nodiscard]] Finding summary_agrees() const {
+    Summary<W> expected;
+    for (const Distance<W> distance : tree_.distances) {
+      if (distance != unreached<W>) {
+        detail::cpu::add_reached(expected, distance);
+      }
+    }
+    const Summary<W>& given = tree_.summary;
+    bool sums_agree = given.checksum == expected.checksum;
+    if constexpr (std::is_floating_point_v<W>) {  // the order of summation is free
+      sums_agree |= std::abs(given.checksum - expected.checksum) <= 1e-9 * expected.checksum;
+    }
+    if (sums_agree && given.reached == expected.reached &&
+        given.max_distance == expected.max_distance) {
+      return std::nullopt;
+    }
+    const auto describe = [](const Summary<W>& summary) {
+      return concat(summary.reached, " reached, farthest ", summary.max_distance, ", checksum ",
+                    summary.checksum);
+    };
+    return Difference{no_vertex, concat("the summary says ", describe(given),
+                                        ", but the distances give ", describe(expected))};
+  }
+
+  /// An array that was not asked for agrees with anything.
+  static bool holds(const std::vector<Vertex>& array, Vertex vertex, Vertex expected) {
+    return array.empty() || array[vertex] == expected;
+  }
+
+  const Graph<W>& graph_;
+  const Tree<W>& tree_;
+  Distance<W> cutoff_;
+};
+
+}  // namespace
+
+template <Weight W>
+Finding check_optimality(const Graph<W>& graph, const Tree<W>& tree,
+                         std::optional<Distance<W>> cutoff) {
+  const auto fits = [&](const auto& array) {
+    return array.empty() || array.size() == graph.vertex_count();
+  };
+  if (tree.distances.size() != graph.vertex_count() || !fits(tree.predecessors) ||
+      !fits(tree.nearest_sources)) {
+    throw InputError("checking a tree needs its distances, and the graph that it was solved on");
+  }
+  return Certificate<W>(graph, tree, cutoff.value_or(unreached<W>)).check();
+}
+
+#define GPUSSSP_INSTANTIATE(W) \
+  template Finding check_optimality(const Graph<W>&, const Tree<W>&, std::optional<Distance<W>>);
+GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
+
+}  // namespace gpusssp
