@@ -93,7 +93,9 @@ struct CopyIf {
     const DeviceVector calls(std::vector{0U});
     const PairsView<Key> all = data.view();
     launch(kernel, team.blocks, Threads, team,
-           Job{.in = {all.keys + scenario.lead, all.values + scenario.lead, scenario.count},
+           Job{.in = {.keys = all.keys + scenario.lead,
+                      .values = all.values + scenario.lead,
+                      .count = scenario.count},
                .out = all,
                .seen = seen.view(),
                .limit = scenario.percent_kept,
@@ -102,7 +104,7 @@ struct CopyIf {
                .returned = returned.data(),
                .predicate_calls = calls.data()});
     require_equal(returned.to_host(), std::vector(returned.size(), kept));
-    REQUIRE(calls.to_host().front() == scenario.count);
+    REQUIRE(Count{calls.to_host().front()} == scenario.count);
     return seen.to_host();
   }
 };

@@ -73,7 +73,7 @@ template <class T, class In>
 __global__ void sum_kernel(In first, Count count, T* scratch, T* sums) {
   __shared__ collective::ReduceStorage<T, sum_threads> storage;
   const auto grid = cooperative_groups::this_grid();
-  sums[grid.thread_rank()] =
+  sums[(blockIdx.x * sum_threads) + threadIdx.x] =
       collective::reduce(grid, storage, first, count, T{}, cuda::std::plus{}, scratch);
 }
 

@@ -42,7 +42,7 @@ struct CopyIfStorage {
 
   using Scan = cub::BlockScan<int, BlockThreads, cub::BLOCK_SCAN_WARP_SCANS>;
 
-  typename Scan::TempStorage scan;
+  Scan::TempStorage scan;
   ReduceStorage<detail::WaveCounts, BlockThreads> counts;
   cub::Uninitialized<cuda::std::array<T, tile_items>> kept;
 };
@@ -98,7 +98,7 @@ class WarpStripedTile {
 #pragma unroll
     for (int item = 0; item < ItemsPerThread; ++item) {
       const bool keeps = ((verdicts >> item) & 1U) != 0;
-      const unsigned keepers = __ballot_sync(warp, keeps);
+      const unsigned keepers = __ballot_sync(warp, static_cast<int>(keeps));
       if (keeps) {
         storage.kept.Alias()[next + __popc(keepers & lanes_before)] = items_[item];
       }

@@ -6,8 +6,8 @@
 #include <gpusssp/collective/group.cuh>
 
 #include <cstdint>
-#include <limits>
 #include <type_traits>
+#include <utility>
 
 #include <cub/util_type.cuh>
 #include <cuda/cmath>
@@ -32,7 +32,7 @@ template <class Key, int BlockThreads,
 struct MergeStorage {
   static constexpr int tile_items = BlockThreads * ItemsPerThread;
   static constexpr int tiles_per_search = 63;
-  static_assert(tile_items <= std::numeric_limits<detail::Source>::max());
+  static_assert(std::in_range<detail::Source>(tile_items));
 
   /// For each boundary between tiles, how many elements of `a` come before it.
   cuda::std::array<Count, tiles_per_search + 1> cuts;

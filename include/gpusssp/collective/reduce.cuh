@@ -22,7 +22,7 @@ template <class T, int BlockThreads, int ItemsPerThread = detail::items_in_regis
 struct ReduceStorage {
   using Reduce = cub::BlockReduce<T, BlockThreads>;
 
-  typename Reduce::TempStorage reduce;
+  Reduce::TempStorage reduce;
   cub::Uninitialized<T> result;
 };
 
@@ -38,7 +38,7 @@ namespace detail {
 template <class T, int BlockThreads, int ItemsPerThread, class Op>
 [[nodiscard]] __device__ T reduce_threads(ReduceStorage<T, BlockThreads, ItemsPerThread>& storage,
                                           const T& value, int threads, Op op) {
-  using Reduce = typename ReduceStorage<T, BlockThreads, ItemsPerThread>::Reduce;
+  using Reduce = ReduceStorage<T, BlockThreads, ItemsPerThread>::Reduce;
   const T result = Reduce(storage.reduce).Reduce(value, op, threads);
   if (thread_rank() == 0) {
     storage.result.Alias() = result;

@@ -6,7 +6,7 @@
 #include <gpusssp/collective/group.cuh>
 
 #include <cstdint>
-#include <limits>
+#include <utility>
 
 #include <cub/block/block_load.cuh>
 #include <cub/block/block_merge_sort.cuh>
@@ -23,11 +23,12 @@ namespace gpusssp::collective {
 
 /// Shared memory for `sort_by_key`. Its members are not part of the interface.
 template <class Key, int BlockThreads,
-          int ItemsPerThread = detail::items_in_tile(
-              BlockThreads, sizeof(Key), detail::larger(sizeof(Key), sizeof(detail::Source)))>
+          int ItemsPerThread =
+              detail::items_in_tile(BlockThreads, sizeof(Key) + sizeof(detail::Source),
+                                    detail::larger(sizeof(Key), sizeof(detail::Source)))>
 union SortStorage {
   static constexpr int tile_items = BlockThreads * ItemsPerThread;
-  static_assert(tile_items <= std::numeric_limits<detail::Source>::max());
+  static_assert(std::in_range<detail::Source>(tile_items));
   static_assert(cuda::std::has_single_bit(unsigned{BlockThreads}),
                 "sort_by_key needs a block whose size is a power of two");
 
@@ -35,9 +36,9 @@ union SortStorage {
   using Sort = cub::BlockMergeSort<Key, BlockThreads, ItemsPerThread, detail::Source>;
   using Store = cub::BlockStore<Key, BlockThreads, ItemsPerThread, cub::BLOCK_STORE_TRANSPOSE>;
 
-  typename Load::TempStorage load;
-  typename Sort::TempStorage sort;
-  typename Store::TempStorage store;
+  Load::TempStorage load;
+  Sort::TempStorage sort;
+  Store::TempStorage store;
   cuda::std::array<detail::Source, tile_items> sources;
   MergeStorage<Key, BlockThreads> merge;
 };
@@ -51,7 +52,7 @@ struct SortPlan {
 };
 
 [[nodiscard]] __host__ __device__ constexpr SortPlan plan_sort(Count count, Count tile_items) {
-  const Count last = larger<Count>(count - 1, 0);
+  const auto last = larger<Count>(count - 1, 0);
   const int passes = cuda::std::bit_width(static_cast<std::uint64_t>(last / tile_items));
   return {.passes = passes, .run_length = (last >> passes) + 1};
 }
@@ -102,11 +103,11 @@ __device__ void sort_run(SortStorage<Key, BlockThreads, ItemsPerThread>& storage
         count, [&](int i) -> Value { return data.values[i]; },
         [&](int i, const Value& value) { spare.values[i] = value; });
   }
-  const auto values = pick(in_place, spare, data).values;
+  const Run from = pick(in_place, spare, data);
   const Run out = pick(in_place, data, spare);
   sort_tile(storage, data.keys, count, out.keys, less);
   copy_tile<BlockThreads, ItemsPerThread>(
-      count, [&](int i) -> Value { return values[storage.sources[i]]; },
+      count, [&](int i) -> Value { return from.values[storage.sources[i]]; },
       [&](int i, const Value& value) { out.values[i] = value; });
   __syncthreads();  // Frees the sources.
 }

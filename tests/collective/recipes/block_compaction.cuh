@@ -35,7 +35,7 @@ __device__ inline void compact_row(CompactionRow& row) {
                           items.data(), cuda::std::identity{});
 
   row.counts[threadIdx.x] = count;
-  for (auto i = threadIdx.x; i < count; i += compaction_threads) {
+  for (collective::Count i = threadIdx.x; i < count; i += compaction_threads) {
     row.items[i] = items[i];
   }
 }

@@ -23,19 +23,20 @@ __global__ void merge_arrays(const int* a, Count a_count, const int* b, Count b_
 }
 
 template <int Threads>
+void launch_merge(int blocks, const int* a, Count a_count, const int* b, Count b_count, int* out) {
+  std::array<void*, 5> arguments{static_cast<void*>(&a), &a_count, static_cast<void*>(&b), &b_count,
+                                 static_cast<void*>(&out)};
+  check(cudaLaunchCooperativeKernel(merge_arrays<Threads>, blocks, Threads, arguments.data()));
+}
+
+template <int Threads>
 std::vector<int> merged_on(int blocks, const std::vector<int>& a, const std::vector<int>& b) {
   const DeviceVector device_a(a);
   const DeviceVector device_b(b);
-  const DeviceVector<int> device_out(device_a.size() + device_b.size());
-  const int* a_data = device_a.data();
-  const int* b_data = device_b.data();
-  Count a_count = device_a.size();
-  Count b_count = device_b.size();
-  int* out = device_out.data();
-  std::array<void*, 5> arguments{static_cast<void*>(&a_data), &a_count, static_cast<void*>(&b_data),
-                                 &b_count, static_cast<void*>(&out)};
-  check(cudaLaunchCooperativeKernel(merge_arrays<Threads>, blocks, Threads, arguments.data()));
-  return device_out.to_host();
+  const DeviceVector<int> out(device_a.size() + device_b.size());
+  launch_merge<Threads>(blocks, device_a.data(), device_a.size(), device_b.data(), device_b.size(),
+                        out.data());
+  return out.to_host();
 }
 
 /// Rises by `rise` in every four elements.

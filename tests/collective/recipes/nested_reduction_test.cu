@@ -34,7 +34,7 @@ __global__ void sum_matrix(const int* matrix, Count rows, Count columns, Count* 
   }
   grid.sync();  // Publishes the rows' sums.
   const Count sum = collective::reduce(grid, storage, row_sums, rows, 0, plus, scratch);
-  if (grid.thread_rank() == 0) {
+  if (blockIdx.x == 0 && threadIdx.x == 0) {
     *total = sum;
   }
 }

@@ -14,7 +14,7 @@
 namespace gpusssp::collective::detail {
 
 template <class Iterator>
-using ValueOf = typename cuda::std::iterator_traits<Iterator>::value_type;
+using ValueOf = cuda::std::iterator_traits<Iterator>::value_type;
 
 template <class T>
 [[nodiscard]] __host__ __device__ constexpr T smaller(T a, T b) {
