@@ -5,6 +5,14 @@ find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(LibArchive 3.4 REQUIRED)
 find_package(ZLIB REQUIRED)
 
+# The shared libarchive also loads libxml2 and ICU, for archive formats that are not used here.
+if(GPUSSSP_STATIC_LIBARCHIVE)
+  set(GPUSSSP_DECOMPRESSORS -l:libarchive.a -l:libbz2.a -l:liblzma.a -l:libzstd.a
+                            ZLIB::ZLIB)
+else()
+  set(GPUSSSP_DECOMPRESSORS LibArchive::LibArchive ZLIB::ZLIB)
+endif()
+
 if(GPUSSSP_APPS)
   find_package(CLI11 2.1 REQUIRED)
   find_package(nlohmann_json 3.10 REQUIRED)
@@ -15,13 +23,15 @@ if(GPUSSSP_APPS)
 endif()
 
 if(GPUSSSP_TESTS)
-  # Debian 12 and Ubuntu 22.04 package Catch2 2, which cannot report a test as skipped.
-  find_package(Catch2 3.3 QUIET)
-  if(NOT Catch2_FOUND)
+  # Debian 12 packages Catch2 2, which cannot report a test as skipped.
+  find_package(Catch2 3.3 QUIET HINTS ${PROJECT_SOURCE_DIR}/.deps)
+  if(NOT Catch2_FOUND AND GPUSSSP_FETCH_CATCH2)
     include(FetchContent)
     FetchContent_Declare(Catch2 SYSTEM
       GIT_REPOSITORY https://github.com/catchorg/Catch2.git GIT_TAG v3.8.0 GIT_SHALLOW ON)
     FetchContent_MakeAvailable(Catch2)
     list(APPEND CMAKE_MODULE_PATH ${catch2_SOURCE_DIR}/extras)
+  elseif(NOT Catch2_FOUND)
+    message(NOTICE "gpusssp: leaving out the tests, which need Catch2 3; scripts/test gets it.")
   endif()
 endif()

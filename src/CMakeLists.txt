@@ -43,7 +43,7 @@ target_compile_features(gpusssp PUBLIC cxx_std_20)
 target_include_directories(gpusssp
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(gpusssp PRIVATE Boost::headers LibArchive::LibArchive ZLIB::ZLIB Threads::Threads)
+target_link_libraries(gpusssp PRIVATE Boost::headers ${GPUSSSP_DECOMPRESSORS} Threads::Threads)
 gpusssp_warnings(gpusssp)
 
 if(GPUSSSP_HAS_CUDA)

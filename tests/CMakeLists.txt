@@ -23,7 +23,41 @@ function(gpusssp_add_test name)
   catch_discover_tests(${name} PROPERTIES SKIP_RETURN_CODE 4)
 endfunction()
 
-gpusssp_add_test(graph_tests SOURCES graph/graph_test.cpp)
+gpusssp_add_test(graph_tests SOURCES graph/generate_test.cpp graph/graph_test.cpp)
+
+gpusssp_add_test(io_tests
+  SOURCES
+    io/edge_list_test.cpp
+    io/galois_test.cpp
+    io/input_test.cpp
+    io/other_projects_test.cpp
+    io/query_files_test.cpp
+    io/results_test.cpp
+    io/round_trip_test.cpp
+    io/text_formats_test.cpp
+  LIBRARIES gpusssp::gpusssp ${GPUSSSP_DECOMPRESSORS})
+
+gpusssp_add_test(solver_tests
+  SOURCES
+    solver/answers_test.cpp
+    solver/queries_test.cpp
+    solver/real_graphs_test.cpp
+    solver/verify_test.cpp)
+
+if(GPUSSSP_APPS)
+  gpusssp_add_test(cli_tests
+    SOURCES
+      cli/errors_test.cpp
+      cli/mpi_test.cpp
+      cli/shell.cpp
+      cli/solve_test.cpp
+      cli/subcommands_test.cpp)
+  add_dependencies(cli_tests gpusssp_programs)
+endif()
+
+if(GPUSSSP_FUZZ)
+  add_subdirectory(fuzz)
+endif()
 
 foreach(folder collective gpu)
   if(GPUSSSP_HAS_CUDA AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)

@@ -20,10 +20,7 @@ Row cells_of(const SampleLine& line, char delimiter) {
   try {
     CellSplitter splitter(delimiter);
     const std::span cells = splitter.split(line.text);
-    // A trailing tab is padding, but a trailing comma leaves an empty weight.
-    const std::size_t kept = delimiter == '\t' ? 0 : std::min(cells.size(), weighted_width);
-    const std::span row = cells.first(std::max(filled_width(cells), kept));
-    return {row.begin(), row.end()};
+    return {cells.begin(), cells.end()};
   } catch (const InputError& cause) {
     throw LineError(line.number, cause.what());
   }
@@ -66,7 +63,12 @@ void take_given_columns(EdgeListLayout& layout, const std::vector<std::string>& 
 }
 
 void take_default_columns(EdgeListLayout& layout) {
-  const std::size_t width = layout.first_row.size();
+  // Spreadsheets pad rows with empty cells, but `1,2,` is an arc whose weight is missing.
+  Row& row = layout.first_row;
+  while (row.size() > (layout.delimiter == '\t' ? 0 : weighted_width) && row.back().empty()) {
+    row.pop_back();
+  }
+  const std::size_t width = row.size();
   if (width < 2) {
     throw InputError("an edge list needs two columns, between commas, semicolons, tabs or spaces");
   }

@@ -37,7 +37,7 @@ class LabelTable {
   static constexpr Vertex first_drawn_code = Vertex{1} << 28;
 
  private:
-  static constexpr std::size_t shard_count = 256;
+  static constexpr std::size_t shard_count = 64;
 
   struct Hash : std::hash<std::string_view> {
     using is_transparent = void;

@@ -1,0 +1,16 @@
+add_custom_target(fuzzers)
+
+function(gpusssp_add_fuzzer name source)
+  add_executable(${name} ${source})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(${name} PRIVATE gpusssp::gpusssp)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  gpusssp_warnings(${name})
+  add_dependencies(fuzzers ${name})
+endfunction()
+
+foreach(format dimacs galois pace mtx metis edges)
+  gpusssp_add_fuzzer(fuzz_${format} fuzz_graph.cpp)
+  target_compile_definitions(fuzz_${format} PRIVATE GPUSSSP_FUZZ_FORMAT=${format})
+endforeach()
+gpusssp_add_fuzzer(fuzz_queries fuzz_queries.cpp)
