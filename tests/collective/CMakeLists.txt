@@ -14,6 +14,7 @@ set(block_compaction recipes/block_compaction.cu recipes/block_compaction_test.c
 
 gpusssp_add_test(collective_tests
   SOURCES
+    bucket_heap_test.cu
     copy_if_test.cu
     merge_path_test.cu
     merge_test.cu

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <gpusssp/collective/group.cuh>
+
+#include <cuda/std/array>
+
+namespace gpusssp::collective::detail {
+
+/// A sorted run of a bucket heap. Extraction eats it from the front.
+template <class Key>
+struct HeapLevel {
+  /// The open window holds [window_begin, begin); [begin, end) still waits.
+  Count window_begin;
+  Count begin;
+  Count end;
+  /// The key at `begin`, unless the level is empty.
+  Key front;
+
+  [[nodiscard]] __host__ __device__ Count size() const { return end - begin; }
+  [[nodiscard]] __host__ __device__ Count window_size() const { return begin - window_begin; }
+};
+
+/// The levels lie one after another in one array, deepest and largest first. They are kept growing
+/// geometrically with depth, so an entry takes part in a logarithmic number of merges.
+template <class Key>
+struct HeapLevels {
+  static constexpr int max_count = 12;
+  static constexpr int growth = 2;
+  /// A few levels cost a round no more than one does, and may be gone before a merge would pay.
+  static constexpr int unmerged_count = 3;
+
+  cuda::std::array<HeapLevel<Key>, max_count> level;
+  int count;
+
+  /// Where the first `levels` levels end.
+  [[nodiscard]] __host__ __device__ Count end_of(int levels) const {
+    return levels == 0 ? 0 : level[levels - 1].end;
+  }
+
+  /// Whether the two shallowest levels should become one. One slot is always left free.
+  [[nodiscard]] __host__ __device__ bool needs_merge() const {
+    return count > unmerged_count &&
+           (count == max_count || level[count - 2].size() < growth * level[count - 1].size());
+  }
+
+  __host__ __device__ void drop_empty() {
+    int kept = 0;
+    for (int i = 0; i < count; ++i) {
+      if (level[i].size() > 0) {
+        level[kept++] = level[i];
+      }
+    }
+    count = kept;
+  }
+
+  /// Where the `index`th of all waiting entries lies, counting level by level.
+  [[nodiscard]] __host__ __device__ Count waiting_position(Count index) const {
+    int i = 0;
+    for (; index >= level[i].size(); ++i) {
+      index -= level[i].size();
+    }
+    return level[i].begin + index;
+  }
+
+  /// The same for the entries of the open window.
+  [[nodiscard]] __host__ __device__ Count window_position(Count index) const {
+    int i = 0;
+    for (; index >= level[i].window_size(); ++i) {
+      index -= level[i].window_size();
+    }
+    return level[i].window_begin + index;
+  }
+};
+
+}  // namespace gpusssp::collective::detail
