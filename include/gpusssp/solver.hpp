@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <gpusssp/graph.hpp>
+#include <gpusssp/mechanisms.hpp>
 #include <gpusssp/tree.hpp>
 #include <gpusssp/types.hpp>
 
@@ -39,6 +40,7 @@ struct SolverOptions {
   /// Follows every arc backwards, which gives distances *to* the sources. A predecessor is then
   /// the next vertex on the way to the source, and paths still list the source first.
   bool reverse = false;
+  Mechanisms mechanisms{};
 };
 
 /// Where a solver runs, and what it took to get there.

@@ -15,6 +15,9 @@ struct CUstream_st;
 
 namespace gpusssp::detail::gpu {
 
+/// How many GPUs this process sees.
+[[nodiscard]] int device_count();
+
 /// Why `device` cannot run the solver, or nothing if it can. Starts CUDA on that device.
 [[nodiscard]] std::optional<std::string> why_unusable(int device);
 

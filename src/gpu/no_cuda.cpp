@@ -11,6 +11,10 @@ constexpr const char* reason = "this build of gpusssp was made without a CUDA to
 
 }  // namespace
 
+int device_count() {
+  return 0;
+}
+
 std::optional<std::string> why_unusable(int /*device*/) {
   return reason;
 }

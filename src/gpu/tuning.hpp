@@ -1,7 +1,49 @@
 #pragma once
 
+#include <cstdint>
+
+#include <gpusssp/mechanisms.hpp>
+
 namespace gpusssp::detail::gpu {
 
-struct Tuning {};
+/// The engine's constants. They describe the hardware and not a graph. Tests change them to force
+/// rare paths on small graphs. Amounts of work and of entries are per thread of the team.
+struct Tuning {
+  enum class Batching : std::uint8_t { automatic, always, never };
+
+  Mechanisms mechanisms;
+  Batching batching = Batching::automatic;
+  /// Blocks in the grid; 0 fills the device.
+  std::uint32_t blocks = 0;
+  /// Holds some blocks back for this long after each barrier, to expose a missing one.
+  std::uint32_t delay_ns = 0;
+
+  /// A round is crowded, and so bound by throughput, from this much work or this many waiting.
+  float crowded_work = 8;
+  float crowded_waiting = 0.5F;
+  /// How long a warp goes on from its part of the window: a few times what a round costs anyway.
+  std::uint32_t hop_cycles = 36'000;
+  std::uint32_t crowded_hop_cycles = 80'000;
+  /// Arcs that a warp walks alone in one step; longer rows are spread over the team.
+  std::uint32_t warp_arcs = 128;
+  /// Room for such rows, beyond one for every 32 vertices.
+  std::uint32_t long_row_slack = 4096;
+
+  /// Repeated relaxations that a round may spend on lanes that would otherwise idle.
+  float free_rework = 2;
+  /// The least that a window is ever capped at, in heap entries.
+  float window_rank = 0.25F;
+  /// How many rounds' progress the window may reach ahead.
+  float lookahead = 16;
+  float crowded_lookahead = 3;
+
+  /// Heap capacity beyond the one entry per vertex that is always enough.
+  float heap_slack = 4;
+  /// The top buffer sinks once it is this large, has been rescanned this many times over, and
+  /// reaches this many windows ahead.
+  float sink_size = 4;
+  float sink_rescans = 1.5F;
+  float sink_windows = 16;
+};
 
 }  // namespace gpusssp::detail::gpu

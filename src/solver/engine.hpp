@@ -22,6 +22,15 @@ struct Search {
   std::span<const Vertex> targets;
 };
 
+/// Arrays of the caller's, each with a row of one element per vertex for every search, or null.
+/// They are in host memory, or for the GPU engine in its device's memory too.
+template <Weight W>
+struct Destination {
+  Distance<W>* distances = nullptr;
+  Vertex* predecessors = nullptr;
+  Vertex* nearest_sources = nullptr;
+};
+
 /// What a run of searches shares.
 template <Weight W>
 struct Request {
@@ -29,6 +38,8 @@ struct Request {
   bool distances = false;
   bool predecessors = false;
   bool nearest_sources = false;
+  /// An array that is asked for goes here, if this has a place for it, and not into the tree.
+  Destination<W> destination;
   /// The path to the target, for searches with exactly one.
   bool path = false;
   /// Inclusive, and neither negative nor NaN.

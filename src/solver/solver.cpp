@@ -154,6 +154,7 @@ Solver<W>::Solver(const Graph<W>& graph, const SolverOptions& options)
   detail::gpu::EngineOptions gpu_options;
   gpu_options.device = options.device;
   gpu_options.reverse = options.reverse;
+  gpu_options.tuning.mechanisms = options.mechanisms;
   detail::PreparedEngine<W> prepared =
       info_.backend == Backend::gpu
           ? detail::gpu::make_engine<W>({graph.offsets(), graph.heads(), graph.weights()},

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+namespace gpusssp::detail::gpu {
+
+/// Decides between giving each search the whole grid in turn, and giving many searches a block
+/// each. It goes by the searches of the same run that the grid has already done.
+class BatchPolicy {
+ public:
+  /// `bounded`: the searches may end early, so the graph's size says nothing about theirs.
+  BatchPolicy(std::uint64_t vertex_count, std::uint64_t arc_count, bool bounded)
+      : arcs_(static_cast<double>(arc_count)),
+        vertices_(static_cast<double>(vertex_count)),
+        bounded_(bounded) {}
+
+  void observe(double grid_ms, std::uint64_t reached) {
+    ++searches_;
+    grid_ms_ += grid_ms;
+    reached_ += static_cast<double>(reached);
+  }
+
+  /// Whether `teams` blocks would do as many searches sooner than the grid.
+  [[nodiscard]] bool prefers_blocks(std::size_t teams) const {
+    if (searches_ < (bounded_ ? bounded_trials : 1) || arcs_ > max_arcs) {
+      return false;
+    }
+    const double grid_ms = grid_ms_ / searches_;
+    const double share = bounded_ ? reached_ / searches_ / vertices_ : 1;
+    const double block_ms = std::max(grid_ms, share * (arcs_ + vertices_) / block_arcs_per_ms);
+    return safety_factor * block_ms < static_cast<double>(teams) * grid_ms;
+  }
+
+ private:
+  /// What one SM does while all the others are at work too.
+  static constexpr double block_arcs_per_ms = 150'000;
+  static constexpr double safety_factor = 1.5;
+  /// Bounded searches differ widely in size, so one is too few to judge by.
+  static constexpr int bounded_trials = 4;
+  /// Beyond this, one pass by one block would take longer than a stop request may wait.
+  static constexpr double max_arcs = 1 << 26;
+
+  double arcs_;
+  double vertices_;
+  bool bounded_;
+  int searches_ = 0;
+  double grid_ms_ = 0;
+  double reached_ = 0;
+};
+
+}  // namespace gpusssp::detail::gpu

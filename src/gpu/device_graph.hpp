@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+
+#include <gpusssp/types.hpp>
+
+#include "gpu/backend.hpp"
+#include "gpu/device_memory.hpp"
+#include "gpu/graph_view.hpp"
+
+namespace gpusssp::detail::gpu {
+
+template <Weight W>
+struct DeviceCsr {
+  Vertex vertex_count = 0;
+  ArcIndex arc_count = 0;
+  DeviceArray<ArcIndex> offsets;
+  DeviceArray<PackedArc<W>> arcs;
+
+  [[nodiscard]] CsrView<W> view() const { return {offsets.get(), arcs.get()}; }
+};
+
+/// Owns a graph in the form that the kernel reads. Making one waits for the stream.
+template <Weight W>
+class DeviceGraph {
+ public:
+  /// `reserved_bytes` are left free. The in-arcs, which only save time, are dropped to that end.
+  DeviceGraph(const CsrArrays<W>& graph, const EngineOptions& options, std::size_t reserved_bytes,
+              const DeviceContext& device);
+
+  [[nodiscard]] GraphView<W> view() const {
+    return {out_.vertex_count, out_.arc_count,      out_.view(),
+            in_.view(),        leading_arcs_.get(), profile_};
+  }
+
+  /// The part of the making that went into copying from the host.
+  [[nodiscard]] double upload_ms() const { return upload_ms_; }
+
+ private:
+  double upload_ms_ = 0;
+  DeviceCsr<W> out_;
+  DeviceCsr<W> in_;
+  DeviceArray<PackedArc<W>> leading_arcs_;
+  GraphProfile profile_{};
+};
+
+}  // namespace gpusssp::detail::gpu

@@ -1,0 +1,7 @@
+gpusssp_add_test(gpu_tests
+  SOURCES
+    decisions_test.cpp
+    effort_test.cpp
+    query_test.cpp
+    random_graph_test.cpp
+  LIBRARIES gpusssp::gpusssp gpusssp::collective CUDA::cudart_static)

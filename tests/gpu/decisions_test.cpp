@@ -1,0 +1,178 @@
+// The kernel's decisions, which need no GPU.
+
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <numeric>
+#include <vector>
+
+#include <catch2/catch_template_test_macros.hpp>
+
+#include "gpu/batch_policy.hpp"
+#include "gpu/graph_profile.hpp"
+#include "gpu/metric.hpp"
+#include "gpu/progress.hpp"
+#include "gpu/workspace.hpp"
+
+namespace gpusssp::detail::gpu {
+namespace {
+
+using Narrow = FirstMetric<std::uint32_t>;
+constexpr float threads = 100'000;
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+TEMPLATE_TEST_CASE("Keys order as distances do, and saturate", "[decisions]", Narrow, WidenedMetric,
+                   FirstMetric<std::uint64_t>, FirstMetric<float>, FirstMetric<double>) {
+  using M = TestType;
+  using W = typename M::Weight;
+  CHECK(M::to_distance(M::extend(M::to_key(3), 4)) == 7);
+  CHECK(M::to_key(3) < M::to_key(4));
+  CHECK(M::to_distance(M::unreached) == unreached<W>);
+  CHECK(M::to_key(unreached<W>) == M::unreached);
+  CHECK(M::extend(M::max_key, 0) == M::max_key);
+  CHECK(M::extend(M::max_key, std::numeric_limits<W>::max()) == M::unreached);
+  CHECK(M::extend(M::unreached, 1) == M::unreached);
+
+  CHECK(M::advance(M::to_key(3), 4) == M::to_key(7));
+  CHECK(M::advance(M::to_key(3), 0) == M::to_key(3));
+  CHECK(M::advance(M::max_key - 1, 0.25) == M::max_key - 1);
+  CHECK(M::advance(5, infinity) == M::max_key);
+  CHECK(M::span(M::to_key(3), M::to_key(7)) == 4);
+  CHECK(M::span(M::to_key(7), M::to_key(3)) == 0);
+}
+
+TEST_CASE("A cutoff of minus zero is zero", "[decisions]") {
+  CHECK(FirstMetric<float>::to_key(-0.0F) == 0);
+  CHECK(FirstMetric<double>::extend(0, -0.0) == 0);
+}
+
+RoundWork round_with(float visits, float revisits) {
+  return {.visits = visits,
+          .relaxations = 3 * visits,
+          .revisits = revisits,
+          .waiting = 100,
+          .spread = 1e6,
+          .progress = 500};
+}
+
+double width_after(const RoundWork& round, double width = 1000, bool adaptive = true) {
+  WindowPolicy window(width, adaptive, threads, {});
+  window.observe(round, {});
+  return window.width();
+}
+
+TEST_CASE("The window follows the rework", "[decisions]") {
+  CHECK(width_after(round_with(1000, 1000)) > 1000);  // free, while lanes idle
+  CHECK(width_after(round_with(1e6F, 1000)) > 1000);
+  CHECK(width_after(round_with(1e6F, 9e5F)) < 1000);
+  CHECK(width_after(round_with(1e6F, 9e5F), 1000, false) == 1000);
+}
+
+TEST_CASE("The window neither sticks at zero nor runs ahead of the front", "[decisions]") {
+  CHECK(width_after(round_with(10, 0), 0) >= 500);
+  CHECK(width_after(round_with(10, 0), 1e6) <= Tuning{}.lookahead * 500);
+}
+
+TEST_CASE("The window's rank grows only while it binds", "[decisions]") {
+  WindowPolicy window(1000, true, threads, {});
+  const std::uint64_t rank = window.rank();
+  CHECK(window.limits_rank(rank + 100));
+  window.observe(round_with(1000, 0), {});
+  CHECK(window.rank() == rank);
+  window.narrow_to(10);
+  window.observe(round_with(1000, 0), {});
+  CHECK(window.rank() > rank);
+}
+
+TEST_CASE("The top buffer sinks only if it is large, lingers and reaches far", "[decisions]") {
+  const WindowPolicy window(100, true, threads, {});
+  CHECK(window.should_sink({.size = 1e6F, .rescanned = 5e6F, .spread = 1e6}, {}));
+  CHECK_FALSE(window.should_sink({.size = 1e3F, .rescanned = 5e6F, .spread = 1e6}, {}));
+  CHECK_FALSE(window.should_sink({.size = 1e6F, .rescanned = 1e5F, .spread = 1e6}, {}));
+  CHECK_FALSE(window.should_sink({.size = 1e6F, .rescanned = 5e6F, .spread = 300}, {}));
+}
+
+GraphProfile profile_with(ArcIndex degree, std::vector<double> weights) {
+  return profile_graph({1'000'000, degree * 1'000'000, 1'000'000, std::move(weights)}, {});
+}
+
+std::vector<double> one_to(int last) {
+  std::vector<double> weights(last);
+  std::iota(weights.begin(), weights.end(), 1);
+  return weights;
+}
+
+TEST_CASE("Only a dense graph has heavy arcs", "[decisions]") {
+  CHECK(profile_with(4, one_to(1000)).light_weight == infinity);
+  CHECK(std::round(profile_with(40, one_to(1000)).light_weight) == 101);
+  CHECK(profile_with(40, {0, 0, 0}).light_weight == infinity);
+  CHECK(profile_with(40, {0, 0, 0, 5}).light_weight > 4);
+  CHECK(profile_with(0, {}).typical_weight > 0);
+}
+
+TEST_CASE("Vertices pull once few are left, and sweeps that do not pay thin out", "[decisions]") {
+  GraphProfile graph = profile_with(40, one_to(1000));
+  HorizonPolicy sweeps(graph, threads);
+  CHECK_FALSE(sweeps.prefers_pull(graph, 9e5F, 0.01F));
+  graph.has_in_arcs = true;
+  CHECK(sweeps.prefers_pull(graph, 9e5F, 0.01F));
+  CHECK_FALSE(sweeps.prefers_pull(graph, 1e5F, 0.9F));
+
+  sweeps.observe_sweep(graph, 10, 1);
+  CHECK(sweeps.stride() == graph.light_weight);
+  for (int sweep = 0; sweep < 20; ++sweep) {
+    sweeps.observe_sweep(graph, 10, 1);
+  }
+  CHECK(sweeps.stride() > 100 * graph.light_weight);
+}
+
+TEST_CASE("A search goes on until nothing wanted waits or was left out", "[decisions]") {
+  Progress<Narrow> progress{};
+  progress.window = WindowPolicy(100, false, threads, {});
+  progress.limit = Narrow::max_key;
+  progress.open_ended = true;
+  progress.horizon = 50;
+  progress.complete_to = 70;
+
+  progress.plan(10, false);
+  CHECK(progress.step == Step::relax_window);
+  CHECK(progress.last == 50);
+  progress.plan(10, true);
+  CHECK(progress.step == Step::rebuild_heap);
+  progress.plan(Narrow::unreached, false);
+  CHECK(progress.step == Step::advance_horizon);
+
+  progress.complete_to = Narrow::max_key;
+  progress.plan(Narrow::unreached, false);
+  CHECK(progress.step == Step::finish);
+  CHECK(progress.may_have_overflowed());
+
+  progress.lower_limit(9);
+  progress.plan(10, false);
+  CHECK(progress.step == Step::finish);
+  CHECK_FALSE(progress.may_have_overflowed());
+}
+
+TEST_CASE("Only many searches that leave the GPU idle are batched", "[decisions]") {
+  BatchPolicy road(260'000, 730'000, false);
+  CHECK_FALSE(road.prefers_blocks(132));
+  road.observe(1.1, 260'000);
+  CHECK(road.prefers_blocks(132));
+  CHECK_FALSE(road.prefers_blocks(2));
+
+  BatchPolicy social(2'000'000, 60'000'000, false);
+  social.observe(0.02, 1);  // an isolated source says nothing of the next
+  CHECK_FALSE(social.prefers_blocks(132));
+}
+
+TEMPLATE_TEST_CASE("A workspace takes at most 52 bytes a vertex", "[decisions]", std::uint32_t,
+                   double) {
+  constexpr Vertex vertices = 4'000'000'000;
+  const auto layout = WorkspaceLayout::plan<TestType>(vertices, 132, {});
+  CHECK(layout.bytes <= std::size_t{52} * vertices);
+  CHECK(layout.heap_capacity >= vertices);
+  CHECK(layout.nearest_sources + (sizeof(Vertex) * vertices) <= layout.bytes);
+}
+
+}  // namespace
+}  // namespace gpusssp::detail::gpu
