@@ -58,7 +58,7 @@ class SortModule {
   CUfunction kernel_ = nullptr;
 };
 
-/// A record starts with its key, and the rest tells it from all others.
+/// A record starts with its key and its position.
 std::vector<Record> random_records(Count count) {
   std::vector<Record> records;
   records.reserve(count);
@@ -92,7 +92,7 @@ TEST_CASE("a kernel loaded from PTX sorts large records stably", "[recipe][gpu]"
     sorter.sort({.keys = device_keys.data(), .records = device_records.data()},
                 {.keys = spare_keys.data(), .records = spare_records.data()}, count);
 
-    std::ranges::stable_sort(records, {}, key_of);
+    std::ranges::sort(records);  // By key and then by position, which is the stable order.
     require_equal(device_keys.to_host(), keys_of(records));
     require_equal(device_records.to_host(), records);
   }
