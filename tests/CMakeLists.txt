@@ -10,6 +10,10 @@ if(GPUSSSP_HAS_CUDA)
   target_link_libraries(gpusssp_test_support PRIVATE CUDA::cudart_static)
 endif()
 gpusssp_warnings(gpusssp_test_support)
+# Clang 22 calls the __COUNTER__ in Catch2's macros an extension.
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
+  target_compile_options(gpusssp_test_support PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-Wno-c2y-extensions>)
+endif()
 
 # Builds bin/<name> and gives CTest each of its cases. LIBRARIES defaults to gpusssp::gpusssp.
 function(gpusssp_add_test name)

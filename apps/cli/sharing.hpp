@@ -42,7 +42,8 @@ void share_sources(const Ranks& ranks, const Query& query, Worker<W>& worker,
       return;
     }
     deliver(answer);
-    while (++delivered % ranks.size() != 0 && delivered < query.sources.size()) {
+    for (++delivered; delivered % ranks.size() != 0 && delivered < query.sources.size();
+         ++delivered) {
       deliver(receive_answer<W>(ranks, delivered % ranks.size()));
     }
   });

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <future>
 #include <string_view>
@@ -18,22 +19,14 @@
 namespace gpusssp::cli {
 namespace {
 
-/// The ranks on a machine take its GPUs in turn.
-int device_for(int local_rank) {
-  int last = local_rank;
-  while (last > 0 && why_gpu_unusable(last)) {
-    --last;
-  }
-  return local_rank % (last + 1);
-}
-
 /// Starts CUDA beside the reading. The thread is detached so that an error need not wait for it.
 std::future<SolverOptions> start_backend(const SolveArguments& arguments, int local_rank) {
   std::packaged_task task([backend = arguments.backend, device = arguments.device,
                            reverse = arguments.reverse, local_rank] {
     SolverOptions options{.backend = backend, .reverse = reverse};
     if (backend != Backend::cpu) {
-      options.device = device ? *device : device_for(local_rank);
+      // The ranks on a machine take its GPUs in turn.
+      options.device = device.value_or(local_rank % std::max(gpu_count(), 1));
       static_cast<void>(why_gpu_unusable(options.device));
     }
     return options;
@@ -103,8 +96,11 @@ void answer_query(const Setting& setting, const Graph<W>& graph, Solver<W>& solv
 
   Worker<W> worker(solver, query, setting.ids,
                    {options, setting.arguments.repeat, verifier ? &*verifier : nullptr});
-  (query.kind == Query::Kind::pairs ? share_pairs<W> : share_sources<W>)(ranks, query, worker,
-                                                                         deliver);
+  if (query.kind == Query::Kind::pairs) {
+    share_pairs(ranks, query, worker, deliver);
+  } else {
+    share_sources(ranks, query, worker, deliver);
+  }
   progress.clear();
   if (delivery) {
     delivery->finish();

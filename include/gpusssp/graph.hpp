@@ -92,8 +92,7 @@ enum class WeightType : std::uint8_t { u32, u64, f32, f64 };
 
 template <Weight W>
 inline constexpr WeightType weight_type_of =
-    std::is_integral_v<W> ? (sizeof(W) == 4 ? WeightType::u32 : WeightType::u64)
-                          : (sizeof(W) == 4 ? WeightType::f32 : WeightType::f64);
+    static_cast<WeightType>((std::is_integral_v<W> ? 0 : 2) + (sizeof(W) == 4 ? 0 : 1));
 
 /// "u32", "u64", "f32" or "f64".
 [[nodiscard]] std::string_view name_of(WeightType type);

@@ -30,6 +30,9 @@ enum class Backend : std::uint8_t {
   cpu,
 };
 
+/// How many GPUs this process sees; zero in a build without CUDA.
+[[nodiscard]] int gpu_count();
+
 /// Why GPU number `device` cannot run a solver, or nothing if it can. This starts CUDA, which takes
 /// a while, so it pays to call it on another thread while a graph is read.
 [[nodiscard]] std::optional<std::string> why_gpu_unusable(int device = 0);

@@ -59,7 +59,7 @@ BoostGraph<W> to_boost(const Graph<W>& graph, bool reverse) {
 std::vector<Vertex> distinct(std::span<const Vertex> vertices) {
   std::vector<Vertex> sorted(vertices.begin(), vertices.end());
   std::ranges::sort(sorted);
-  sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
+  sorted.erase(std::ranges::unique(sorted).begin(), sorted.end());
   return sorted;
 }
 

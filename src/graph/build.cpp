@@ -109,6 +109,9 @@ CsrBuffers<W>::CsrBuffers(Vertex vertex_count, ArcIndex arc_count) {
   offsets = {storage_->offsets.get(), offset_count};
   heads = {storage_->heads.get(), arc_count};
   weights = {storage_->weights.get(), arc_count};
+  prefer_huge_pages(std::as_writable_bytes(offsets));
+  prefer_huge_pages(std::as_writable_bytes(heads));
+  prefer_huge_pages(std::as_writable_bytes(weights));
 }
 
 template <Weight W>

@@ -40,7 +40,17 @@ void ArcBatch::widen(WeightType type) {
   });
 }
 
-void ArcBatch::add_any(Vertex tail, Vertex head, std::string_view weight) {
+void ArcBatch::add_integer(Vertex tail, Vertex head, std::uint32_t weight) {
+  std::visit(
+      [&]<Weight W>(Arcs<W>& arcs) { arcs.push_back({tail, head, exact_weight<W>(weight)}); },
+      arcs_);
+}
+
+void ArcBatch::add(Vertex tail, Vertex head, std::string_view weight) {
+  if (unweighted_) {
+    add_unit(tail, head);
+    return;
+  }
   if (!type_is_fixed_) {
     const WeightType needed = narrowest_type(weight);
     widen(needed);
@@ -56,7 +66,7 @@ void ArcBatch::add_any(Vertex tail, Vertex head, std::string_view weight) {
       arcs_);
 }
 
-ArcIndex ListedArcs::arc_count() const {
+ArcIndex count_arcs(std::span<const ArcBatch> batches) {
   ArcIndex count = 0;
   for (const ArcBatch& batch : batches) {
     count += batch.size();

@@ -12,7 +12,7 @@
 #include <gpusssp/graph.hpp>
 #include <gpusssp/read.hpp>
 
-#include "support/text.hpp"
+#include "io/lines.hpp"
 
 namespace gpusssp::detail::io {
 
@@ -23,19 +23,27 @@ class ArcBatch {
   /// `declared` is the type that the file's header asks for, if any.
   explicit ArcBatch(const ReadOptions& options, std::optional<WeightType> declared = std::nullopt);
 
-  void add(Vertex tail, Vertex head, std::string_view weight) {
-    if (unweighted_) {
-      weight = "1";
-    }
-    auto* const narrow = std::get_if<Arcs<std::uint32_t>>(&arcs_);
-    if (const auto value = narrow != nullptr ? parse<std::uint32_t>(weight) : std::nullopt) {
-      narrow->push_back({tail, head, *value});
+  void add(Vertex tail, Vertex head, std::string_view weight);
+
+  void add(Vertex tail, Vertex head, std::uint32_t weight) {
+    weight = unweighted_ ? 1 : weight;
+    if (auto* const narrow = std::get_if<Arcs<std::uint32_t>>(&arcs_)) {
+      narrow->emplace_back() = {tail, head, weight};
     } else {
-      add_any(tail, head, weight);
+      add_integer(tail, head, weight);
     }
   }
 
-  void add_unit(Vertex tail, Vertex head) { add(tail, head, "1"); }
+  /// Takes the weight from the next field.
+  void add(Vertex tail, Vertex head, Fields& fields) {
+    if (std::uint32_t small = 0; fields.try_small_number(small)) {
+      add(tail, head, small);
+    } else {
+      add(tail, head, fields.required("weight"));
+    }
+  }
+
+  void add_unit(Vertex tail, Vertex head) { add(tail, head, 1U); }
 
   /// Gives back spare capacity.
   void finish();
@@ -65,13 +73,15 @@ class ArcBatch {
   template <Weight W>
   using Arcs = std::vector<Arc<W>>;
 
-  void add_any(Vertex tail, Vertex head, std::string_view weight);
+  void add_integer(Vertex tail, Vertex head, std::uint32_t weight);
 
   // In the order of WeightType.
   std::variant<Arcs<std::uint32_t>, Arcs<std::uint64_t>, Arcs<float>, Arcs<double>> arcs_;
   bool type_is_fixed_;
   bool unweighted_;
 };
+
+[[nodiscard]] ArcIndex count_arcs(std::span<const ArcBatch> batches);
 
 /// The arcs that a text file lists, and what its header says of them.
 struct ListedArcs {
@@ -81,7 +91,7 @@ struct ListedArcs {
   std::optional<Labels> labels;
   std::vector<std::string> notices;
 
-  [[nodiscard]] ArcIndex arc_count() const;
+  [[nodiscard]] ArcIndex arc_count() const { return count_arcs(batches); }
 };
 
 /// Builds the graph, in the widest of the batches' weight types.

@@ -25,7 +25,7 @@ ListedArcs read_dimacs(TextInput& text, const ReadOptions& options) {
         expect_record(fields, 'a');
         const Vertex tail = fields.vertex("tail", count);
         const Vertex head = fields.vertex("head", count);
-        batch.add(tail, head, fields.required("weight"));
+        batch.add(tail, head, fields);
         fields.expect_end();
       });
   check_count(listed.arc_count(), declared_arcs, "arcs");

@@ -33,12 +33,16 @@ inline void read_problem_line(TextInput& text, std::string_view problem,
   });
 }
 
+[[noreturn, gnu::noinline]] inline void throw_wrong_record(char letter, std::string_view found) {
+  throw InputError(
+      concat("expected a line of type '", letter, "' or 'c', but found ", quote(found)));
+}
+
 /// Consumes the letter that starts a record.
 inline void expect_record(Fields& fields, char letter) {
   const bool matches = fields.starts_with(letter);
   if (const std::string_view found = fields.next(); !matches || found.size() != 1) {
-    throw InputError(
-        concat("expected a line of type '", letter, "' or 'c', but found ", quote(found)));
+    throw_wrong_record(letter, found);
   }
 }
 

@@ -2,6 +2,7 @@
 // so much of this file is about noticing when it should not.
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <utility>
 #include <variant>
@@ -101,6 +102,9 @@ class EdgeListReader {
     if (!layout_.weight_column && !options_.unweighted) {
       notice("there is no weight column, so every arc has weight 1");
     }
+    if (layout_.may_group_thousands && !options_.unweighted) {
+      notice("a point in a weight was read as a decimal point, so 1.200 is not 1200");
+    }
   }
 
   void read_rows() {
@@ -122,6 +126,9 @@ class EdgeListReader {
   }
 
   void parse_row(Part& part, std::string_view line) {
+    if (options_.columns.empty() && parse_plain_row(part.arcs, line)) {
+      return;
+    }
     if (is_table_comment(line)) {
       ++part.comments;
       return;
@@ -142,6 +149,27 @@ class EdgeListReader {
                   layout_.weight_column ? cells[*layout_.weight_column] : "1");
   }
 
+  /// The rows of most large files are small integers with one separator between them, and need
+  /// neither cutting into cells nor the dictionary. Returns false for any other row.
+  bool parse_plain_row(ArcBatch& arcs, std::string_view line) const {
+    static_assert(LabelTable::first_drawn_code > 99'999'999, "eight digits are their own code");
+    std::array<std::uint32_t, 3> cells{0, 0, 1};
+    const std::size_t width = layout_.first_row.size();
+    for (std::size_t column = 0; column < width; ++column) {
+      const auto [value, length] = leading_digits(line);
+      const bool ends_cell = column + 1 == width
+                                 ? length == line.size()
+                                 : length < line.size() && line[length] == layout_.delimiter;
+      if (length == 0 || !ends_cell || (length > 1 && line.front() == '0')) {
+        return false;
+      }
+      cells[column] = value;
+      line.remove_prefix(std::min(length + 1, line.size()));
+    }
+    arcs.add(cells[0], cells[1], cells[2]);
+    return true;
+  }
+
   /// `n m` above m arcs, `n n m` above m entries, and a regular METIS graph all pass for edge
   /// lists.
   void refuse_row_of_sizes() {
@@ -149,6 +177,7 @@ class EdgeListReader {
       return;
     }
     std::vector<std::uint64_t> sizes;
+    sizes.reserve(layout_.first_row.size());
     for (const std::string& cell : layout_.first_row) {
       sizes.push_back(parse<std::uint64_t>(cell).value_or(0));
     }

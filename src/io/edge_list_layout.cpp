@@ -127,17 +127,33 @@ bool first_row_is_header(const EdgeListLayout& layout, std::span<const Row> late
   throw InputError("this row may be a header or an arc; pass --header or --no-header");
 }
 
+bool points_could_group_thousands(std::span<const Row> rows, std::size_t column) {
+  bool has_point = false;
+  for (const Row& row : rows) {
+    const std::size_t point = column < row.size() ? row[column].find('.') : std::string::npos;
+    if (point == std::string::npos) {
+      continue;
+    }
+    if (row[column].size() - point != 4 || row[column].starts_with('0')) {
+      return false;
+    }
+    has_point = true;
+  }
+  return has_point;
+}
+
 }  // namespace
 
 EdgeListLayout detect_layout(std::span<const SampleLine> sample, const ReadOptions& options) {
   EdgeListLayout layout;
   layout.delimiter = detect_delimiter(sample);
   layout.first_row_line = sample.front().number;
-  layout.first_row = cells_of(sample.front(), layout.delimiter);
-  std::vector<Row> later_rows;
-  for (const SampleLine& line : sample.subspan(1)) {
-    later_rows.push_back(cells_of(line, layout.delimiter));
+  std::vector<Row> rows;
+  for (const SampleLine& line : sample) {
+    rows.push_back(cells_of(line, layout.delimiter));
   }
+  layout.first_row = rows.front();
+  const std::span later_rows = std::span(rows).subspan(1);
 
   try {
     const bool names_columns = !std::ranges::all_of(options.columns, is_position);
@@ -157,6 +173,8 @@ EdgeListLayout detect_layout(std::span<const SampleLine> sample, const ReadOptio
   } catch (const InputError& cause) {
     throw LineError(layout.first_row_line, cause.what());
   }
+  layout.may_group_thousands = layout.delimiter == ';' && layout.weight_column &&
+                               points_could_group_thousands(rows, *layout.weight_column);
   return layout;
 }
 

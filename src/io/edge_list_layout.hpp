@@ -23,6 +23,8 @@ struct EdgeListLayout {
   std::size_t tail_column = 0;
   std::size_t head_column = 1;
   std::optional<std::size_t> weight_column;
+  /// Where semicolons separate cells, a point often separates thousands.
+  bool may_group_thousands = false;
 };
 
 /// Works the layout out from the options and a sample that is not empty. Where there are two ways

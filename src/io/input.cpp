@@ -60,8 +60,9 @@ Block Input::take(std::size_t count) {
     return {bytes, nullptr};
   }
   buffer_start_ += bytes.size();
-  auto copy = std::make_unique<const std::string>(bytes);
-  return {*copy, std::move(copy)};
+  Block block{{}, std::make_unique<const std::string>(bytes)};
+  block.bytes = *block.copy;
+  return block;
 }
 
 std::optional<std::uint64_t> Input::bytes_left() const {

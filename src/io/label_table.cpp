@@ -11,7 +11,8 @@
 namespace gpusssp::detail::io {
 namespace {
 
-/// The small integers that occur as codes: a bitmap, with a running count for ranking.
+/// The small integers that occur as codes. They are ranked through a bitmap with running counts,
+/// unless they lie so far apart that sorting them costs less.
 class SmallIntegers {
  public:
   SmallIntegers(std::span<ArcBatch> batches, unsigned threads) {
@@ -21,27 +22,29 @@ class SmallIntegers {
         largest[batch] = code;
       }
     });
-    words_.resize((std::ranges::max(largest) / word_bits) + 1);
-    for_each_small(batches, threads, [&](std::size_t /*batch*/, Vertex code) {
-      const std::atomic_ref bits(words_[code / word_bits].bits);
-      if ((bits.load(std::memory_order_relaxed) & bit(code)) == 0) {
-        bits.fetch_or(bit(code), std::memory_order_relaxed);
-      }
-    });
-    for (Word& word : words_) {
-      word.rank = std::exchange(count_, count_ + std::popcount(word.bits));
+    const std::size_t word_count = (std::ranges::max(largest) / word_bits) + 1;
+    if (word_count <= count_arcs(batches)) {
+      fill_bitmap(batches, threads, word_count);
+    } else {
+      for_each_small(batches, 1,
+                     [&](std::size_t /*batch*/, Vertex code) { sparse_.push_back(code); });
+      std::ranges::sort(sparse_);
+      sparse_.erase(std::ranges::unique(sparse_).begin(), sparse_.end());
     }
   }
 
   /// How many are smaller than `code`.
   [[nodiscard]] Vertex rank(Vertex code) const {
+    if (words_.empty()) {
+      return static_cast<Vertex>(std::ranges::lower_bound(sparse_, code) - sparse_.begin());
+    }
     const Word word = words_[code / word_bits];
     return word.rank + std::popcount(word.bits & (bit(code) - 1));
   }
 
   [[nodiscard]] std::vector<std::uint64_t> sorted() const {
-    std::vector<std::uint64_t> values;
-    values.reserve(count_);
+    std::vector<std::uint64_t> values(sparse_.begin(), sparse_.end());
+    values.reserve(bits_set_);
     for (std::size_t index = 0; index < words_.size(); ++index) {
       for (std::uint32_t bits = words_[index].bits; bits != 0; bits &= bits - 1) {
         values.push_back((index * word_bits) + std::countr_zero(bits));
@@ -60,6 +63,19 @@ class SmallIntegers {
 
   static std::uint32_t bit(Vertex code) { return 1U << (code % word_bits); }
 
+  void fill_bitmap(std::span<ArcBatch> batches, unsigned threads, std::size_t word_count) {
+    words_.resize(word_count);
+    for_each_small(batches, threads, [&](std::size_t /*batch*/, Vertex code) {
+      const std::atomic_ref bits(words_[code / word_bits].bits);
+      if ((bits.load(std::memory_order_relaxed) & bit(code)) == 0) {
+        bits.fetch_or(bit(code), std::memory_order_relaxed);
+      }
+    });
+    for (Word& word : words_) {
+      word.rank = std::exchange(bits_set_, bits_set_ + std::popcount(word.bits));
+    }
+  }
+
   template <class Visit>
   static void for_each_small(std::span<ArcBatch> batches, unsigned threads, const Visit& visit) {
     parallel_for(batches.size(), threads, [&](std::size_t batch) {
@@ -73,8 +89,10 @@ class SmallIntegers {
     });
   }
 
+  // One of the two is empty.
   std::vector<Word> words_;
-  Vertex count_ = 0;
+  std::vector<Vertex> sparse_;
+  Vertex bits_set_ = 0;
 };
 
 template <class IndexOf>
@@ -96,7 +114,7 @@ Vertex LabelTable::draw_code(std::string_view label) {
     return known->second;
   }
   if (label.empty()) {
-    throw InputError("a vertex's cell is empty");
+    throw InputError("a vertex's cell is empty; put # before a row that is no arc");
   }
   if (std::ranges::any_of(label, [](unsigned char c) { return c < ' ' && c != '\t'; })) {
     throw InputError(concat("the label ", quote(label), " has a control character"));

@@ -17,7 +17,10 @@ void Fields::throw_missing(std::string_view what) {
   throw InputError(concat("the line ends before the ", what));
 }
 
-void Fields::throw_not_a_count(std::string_view what, std::string_view field) {
+std::uint64_t Fields::parse_count(std::string_view what, std::string_view field) {
+  if (const std::optional value = parse<std::uint64_t>(field)) {
+    return *value;
+  }
   const bool is_digits = field.find_first_not_of("0123456789") == std::string_view::npos;
   std::string_view fault = is_digits ? "is too large" : "is not a whole number";
   if (field.starts_with('-')) {

@@ -3,12 +3,12 @@
 // Text cut into lines, and lines into fields. These are the parsers' inner loops.
 
 #include <algorithm>
-#include <charconv>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string_view>
-#include <system_error>
 
 #include <gpusssp/types.hpp>
 
@@ -30,6 +30,35 @@ namespace gpusssp::detail::io {
     text.remove_suffix(1);
   }
   return trim_front(text);
+}
+
+struct Digits {
+  std::uint32_t value = 0;
+  std::size_t length = 0;
+};
+
+/// Up to eight digits from the front of `text`, all at once in one little-endian word.
+[[nodiscard]] inline Digits leading_digits(std::string_view text) {
+  std::uint64_t word = 0;
+  if (text.size() >= sizeof(word)) {
+    std::memcpy(&word, text.data(), sizeof(word));
+  } else {
+    for (std::size_t index = text.size(); index-- > 0;) {
+      word = (word << 8) | static_cast<unsigned char>(text[index]);
+    }
+  }
+  // Digits become the bytes 0 to 9, and adding 0x76 sets the top bit of anything larger.
+  word ^= 0x3030'3030'3030'3030;
+  const std::uint64_t others = (word | (word + 0x7676'7676'7676'7676)) & 0x8080'8080'8080'8080;
+  const std::size_t length = std::countr_zero(others) / 8;
+  if (length == 0) {
+    return {};
+  }
+  // Pad with leading zeros, then join neighbours into numbers of two, four and eight digits.
+  word <<= 64 - (8 * length);
+  word = ((word * 10) + (word >> 8)) & 0x00FF'00FF'00FF'00FF;
+  word = ((word * 100) + (word >> 16)) & 0x0000'FFFF'0000'FFFF;
+  return {static_cast<std::uint32_t>((word * 10'000) + (word >> 32)), length};
 }
 
 /// The lines of a text. Each ends in LF, CRLF or CR, and the last need not.
@@ -83,7 +112,9 @@ class Fields {
   }
 
   /// Empty at the end of the line.
-  std::string_view next() { return advance(std::ranges::find_if(rest_, is_blank) - rest_.begin()); }
+  std::string_view next() {
+    return advance(std::ranges::find_if(rest_, [](char c) { return is_blank(c); }) - rest_.begin());
+  }
 
   std::string_view required(std::string_view what) {
     if (at_end()) {
@@ -92,16 +123,20 @@ class Fields {
     return next();
   }
 
-  std::uint64_t count(std::string_view what) {
-    std::uint64_t value = 0;
-    const char* const start = std::to_address(rest_.begin());
-    const auto [stop, error] = std::from_chars(start, start + rest_.size(), value);
-    const auto length = static_cast<std::size_t>(stop - start);
-    if (error != std::errc() || (length < rest_.size() && !is_blank(*stop))) {
-      throw_not_a_count(what, required(what));
+  /// Consumes the next field only if it is a number of up to eight digits, as most are.
+  bool try_small_number(std::uint32_t& value) {
+    const auto [number, length] = leading_digits(rest_);
+    if (length == 0 || (length < rest_.size() && !is_blank(rest_[length]))) {
+      return false;
     }
+    value = number;
     advance(length);
-    return value;
+    return true;
+  }
+
+  std::uint64_t count(std::string_view what) {
+    std::uint32_t small = 0;
+    return try_small_number(small) ? small : parse_count(what, required(what));
   }
 
   /// Reads an id that counts from 1, and returns its index.
@@ -123,14 +158,15 @@ class Fields {
 
  private:
   std::string_view advance(std::size_t length) {
-    const std::string_view field = rest_.substr(0, length);
+    const std::string_view field(rest_.data(), length);
     rest_.remove_prefix(length);
     rest_ = trim_front(rest_);
     return field;
   }
 
+  static std::uint64_t parse_count(std::string_view what, std::string_view field);
   [[noreturn]] static void throw_missing(std::string_view what);
-  [[noreturn]] static void throw_not_a_count(std::string_view what, std::string_view field);
+
   [[noreturn]] static void throw_out_of_range(std::string_view what, std::uint64_t id,
                                               Vertex count);
   [[noreturn]] static void throw_unexpected(std::string_view rest);

@@ -94,21 +94,25 @@ ListedArcs read_matrix_market(TextInput& text, const ReadOptions& options) {
     declared_entries = fields.count("number of entries");
   });
 
-  listed.batches = text.parse_rest(
-      ArcBatch(options, banner.weight_type), [count = listed.vertex_count, values = banner.values](
-                                                 ArcBatch& batch, std::string_view line) {
-        Fields fields(line);
-        if (fields.at_end() || fields.starts_with('%')) {
-          return;
-        }
-        const Vertex row = fields.vertex("row", count);
-        const Vertex column = fields.vertex("column", count);
-        batch.add(row, column, values == 0 ? "1" : fields.required("value"));
-        if (values == 2) {
-          fields.required("imaginary part");
-        }
-        fields.expect_end();
-      });
+  listed.batches = text.parse_rest(ArcBatch(options, banner.weight_type),
+                                   [count = listed.vertex_count, values = banner.values](
+                                       ArcBatch& batch, std::string_view line) {
+                                     Fields fields(line);
+                                     if (fields.at_end() || fields.starts_with('%')) {
+                                       return;
+                                     }
+                                     const Vertex row = fields.vertex("row", count);
+                                     const Vertex column = fields.vertex("column", count);
+                                     if (values == 0) {
+                                       batch.add_unit(row, column);
+                                     } else {
+                                       batch.add(row, column, fields);
+                                     }
+                                     if (values == 2) {
+                                       fields.required("imaginary part");
+                                     }
+                                     fields.expect_end();
+                                   });
   check_count(listed.arc_count(), declared_entries, "entries");
   return listed;
 }

@@ -56,7 +56,11 @@ void parse_row(const Header& header, Part& part, std::string_view line) {
   }
   while (!fields.at_end()) {
     const Vertex head = fields.vertex("neighbour", header.vertex_count);
-    part.arcs.add(tail, head, header.has_edge_weights ? fields.required("edge's weight") : "1");
+    if (header.has_edge_weights) {
+      part.arcs.add(tail, head, fields);
+    } else {
+      part.arcs.add_unit(tail, head);
+    }
   }
 }
 

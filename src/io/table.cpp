@@ -62,6 +62,15 @@ bool is_one_of(std::string_view cell, std::initializer_list<std::string_view> wo
 
 }  // namespace
 
+bool is_table_comment(std::string_view line) {
+  line = trim_front(line);
+  if (line.starts_with('#')) {
+    constexpr std::array errors{"#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
+    return std::ranges::none_of(errors, [&](const char* error) { return line.starts_with(error); });
+  }
+  return line.starts_with('%') || (line.size() == 5 && line.starts_with("sep="));
+}
+
 std::span<const std::string_view> CellSplitter::split(std::string_view line) {
   cells_.clear();
   unescaped_.clear();

@@ -17,10 +17,8 @@ namespace gpusssp::detail::io {
 /// As a delimiter, any run of spaces and tabs.
 inline constexpr char blanks = ' ';
 
-[[nodiscard]] inline bool is_table_comment(std::string_view line) {
-  line = trim_front(line);
-  return line.starts_with('#') || line.starts_with('%');
-}
+/// Excel's `sep=;` is a comment too, but its `#N/A` is a cell, whose row must not vanish.
+[[nodiscard]] bool is_table_comment(std::string_view line);
 
 /// False for a comment, a blank line, and a spreadsheet's empty row.
 [[nodiscard]] inline bool holds_cells(std::string_view line) {

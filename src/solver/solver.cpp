@@ -138,6 +138,10 @@ class GroupedPairs {
 
 }  // namespace
 
+int gpu_count() {
+  return detail::gpu::device_count();
+}
+
 std::optional<std::string> why_gpu_unusable(int device) {
   return detail::gpu::why_unusable(device);
 }

@@ -1,11 +1,13 @@
 #include "support/memory.hpp"
 
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/sysinfo.h>
 
 #include <algorithm>
 #include <cstdint>
 #include <fstream>
+#include <memory>
 
 #include <gpusssp/error.hpp>
 
@@ -44,6 +46,15 @@ void require_host_memory(double bytes, std::string_view what) {
     throw OutOfHostMemory(concat(what, " needs ", static_cast<std::uint64_t>(bytes / megabyte),
                                  " MB of memory, and this process may use ",
                                  static_cast<std::uint64_t>(limit / megabyte), " MB"));
+  }
+}
+
+void prefer_huge_pages(std::span<std::byte> untouched) {
+  constexpr std::size_t huge_page = std::size_t{1} << 21;
+  void* start = untouched.data();
+  std::size_t size = untouched.size();
+  if (std::align(huge_page, huge_page, start, size) != nullptr) {
+    ::madvise(start, size / huge_page * huge_page, MADV_HUGEPAGE);
   }
 }
 

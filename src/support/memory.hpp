@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <span>
 #include <string_view>
 
 namespace gpusssp::detail {
@@ -7,5 +9,8 @@ namespace gpusssp::detail {
 /// Throws OutOfHostMemory if `what` needs more than the machine, its control group or a resource
 /// limit allows. Linux would grant the allocation, and kill the process once it was used.
 void require_host_memory(double bytes, std::string_view what);
+
+/// Asks for huge pages, which spare most of the faults and TLB misses of filling a large array.
+void prefer_huge_pages(std::span<std::byte> untouched);
 
 }  // namespace gpusssp::detail

@@ -35,9 +35,9 @@ void append(std::string& text, const Parts&... parts) {
   (append(text, parts), ...);
 }
 
-/// Strings and numbers, one after the other.
+/// Strings and numbers, one after the other. Most calls build an error, so they stay out of line.
 template <class... Parts>
-[[nodiscard]] std::string concat(const Parts&... parts) {
+[[nodiscard, gnu::noinline]] std::string concat(const Parts&... parts) {
   std::string text;
   append(text, parts...);
   return text;

@@ -29,6 +29,7 @@ TEST_CASE("an edge list reads the same however it was saved", "[io]") {
           {"# note\n% note\n\n  9   10 5 \n\n10\t70  1e3", graph},
           {"9\t10\t5\t\r\n10\t70\t1000\t\r\n", graph},
           {"9\t\t10\t5\n10\t70\t\t1000\n", graph},
+          {"sep=;\n9;10;5\n10;70;1000\n", graph},
           {"9 10\t5\n10 70\t1000\n", graph},
           {"9, 10, 5\r10, 70, 1000\r", graph},
           {"9,\t10,\t5\n10,\t70,\t1000\n", graph},
@@ -106,7 +107,10 @@ TEST_CASE("what an edge list's reader assumes, it says", "[io]") {
   CHECK_THAT(notices("1 2\n"), ContainsSubstring("weight 1"));
   CHECK_THAT(notices("u v w\n1 2 3\n"),
              ContainsSubstring("line 1, 'u v w', was taken as a header"));
-  CHECK_THAT(notices("1 2 3\n#N/A 2 3\n"), ContainsSubstring("skipped as comments: 1"));
+  CHECK_THAT(notices("1 2 3\n#tag 2 3\n"), ContainsSubstring("skipped as comments: 1"));
+  CHECK_THAT(notices("#N/A 2 3\n1 2 3\n"), ContainsSubstring("text such as '#N/A'"));
+  CHECK_THAT(notices("1;2;1.200\n"), ContainsSubstring("decimal point"));
+  CHECK(notices("1;2;1.200\n2;1;0.5\n").empty());
   CHECK_THAT(notices("1 2 3\n2.0 1 3\n"), ContainsSubstring("text such as '2.0'"));
   CHECK_THAT(notices("# Undirected graph\n1 2 3\n"), ContainsSubstring("--undirected"));
 }

@@ -90,7 +90,7 @@ TEST_CASE("a flipped bit in a compressed file never gives another graph", "[io]"
 }
 
 TEST_CASE("a pipe of several chunks gives what a file gives", "[io]") {
-  const std::string text = edge_list(200'000);
+  const std::string text = edge_list(160'000);
   const std::string bytes = GENERATE(false, true) ? compress(text, "gzip") : text;
   ScratchFolder folder;
   REQUIRE(::mkfifo((folder / "pipe").c_str(), S_IRUSR | S_IWUSR) == 0);

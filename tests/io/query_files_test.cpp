@@ -57,6 +57,7 @@ TEST_CASE("a bad query file is refused with its line and cause", "[io]") {
       ContainsSubstring("line 2: the graph has no vertex '5'; its ids run from 0 to 4"));
   CHECK_THROWS_WITH(vertices("0\n", numbered(IdBase::one)), ContainsSubstring("from 1 to 5"));
   CHECK_THROWS_WITH(vertices("x1\n2\n", numbered()), ContainsSubstring("line 1"));
+  CHECK_THROWS_WITH(vertices("1\n#N/A\n", numbered()), ContainsSubstring("line 2"));
   CHECK_THROWS_WITH(vertices("1 2\n", numbered()), ContainsSubstring("line 1"));
   CHECK_THROWS_WITH(vertices("# none\n", numbered()), ContainsSubstring("no vertices"));
   CHECK_THROWS_WITH(vertices("p aux sp ss 2\ns 1\n", numbered()), ContainsSubstring("declares 2"));

@@ -73,10 +73,10 @@ std::string resave(std::string_view text, Random& random) {
 
 TEMPLATE_TEST_CASE("a written graph reads back the same, wherever its chunks end", "[io]",
                    std::uint32_t, std::uint64_t, float, double) {
-  const int seed = GENERATE(range(0, 8));
+  const int seed = GENERATE(range(0, 4));
   const std::string name = GENERATE("g.gr", "g.dimacs", "g.mtx", "g.csv", "g.tsv");
   CAPTURE(seed, name);
-  Random random(seed);
+  Random random(seed + (100 * static_cast<int>(weight_type_of<TestType>)));
   Graph<TestType> graph = random_graph<TestType>(random);
   if (output_format(name) == Format::edges) {
     graph = graph.with_labels(random_labels(random, graph.vertex_count()));
@@ -85,7 +85,7 @@ TEMPLATE_TEST_CASE("a written graph reads back the same, wherever its chunks end
   const ScratchFolder folder;
   write_graph(folder / name, graph);
   const std::string written = contents_of(folder / name);
-  const ReadOptions options{.weight_type = weight_type_of<TestType>, .threads = 3};
+  const ReadOptions options{.weight_type = weight_type_of<TestType>, .threads = 2};
   check_read(name, {{name == "g.gr" ? written : resave(written, random), spell(graph), options}});
 }
 

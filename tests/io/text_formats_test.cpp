@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <string>
 
 #include <catch2/catch_test_macros.hpp>
@@ -90,6 +91,21 @@ TEST_CASE("a weight that cannot be held is refused", "[io]") {
       });
 }
 
+TEST_CASE("digits end at the first other byte, or after eight", "[io]") {
+  const std::string digits = "987654321";
+  for (std::size_t length = 0; length <= digits.size(); ++length) {
+    for (int byte = 0; byte < 256; ++byte) {
+      const bool is_digit = byte >= '0' && byte <= '9';
+      const std::string text = digits.substr(0, length) +
+                               (is_digit ? "" : std::string(1, static_cast<char>(byte)) + "12");
+      const std::size_t expected = std::min<std::size_t>(length, 8);
+      const detail::io::Digits found = detail::io::leading_digits(text);
+      REQUIRE(found.length == expected);
+      REQUIRE(found.value == std::stoul("0" + digits.substr(0, expected)));
+    }
+  }
+}
+
 TEST_CASE("PACE is undirected and unweighted", "[io]") {
   check_read("pace.gr",
              {
@@ -143,16 +159,15 @@ TEST_CASE("METIS has a line for each vertex", "[io]") {
                                 {"2 1 111 2\n5 8 9 2 0.5\n5 8 9 1 0.5\n", "2 f64 0>1:0.5 1>0:0.5"},
                             });
   check_read("boost.gr", {{"2 1\n2\n1\n", "2 u32 0>1:1 1>0:1"}});
-  check_refused("metis.graph",
-                {
-                    {"4 1\n2\n1\n", "declares 4 vertices"},
-                    {"2 1\n2\n1\n\n1\n", "declares 2 vertices"},
-                    {"3 2\n2 3\n1\n\n", "has 3 entries"},
-                    {"2 1 1\n2\n1 7\n", "line 2: the line ends before the edge's weight"},
-                    {"2 1 2\n2\n1\n", "format code"},
-                    {"2 1\n3\n1\n", "line 2: the neighbour 3"},
-                    {"4000000000 1\n2\n1\n", "declares 4000000000 vertices"},
-                });
+  check_refused("metis.graph", {
+                                   {"4 1\n2\n1\n", "declares 4 vertices"},
+                                   {"2 1\n2\n1\n\n1\n", "declares 2 vertices"},
+                                   {"3 2\n2 3\n1\n\n", "has 3 entries"},
+                                   {"2 1 1\n2\n1 7\n", "line 2: the line ends before the weight"},
+                                   {"2 1 2\n2\n1\n", "format code"},
+                                   {"2 1\n3\n1\n", "line 2: the neighbour 3"},
+                                   {"4000000000 1\n2\n1\n", "declares 4000000000 vertices"},
+                               });
 }
 
 }  // namespace gpusssp::test
