@@ -26,11 +26,14 @@ template <Weight W>
 }
 
 /// Brings a vertex's leading arcs into L1. A prefetch instruction stops at L2, and a load would be
-/// waited for, so this copies a word of them asynchronously to where nobody reads it.
+/// waited for, so this copies a word of each sector asynchronously to where nobody reads it.
 /// Before sm_80 there is no such copy, and it does nothing.
+template <Weight W>
 class Prefetcher {
+  static constexpr unsigned sectors = sizeof(W) == 4 ? 1 : 2;
+
  public:
-  using Storage = cuda::std::array<std::uint32_t, block_threads>;
+  using Storage = cuda::std::array<cuda::std::array<std::uint32_t, sectors>, block_threads>;
 
   /// By a warp. The shuffle keeps the address in a register, where recomputing it is slow.
   __device__ explicit Prefetcher([[maybe_unused]] Storage& storage) {
@@ -40,19 +43,27 @@ class Prefetcher {
 #endif
   }
 
-  template <Weight W>
+  /// First waits for the lane's copy before, which is a hop old by now.
   __device__ void operator()(const PackedArc<W>* leading_arcs) const {
-    touch(leading_arcs);
-    if constexpr (sizeof(W) == 8) {
-      touch(leading_arcs + leading_arc_count - 1);  // They span two sectors.
+    wait();
+#pragma unroll
+    for (unsigned sector = 0; sector < sectors; ++sector) {
+      copy_word(warp_words_ + (4 * ((lane_rank() * sectors) + sector)),
+                leading_arcs + (sector * (leading_arc_count - 1)));
     }
   }
 
- private:
-  __device__ void touch([[maybe_unused]] const void* address) const {
-    [[maybe_unused]] const unsigned word = warp_words_ + (lane_rank() * 4);
+  __device__ static void wait() {
 #if __CUDA_ARCH__ >= 800
-    asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(word), "l"(address));
+    asm volatile("cp.async.wait_all;");
+#endif
+  }
+
+ private:
+  __device__ static void copy_word([[maybe_unused]] unsigned to,
+                                   [[maybe_unused]] const void* from) {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(to), "l"(from));
 #endif
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 
@@ -22,20 +23,29 @@ class BatchPolicy {
     reached_ += static_cast<double>(reached);
   }
 
-  /// Whether `teams` blocks would do as many searches sooner than the grid.
-  [[nodiscard]] bool prefers_blocks(std::size_t teams) const {
-    if (searches_ < (bounded_ ? bounded_trials : 1) || arcs_ > max_arcs) {
+  /// Whether `teams` blocks would do this many searches sooner than the grid. `fresh`: their
+  /// workspaces have still to be allocated, and reset in full.
+  [[nodiscard]] bool prefers_blocks(std::size_t searches, std::size_t teams, bool fresh) const {
+    if (teams == 0 || searches_ < (bounded_ ? bounded_trials : 1) || arcs_ > max_arcs) {
       return false;
     }
     const double grid_ms = grid_ms_ / searches_;
     const double share = bounded_ ? reached_ / searches_ / vertices_ : 1;
-    const double block_ms = std::max(grid_ms, share * (arcs_ + vertices_) / block_arcs_per_ms);
-    return safety_factor * block_ms < static_cast<double>(teams) * grid_ms;
+    const double block_ms = std::max(grid_ms, share * (arcs_ + vertices_) / block_arcs_per_ms) +
+                            (vertices_ / block_skips_per_ms);
+    const double setup_ms = fresh ? allocation_ms + (vertices_ / block_resets_per_ms) : 0;
+    const auto count = static_cast<double>(searches);
+    const double waves = std::ceil(count / static_cast<double>(teams));
+    return safety_factor * (setup_ms + (waves * block_ms)) < count * grid_ms;
   }
 
  private:
-  /// What one SM does while all the others are at work too.
-  static constexpr double block_arcs_per_ms = 150'000;
+  /// What one SM does while all the others are at work too: arcs searched, vertices reset, and
+  /// untouched vertices passed over.
+  static constexpr double block_arcs_per_ms = 150e3;
+  static constexpr double block_resets_per_ms = 3e6;
+  static constexpr double block_skips_per_ms = 30e6;
+  static constexpr double allocation_ms = 2;
   static constexpr double safety_factor = 1.5;
   /// Bounded searches differ widely in size, so one is too few to judge by.
   static constexpr int bounded_trials = 4;

@@ -47,7 +47,7 @@ struct Shared {
   Progress<Metric> progress;
   TallyState<Key> tallies;
   collective::HeapState<Key> heap;
-  Prefetcher::Storage prefetched;
+  Prefetcher<typename Metric::Weight>::Storage prefetched;
   union {
     RoundStorage round;
     Heap<Key>::SinkStorage sink;

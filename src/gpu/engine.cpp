@@ -39,7 +39,8 @@ class GpuEngine final : public Engine<W> {
         grid_(layout_for(blocks_), 1, true, device_),
         buffers_(blocks_ * max_searches_per_block, device_),
         stop_flag_(allocate_pinned<std::uint32_t>(1)) {
-    synchronize(device_.stream);
+    // The driver sets a kernel up at its first launch, which is therefore an empty one.
+    solve(grid_, {}, {});
   }
 
   void run(std::span<const Search> searches, const Request<W>& request,
@@ -84,7 +85,7 @@ class GpuEngine final : public Engine<W> {
   const Teams& choose_teams(const BatchPolicy& policy, std::size_t searches, Teams& blocks) {
     const auto pays = [&](std::size_t teams) {
       return tuning_.batching == Tuning::Batching::automatic
-                 ? policy.prefers_blocks(teams)
+                 ? policy.prefers_blocks(searches, teams, blocks.count() == 0)
                  : tuning_.batching == Tuning::Batching::always && teams > 0;
     };
     const std::size_t wanted = std::min<std::size_t>(searches, blocks_);

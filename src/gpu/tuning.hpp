@@ -41,8 +41,8 @@ struct Tuning {
   float heap_slack = 4;
   /// The top buffer sinks once it is this large, has been rescanned this many times over, and
   /// reaches this many windows ahead.
-  float sink_size = 4;
-  float sink_rescans = 1.5F;
+  float sink_size = 2;
+  float sink_rescans = 1;
   float sink_windows = 16;
 };
 

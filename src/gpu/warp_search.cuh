@@ -41,6 +41,7 @@ class WarpSearch {
       }
       hop(round_->has_more() ? refill_size : 1);
     }
+    Prefetcher<W>::wait();
     relaxer_.report();
     context_.tallies().count(visits, visits_);
     context_.tallies().count(revisits, revisits_);
@@ -49,6 +50,8 @@ class WarpSearch {
  private:
   using Entry = HopQueue<Key>::Entry;
   static constexpr unsigned batch_size = warp_threads / leading_arc_count;
+  /// More loads in flight, for more instructions in each step.
+  static constexpr unsigned batch_count = Crowded ? 2 : 1;
   static constexpr unsigned refill_size = 2 * batch_size;
   static constexpr unsigned last_slot = leading_arc_count - 1;
   static_assert(refill_size + warp_threads <= HopQueue<Key>::capacity);
@@ -87,12 +90,9 @@ class WarpSearch {
       const bool late = static_cast<unsigned>(clock()) - began >= cycles;
       if (due <= 0 && any_lane(late)) {
         hand_back();
-      } else if (2 * queue_.size() > 3 * batch_size) {
-        due -= int{2 * batch_size};
-        visit_batches<2>();
       } else {
-        due -= int{batch_size};
-        visit_batches<1>();
+        due -= int{batch_count * batch_size};
+        visit_batches();
       }
     }
   }
@@ -117,14 +117,13 @@ class WarpSearch {
   }
 
   /// Each stage is started for all batches before the next one waits for it.
-  template <unsigned Batches>
   __device__ void visit_batches() {
-    cuda::std::array<Visit, Batches> batches;
+    cuda::std::array<Visit, batch_count> batches;
 #pragma unroll
-    for (unsigned batch = 0; batch < Batches; ++batch) {
+    for (unsigned batch = 0; batch < batch_count; ++batch) {
       batches[batch] = load_visit((batch * batch_size) + (lane_rank() / leading_arc_count));
     }
-    queue_.pop(Batches * batch_size);
+    queue_.pop(batch_count * batch_size);
 #pragma unroll
     for (Visit& visit : batches) {
       weigh_arc(visit);
@@ -136,12 +135,13 @@ class WarpSearch {
     bool goes_on = false;
     Entry longer{};
 #pragma unroll
-    for (unsigned batch = 0; batch < Batches; ++batch) {
+    for (unsigned batch = 0; batch < batch_count; ++batch) {
       // Of a vertex's four lanes, the one of this batch's number takes the rest of its row.
-      if (conclude(batches[batch]) && slot() == batch) {
-        goes_on = true;
-        longer = batches[batch].entry;
-      }
+      // A plain assignment would compile to an index, and move the batches to local memory.
+      const bool takes = conclude(batches[batch]) && slot() == batch;
+      goes_on = goes_on || takes;
+      longer.key |= takes ? batches[batch].entry.key : 0;
+      longer.vertex |= takes ? batches[batch].entry.vertex : 0;
     }
     if (any_lane(goes_on)) [[unlikely]] {
       walk_rest_of_row(goes_on, longer);
@@ -241,7 +241,7 @@ class WarpSearch {
   HeapRound<Metric>* round_;
   HopQueue<Key> queue_;
   Relaxer<Metric> relaxer_;
-  Prefetcher prefetch_;
+  Prefetcher<W> prefetch_;
   Key last_key_;
   unsigned visits_ = 0;
   unsigned revisits_ = 0;

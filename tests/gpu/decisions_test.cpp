@@ -155,14 +155,21 @@ TEST_CASE("A search goes on until nothing wanted waits or was left out", "[decis
 
 TEST_CASE("Only many searches that leave the GPU idle are batched", "[decisions]") {
   BatchPolicy road(260'000, 730'000, false);
-  CHECK_FALSE(road.prefers_blocks(132));
+  CHECK_FALSE(road.prefers_blocks(500, 132, true));
   road.observe(1.1, 260'000);
-  CHECK(road.prefers_blocks(132));
-  CHECK_FALSE(road.prefers_blocks(2));
+  CHECK(road.prefers_blocks(500, 132, true));
+  CHECK_FALSE(road.prefers_blocks(2, 2, false));
 
   BatchPolicy social(2'000'000, 60'000'000, false);
   social.observe(0.02, 1);  // an isolated source says nothing of the next
-  CHECK_FALSE(social.prefers_blocks(132));
+  CHECK_FALSE(social.prefers_blocks(132, 132, true));
+
+  BatchPolicy nearby(20'000'000, 60'000'000, true);
+  for (int search = 0; search < 4; ++search) {
+    nearby.observe(0.1, 1000);
+  }
+  CHECK_FALSE(nearby.prefers_blocks(30, 30, true));  // resetting workspaces would take longer
+  CHECK(nearby.prefers_blocks(10'000, 30, true));
 }
 
 TEMPLATE_TEST_CASE("A workspace takes at most 52 bytes a vertex", "[decisions]", std::uint32_t,
