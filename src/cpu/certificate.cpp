@@ -3,7 +3,7 @@
 // enough: a cycle of zero-weight arcs could vouch for itself.
 
 #include <cmath>
-#include <type_traits>
+#include <cstdint>
 #include <vector>
 
 #include <gpusssp/error.hpp>
@@ -20,6 +20,15 @@ namespace {
 using detail::concat;
 using detail::cpu::extend;
 using Finding = std::optional<Difference>;
+
+bool sums_agree(std::uint64_t given, std::uint64_t expected) {
+  return given == expected;
+}
+
+/// The order of summation is free.
+bool sums_agree(double given, double expected) {
+  return given == expected || std::abs(given - expected) <= 1e-9 * expected;
+}
 
 template <Weight W>
 class Certificate {
@@ -116,11 +125,7 @@ class Certificate {
       }
     }
     const Summary<W>& given = tree_.summary;
-    bool sums_agree = given.checksum == expected.checksum;
-    if constexpr (std::is_floating_point_v<W>) {  // the order of summation is free
-      sums_agree |= std::abs(given.checksum - expected.checksum) <= 1e-9 * expected.checksum;
-    }
-    if (sums_agree && given.reached == expected.reached &&
+    if (sums_agree(given.checksum, expected.checksum) && given.reached == expected.reached &&
         given.max_distance == expected.max_distance) {
       return std::nullopt;
     }
@@ -133,8 +138,8 @@ class Certificate {
   }
 
   /// An array that was not asked for agrees with anything.
-  static bool holds(const std::vector<Vertex>& array, Vertex vertex, Vertex expected) {
-    return array.empty() || array[vertex] == expected;
+  static bool holds(const std::vector<Vertex>& array, Vertex index, Vertex value) {
+    return array.empty() || array[index] == value;
   }
 
   const Graph<W>& graph_;

@@ -18,6 +18,7 @@ class SmallIntegers {
   SmallIntegers(std::span<ArcBatch> batches, unsigned threads) {
     std::vector<Vertex> largest(batches.size() + 1);
     for_each_small(batches, threads, [&](std::size_t batch, Vertex code) {
+      // NOLINTNEXTLINE(readability-use-std-min-max): threads share these cache lines
       if (code > largest[batch]) {
         largest[batch] = code;
       }

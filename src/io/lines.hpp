@@ -158,7 +158,7 @@ class Fields {
 
  private:
   std::string_view advance(std::size_t length) {
-    const std::string_view field(rest_.data(), length);
+    const std::string_view field(rest_.begin(), rest_.begin() + length);
     rest_.remove_prefix(length);
     rest_ = trim_front(rest_);
     return field;

@@ -44,7 +44,7 @@ bool cuts_evenly(std::span<const SampleLine> sample, char delimiter) {
     }
     // Tabs that only line columns up count as blanks.
     const bool has_idle_tabs = line.text.starts_with('\t') || trim(line.text).find("\t\t") != npos;
-    return cells && (*cells == width || *cells == 0) && !(delimiter == '\t' && has_idle_tabs);
+    return cells && (*cells == width || *cells == 0) && (delimiter != '\t' || !has_idle_tabs);
   });
 }
 

@@ -3,6 +3,7 @@
 #include <limits>
 #include <random>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <catch2/catch_test_macros.hpp>
@@ -41,7 +42,8 @@ TEST_CASE("building in parallel equals a stable sort", "[graph]") {
       expected.push_back({arc.head, arc.tail, index});
     }
   }
-  std::ranges::stable_sort(expected, {}, &Arc<std::uint32_t>::tail);
+  // A weight is its arc's position, so this is a stable sort by tail.
+  std::ranges::sort(expected, {}, [](const auto& arc) { return std::pair(arc.tail, arc.weight); });
 
   const std::span<const Arc<std::uint32_t>> all = arcs;
   const std::vector batches{all.first(3), all.first(0), all.subspan(3)};

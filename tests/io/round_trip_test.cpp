@@ -50,6 +50,7 @@ Labels random_labels(Random& random, Vertex count) {
   std::ranges::shuffle(names, random);
   const bool are_integers = random() % 2 == 0;
   std::vector<std::string> labels;
+  labels.reserve(count);
   for (Vertex vertex = 0; vertex < count; ++vertex) {
     labels.push_back(are_integers
                          ? std::to_string((random() >> (8 + (random() % 56)) << 3) + vertex)

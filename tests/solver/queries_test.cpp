@@ -136,6 +136,7 @@ class Trial {
           REQUIRE(row.source == sources_.at(index++));
           const std::vector all = model({&row.source, 1});
           std::vector<Distance<W>> expected;
+          expected.reserve(targets_.size());
           for (const Vertex target : targets_) {
             expected.push_back(all[target]);
           }
