@@ -31,6 +31,7 @@ add_library(gpusssp
   io/text_input.cpp
   io/weights.cpp
   io/write.cpp
+  solver/caller_arrays.cpp
   solver/solver.cpp
   solver/tree.cpp
   solver/verifier.cpp
@@ -43,8 +44,11 @@ target_compile_features(gpusssp PUBLIC cxx_std_20)
 target_include_directories(gpusssp
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(gpusssp PRIVATE Boost::headers ${GPUSSSP_DECOMPRESSORS} Threads::Threads)
+target_link_libraries(gpusssp PRIVATE
+  $<BUILD_INTERFACE:Boost::headers> ${GPUSSSP_DECOMPRESSORS} Threads::Threads)
 gpusssp_warnings(gpusssp)
+set_source_files_properties(solver/caller_arrays.cpp PROPERTIES
+  COMPILE_DEFINITIONS GPUSSSP_HAS_CUDA=$<BOOL:${GPUSSSP_HAS_CUDA}>)
 
 if(GPUSSSP_HAS_CUDA)
   add_library(gpusssp_collective INTERFACE)
@@ -52,7 +56,7 @@ if(GPUSSSP_HAS_CUDA)
   target_include_directories(gpusssp_collective
     INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_link_libraries(gpusssp_collective INTERFACE CCCL::CCCL)
-  target_link_libraries(gpusssp PRIVATE gpusssp::collective CUDA::cudart_static)
+  target_link_libraries(gpusssp PRIVATE $<BUILD_INTERFACE:gpusssp::collective> CUDA::cudart_static)
 endif()
 
 if(GPUSSSP_HAS_CUDA AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/gpu/CMakeLists.txt)

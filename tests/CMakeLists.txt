@@ -17,14 +17,14 @@ endif()
 
 # Builds bin/<name> and gives CTest each of its cases. LIBRARIES defaults to gpusssp::gpusssp.
 function(gpusssp_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES;PROPERTIES")
   if(NOT test_LIBRARIES)
     set(test_LIBRARIES gpusssp::gpusssp)
   endif()
   add_executable(${name} ${test_SOURCES})
   target_link_libraries(${name} PRIVATE gpusssp_test_support ${test_LIBRARIES})
   gpusssp_warnings(${name})
-  catch_discover_tests(${name} PROPERTIES SKIP_RETURN_CODE 4)
+  catch_discover_tests(${name} PROPERTIES SKIP_RETURN_CODE 4 ${test_PROPERTIES})
 endfunction()
 
 gpusssp_add_test(graph_tests SOURCES graph/generate_test.cpp graph/graph_test.cpp)
@@ -47,6 +47,8 @@ gpusssp_add_test(solver_tests
     solver/queries_test.cpp
     solver/real_graphs_test.cpp
     solver/verify_test.cpp)
+
+add_subdirectory(embedding)
 
 if(GPUSSSP_APPS)
   gpusssp_add_test(cli_tests

@@ -15,11 +15,15 @@
 #include <gpusssp/tree.hpp>
 #include <gpusssp/types.hpp>
 
+struct CUstream_st;  // what a cudaStream_t points to
+
 namespace gpusssp {
 
 namespace detail {
 template <Weight W>
 class Engine;
+template <Weight W>
+struct PreparedEngine;
 }  // namespace detail
 
 enum class Backend : std::uint8_t {
@@ -43,7 +47,29 @@ struct SolverOptions {
   /// Follows every arc backwards, which gives distances *to* the sources. A predecessor is then
   /// the next vertex on the way to the source, and paths still list the source first.
   bool reverse = false;
+  /// A `cudaStream_t` of `device` that outlives the solver. All device work goes there, behind what
+  /// is already queued, and is finished when a call returns. By default the solver makes its own
+  /// stream, which waits for no other.
+  std::optional<CUstream_st*> stream = std::nullopt;
   Mechanisms mechanisms{};
+};
+
+/// The arrays of a `Graph`, in a GPU's memory.
+template <Weight W>
+struct DeviceGraphView {
+  std::span<const ArcIndex> offsets;
+  std::span<const Vertex> heads;
+  std::span<const W> weights;
+};
+
+/// The caller's place for the arrays of trees. Each is empty, and then not computed, or has one row
+/// of `vertex_count()` elements for each search. The GPU backend takes host or device memory, and
+/// the CPU backend host memory. If a query throws, their contents are unspecified.
+template <Weight W>
+struct TreeArrays {
+  std::span<Distance<W>> distances{};
+  std::span<Vertex> predecessors{};
+  std::span<Vertex> nearest_sources{};
 };
 
 /// Where a solver runs, and what it took to get there.
@@ -113,6 +139,9 @@ class Solver {
 
   /// Throws DeviceError if `Backend::gpu` is asked for and unusable, or the graph does not fit.
   explicit Solver(const Graph<W>& graph, const SolverOptions& options = {});
+  /// Checks and copies the arrays on the GPU, and does not need them afterwards. Without a stream
+  /// in `options`, they must be completely written by now.
+  explicit Solver(const DeviceGraphView<W>& graph, const SolverOptions& options = {});
   Solver(Solver&& other) noexcept;
   Solver& operator=(Solver&& other) noexcept;
   ~Solver();
@@ -125,6 +154,14 @@ class Solver {
 
   /// One search from all sources at once. `nearest_sources` is filled if `distances` is.
   [[nodiscard]] Tree<W> solve_nearest(std::span<const Vertex> sources, const Options& options = {});
+
+  /// The same three, into the caller's arrays. These, and not `options`, say what is filled; the
+  /// trees returned hold only their sources, summary and statistics.
+  Tree<W> solve_into(Vertex source, const TreeArrays<W>& arrays, const Options& options = {});
+  std::vector<Tree<W>> solve_each_into(std::span<const Vertex> sources, const TreeArrays<W>& arrays,
+                                       const Options& options = {});
+  Tree<W> solve_nearest_into(std::span<const Vertex> sources, const TreeArrays<W>& arrays,
+                             const Options& options = {});
 
   /// The searches below end as soon as their targets are final, and fill no per-vertex array.
   [[nodiscard]] Route<W> route(Vertex source, Vertex target, const Options& options = {});
@@ -151,6 +188,8 @@ class Solver {
   [[nodiscard]] std::size_t peak_device_bytes() const;
 
  private:
+  void adopt(detail::PreparedEngine<W> prepared);
+
   std::unique_ptr<detail::Engine<W>> engine_;
   Vertex vertex_count_;
   SolverInfo info_;

@@ -183,6 +183,15 @@ class Dijkstra {
   Summary<W> summary_;
 };
 
+/// Moves a tree's array to its row of the caller's, if the caller has one.
+template <class T>
+void deliver(std::vector<T>& array, T* rows, std::size_t row) {
+  if (rows != nullptr) {
+    std::ranges::copy(array, rows + (row * array.size()));
+    array = std::vector<T>();
+  }
+}
+
 template <Weight W>
 class BoostEngine final : public Engine<W> {
  public:
@@ -190,9 +199,12 @@ class BoostEngine final : public Engine<W> {
 
   void run(std::span<const Search> searches, const Request<W>& request,
            const OutcomeSink<W>& sink) override {
-    for (const Search& search : searches) {
+    for (std::size_t row = 0; row < searches.size(); ++row) {
       const Stopwatch stopwatch;
-      Outcome<W> outcome = Dijkstra<W>(graph_, search, request).run();
+      Outcome<W> outcome = Dijkstra<W>(graph_, searches[row], request).run();
+      deliver(outcome.tree.distances, request.destination.distances, row);
+      deliver(outcome.tree.predecessors, request.destination.predecessors, row);
+      deliver(outcome.tree.nearest_sources, request.destination.nearest_sources, row);
       outcome.tree.statistics.solve_ms = stopwatch.elapsed_ms();
       sink(std::move(outcome));
     }

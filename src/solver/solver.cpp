@@ -13,6 +13,7 @@
 #include "cpu/backend.hpp"
 #include "gpu/backend.hpp"
 #include "graph/checks.hpp"
+#include "solver/caller_arrays.hpp"
 #include "solver/engine.hpp"
 #include "support/instantiate.hpp"
 #include "support/text.hpp"
@@ -50,7 +51,19 @@ detail::Request<W> make_request(const SolveOptions<W>& options, Wanted wanted) {
 }
 
 template <Weight W>
-void run(detail::Engine<W>& engine, std::span<const Search> searches, Wanted wanted,
+detail::Request<W> make_request(const SolveOptions<W>& options, const TreeArrays<W>& arrays) {
+  detail::Request<W> request = make_request(options, Wanted::tree);
+  request.distances = !arrays.distances.empty();
+  request.predecessors = !arrays.predecessors.empty();
+  request.nearest_sources = !arrays.nearest_sources.empty();
+  request.destination = {arrays.distances.data(), arrays.predecessors.data(),
+                         arrays.nearest_sources.data()};
+  return request;
+}
+
+/// `wanted` is a `Wanted`, or the `TreeArrays` to fill.
+template <Weight W>
+void run(detail::Engine<W>& engine, std::span<const Search> searches, const auto& wanted,
          const SolveOptions<W>& options, const detail::OutcomeSink<W>& sink) {
   const detail::Request<W> request = make_request(options, wanted);
   if (searches.empty()) {
@@ -72,7 +85,7 @@ void run(detail::Engine<W>& engine, std::span<const Search> searches, Wanted wan
 }
 
 template <Weight W>
-Outcome<W> run_one(detail::Engine<W>& engine, const Search& search, Wanted wanted,
+Outcome<W> run_one(detail::Engine<W>& engine, const Search& search, const auto& wanted,
                    const SolveOptions<W>& options) {
   if (search.sources.empty()) {
     throw InputError("a search needs at least one source");
@@ -102,6 +115,15 @@ std::vector<Search> one_search_each(std::span<const Vertex> sources,
 template <Weight W>
 Route<W> to_route(Outcome<W> outcome) {
   return {outcome.target_distances.front(), std::move(outcome.path), outcome.tree.statistics};
+}
+
+detail::gpu::EngineOptions gpu_options(const SolverOptions& options) {
+  detail::gpu::EngineOptions engine;
+  engine.device = options.device;
+  engine.reverse = options.reverse;
+  engine.stream = options.stream;
+  engine.tuning.mechanisms = options.mechanisms;
+  return engine;
 }
 
 /// Pairs sorted by source, so that each source's targets lie side by side.
@@ -155,15 +177,27 @@ Solver<W>::Solver(const Graph<W>& graph, const SolverOptions& options)
     info_.backend = obstacle ? Backend::cpu : Backend::gpu;
     info_.fallback_reason = obstacle.value_or("");
   }
-  detail::gpu::EngineOptions gpu_options;
-  gpu_options.device = options.device;
-  gpu_options.reverse = options.reverse;
-  gpu_options.tuning.mechanisms = options.mechanisms;
-  detail::PreparedEngine<W> prepared =
-      info_.backend == Backend::gpu
-          ? detail::gpu::make_engine<W>({graph.offsets(), graph.heads(), graph.weights()},
-                                        gpu_options)
-          : detail::cpu::make_engine(graph, options.reverse);
+  adopt(info_.backend == Backend::gpu
+            ? detail::gpu::make_engine<W>({graph.offsets(), graph.heads(), graph.weights()},
+                                          gpu_options(options))
+            : detail::cpu::make_engine(graph, options.reverse));
+}
+
+template <Weight W>
+Solver<W>::Solver(const DeviceGraphView<W>& graph, const SolverOptions& options)
+    : vertex_count_(static_cast<Vertex>(graph.offsets.size() - 1)) {
+  if (options.backend == Backend::cpu) {
+    throw InputError("the CPU backend cannot read a graph in device memory");
+  }
+  detail::check_device_graph(graph, options.device);
+  info_.backend = Backend::gpu;
+  adopt(detail::gpu::make_engine<W>(
+      {.offsets = graph.offsets, .heads = graph.heads, .weights = graph.weights, .on_device = true},
+      gpu_options(options)));
+}
+
+template <Weight W>
+void Solver<W>::adopt(detail::PreparedEngine<W> prepared) {
   engine_ = std::move(prepared.engine);
   info_.device_name = std::move(prepared.device_name);
   info_.upload_ms = prepared.upload_ms;
@@ -197,6 +231,31 @@ template <Weight W>
 Tree<W> Solver<W>::solve_nearest(std::span<const Vertex> sources, const Options& options) {
   check_vertices(sources, vertex_count_, "source");
   return run_one(*engine_, {sources, {}}, Wanted::nearest_tree, options).tree;
+}
+
+template <Weight W>
+Tree<W> Solver<W>::solve_into(Vertex source, const TreeArrays<W>& arrays, const Options& options) {
+  return solve_nearest_into({&source, 1}, arrays, options);
+}
+
+template <Weight W>
+std::vector<Tree<W>> Solver<W>::solve_each_into(std::span<const Vertex> sources,
+                                                const TreeArrays<W>& arrays,
+                                                const Options& options) {
+  check_vertices(sources, vertex_count_, "source");
+  detail::check_tree_arrays(arrays, sources.size(), vertex_count_);
+  std::vector<Tree<W>> trees;
+  run<W>(*engine_, one_search_each(sources, {}), arrays, options,
+         [&](Outcome<W>&& outcome) { trees.push_back(std::move(outcome).tree); });
+  return trees;
+}
+
+template <Weight W>
+Tree<W> Solver<W>::solve_nearest_into(std::span<const Vertex> sources, const TreeArrays<W>& arrays,
+                                      const Options& options) {
+  check_vertices(sources, vertex_count_, "source");
+  detail::check_tree_arrays(arrays, 1, vertex_count_);
+  return run_one(*engine_, {sources, {}}, arrays, options).tree;
 }
 
 template <Weight W>

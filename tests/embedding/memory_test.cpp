@@ -1,0 +1,84 @@
+// These read the GPU's free memory, so they need it to themselves.
+
+#include <malloc.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include <gpusssp/gpusssp.hpp>
+
+#include "embedding/device_buffer.hpp"
+#include "support/require_gpu.hpp"
+
+namespace gpusssp {
+namespace {
+
+using test::free_device_memory;
+using W = std::uint32_t;
+constexpr std::size_t mebibyte = std::size_t{1} << 20;
+
+std::size_t host_heap_bytes() {
+  const auto heap = mallinfo2();
+  return heap.uordblks + heap.hblkhd;
+}
+
+TEST_CASE("running out of device memory throws and leaks nothing", "[embedding][gpu]") {
+  test::require_gpu();
+  const auto graph = generate_graph<W>(GraphKind::uniform, {.vertex_count = 1 << 19});
+  const auto checksum = [&] {
+    return Solver(graph, {.backend = Backend::gpu, .reverse = true}).solve(0).summary.checksum;
+  };
+  const std::uint64_t expected = checksum();  // This also loads the kernels, which stay.
+  const std::size_t free_before = free_device_memory();
+
+  // More room each time, so that the failure moves through the stages of preparation.
+  int failures = 0;
+  for (std::size_t room = 32 * mebibyte;; room += 16 * mebibyte) {
+    REQUIRE(room < free_before);
+    const test::DeviceBuffer<std::byte> ballast(free_before - room);
+    const std::size_t free = free_device_memory();
+    try {
+      CHECK(checksum() == expected);
+      break;
+    } catch (const OutOfDeviceMemory& error) {
+      ++failures;
+      CHECK_THAT(error.what(), Catch::Matchers::Matches(".* [0-9]+ MiB needed, [0-9]+ MiB free"));
+      CHECK(free_device_memory() == free);
+    }
+  }
+  CHECK(failures > 0);
+  CHECK(free_device_memory() == free_before);
+}
+
+TEST_CASE("memory stays flat over 10,000 solves", "[embedding][gpu]") {
+  test::require_gpu();
+  const auto graph = generate_graph<W>(GraphKind::road, {.vertex_count = 1000});
+  Solver solver(graph, {.backend = Backend::gpu});
+  const auto sum_over_all_sources = [&] {
+    std::uint64_t sum = 0;
+    for (Vertex source = 0; source < graph.vertex_count(); ++source) {
+      sum += source % 2 == 0 ? solver.solve(source, {.predecessors = true}).summary.checksum
+                             : solver.route(source, 0).distance;
+    }
+    return sum;
+  };
+  const std::uint64_t expected = sum_over_all_sources();
+  const std::size_t device_free = free_device_memory();
+  const std::size_t device_peak = solver.peak_device_bytes();
+  const std::size_t host_used = host_heap_bytes();
+
+  for (int pass = 0; pass < 10; ++pass) {
+    REQUIRE(sum_over_all_sources() == expected);
+  }
+  CHECK(free_device_memory() == device_free);
+  CHECK(solver.peak_device_bytes() == device_peak);
+  CHECK(host_heap_bytes() < host_used + (10'000 * 16));  // less than one allocation a solve
+}
+
+}  // namespace
+}  // namespace gpusssp
