@@ -5,6 +5,7 @@ project(gpusssp VERSION 0.1.0 LANGUAGES CXX
 option(GPUSSSP_CUDA "Build the GPU backend, if there is a CUDA toolkit" ON)
 option(GPUSSSP_APPS "Build the command line and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(GPUSSSP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(GPUSSSP_INSTALL "Install the C++ package and the programs" ${PROJECT_IS_TOP_LEVEL})
 option(GPUSSSP_MPI "Also build gpusssp-mpi, if there is an MPI library" ON)
 option(GPUSSSP_FETCH_CATCH2 "Download Catch2 3 if it is not found" OFF)
 option(GPUSSSP_STATIC_LIBARCHIVE "Link libarchive and its decompressors statically" OFF)
@@ -32,6 +33,14 @@ add_subdirectory(src)
 
 if(GPUSSSP_APPS)
   add_subdirectory(apps)
+endif()
+
+if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(python)
+endif()
+
+if(GPUSSSP_INSTALL)
+  include(cmake/Install.cmake)
 endif()
 
 if(GPUSSSP_TESTS AND TARGET Catch2::Catch2WithMain)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+namespace gpusssp::python {
+
+void bind_reading(nanobind::module_& module);
+void bind_solver(nanobind::module_& module);
+
+}  // namespace gpusssp::python

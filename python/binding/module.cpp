@@ -1,0 +1,70 @@
+// gpusssp._core: the library with as little around it as possible. The Python layer converts and
+// checks the arguments, allocates the results, and is the public API.
+
+#include <string>
+
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+
+#include <gpusssp/error.hpp>
+#include <gpusssp/solver.hpp>
+
+#include "arrays.hpp"
+#include "bindings.hpp"
+
+namespace gpusssp::python {
+namespace {
+
+using namespace nb::literals;
+
+/// A later registration is tried first, so bases come before what derives from them.
+void bind_errors(nb::module_& module) {
+  const auto both = [](nb::handle ours, nb::handle builtin) {
+    return nb::make_tuple(ours, builtin);
+  };
+  const nb::exception<Error> error(module, "Error");
+  const nb::exception<InputError> input(module, "InputError", both(error, PyExc_ValueError));
+  const nb::exception<OutOfHostMemory> host_memory(module, "OutOfHostMemory",
+                                                   both(error, PyExc_MemoryError));
+  const nb::exception<DeviceError> device(module, "DeviceError", both(error, PyExc_RuntimeError));
+  const nb::exception<OutOfDeviceMemory> device_memory(module, "OutOfDeviceMemory",
+                                                       both(device, PyExc_MemoryError));
+}
+
+/// NumPy's name for the element type, whichever library made the array.
+std::string dtype_name(const nb::ndarray<nb::ro>& array) {
+  const std::string bits = std::to_string(array.dtype().bits);
+  switch (static_cast<nb::dlpack::dtype_code>(array.dtype().code)) {
+    case nb::dlpack::dtype_code::Int:
+      return "int" + bits;
+    case nb::dlpack::dtype_code::UInt:
+      return "uint" + bits;
+    case nb::dlpack::dtype_code::Float:
+      return "float" + bits;
+    default:
+      return "another type";
+  }
+}
+
+void bind_all(nb::module_& module) {
+  bind_errors(module);
+  bind_reading(module);
+  bind_solver(module);
+  module.attr("__version__") = GPUSSSP_VERSION;
+  module.def("why_gpu_unusable", &why_gpu_unusable, "device"_a = 0,
+             nb::call_guard<nb::gil_scoped_release>(),
+             "Why this GPU cannot run a solver, or None if it can. Starts CUDA.");
+  module.def("dtype_name", &dtype_name);
+  module.def("is_contiguous", [](nb::handle array) {
+    InputArray contiguous;
+    return nb::try_cast(array, contiguous, false);
+  });
+}
+
+}  // namespace
+}  // namespace gpusssp::python
+
+NB_MODULE(_core, module) {  // NOLINT: the names and parameters are the macro's
+  gpusssp::python::bind_all(module);
+}

@@ -1,0 +1,197 @@
+#include <algorithm>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <gpusssp/error.hpp>
+#include <gpusssp/solver.hpp>
+
+#include "arrays.hpp"
+#include "bindings.hpp"
+#include "interruptible.hpp"
+
+namespace gpusssp::python {
+namespace {
+
+using namespace nb::literals;
+using Vertices = nb::ndarray<const Vertex, nb::c_contig, nb::device::cpu>;
+using AnySolver =
+    std::variant<Solver<std::uint32_t>, Solver<std::uint64_t>, Solver<float>, Solver<double>>;
+
+template <Weight W>
+AnySolver make_solver(const InputArray& offsets, const InputArray& heads, const InputArray& weights,
+                      bool on_device, const SolverOptions& options) {
+  const DeviceGraphView<W> csr{elements<const ArcIndex>(offsets), elements<const Vertex>(heads),
+                               elements<const W>(weights)};
+  const nb::gil_scoped_release released;
+  return on_device ? Solver(csr, options)
+                   : Solver(Graph<W>::view(csr.offsets, csr.heads, csr.weights), options);
+}
+
+auto solver_maker(const InputArray& weights) {
+  if (holds<std::uint32_t>(weights)) {
+    return &make_solver<std::uint32_t>;
+  }
+  if (holds<std::uint64_t>(weights)) {
+    return &make_solver<std::uint64_t>;
+  }
+  return holds<float>(weights) ? &make_solver<float> : &make_solver<double>;
+}
+
+/// A solver of any weight type, at which Python's threads take turns.
+class SharedSolver {
+ public:
+  SharedSolver(const InputArray& offsets, const InputArray& heads, const InputArray& weights,
+               bool on_device, Backend backend, int device, bool reverse, std::uintptr_t stream)
+      : solver_(solver_maker(weights)(
+            offsets, heads, weights, on_device,
+            // NOLINTNEXTLINE(performance-no-int-to-ptr): Python passes streams as integers
+            {backend, device, reverse, reinterpret_cast<CUstream_st*>(stream)})) {}
+
+  [[nodiscard]] SolverInfo info() const {
+    return std::visit([](const auto& solver) { return solver.info(); }, solver_);
+  }
+
+  /// (reached, max_distance, checksum, statistics) for each search.
+  nb::list trees(const Vertices& sources, bool nearest, const OutputArray& distances,
+                 const OutputArray& predecessors, const OutputArray& nearest_sources,
+                 nb::handle cutoff) {
+    nb::list results;
+    const auto query = [&]<Weight W>(Solver<W>& solver) {
+      const std::span from = elements<const Vertex>(sources);
+      const TreeArrays<W> arrays{elements<Distance<W>>(distances), elements<Vertex>(predecessors),
+                                 elements<Vertex>(nearest_sources)};
+      std::vector<Tree<W>> found;
+      take_turn<W>(cutoff, [&](const SolveOptions<W>& options) {
+        found = nearest ? std::vector{solver.solve_nearest_into(from, arrays, options)}
+                        : solver.solve_each_into(from, arrays, options);
+      });
+      for (const Tree<W>& tree : found) {
+        const auto [reached, max_distance, checksum] = tree.summary;
+        results.append(nb::make_tuple(reached, max_distance, checksum, tree.statistics));
+      }
+    };
+    std::visit(query, solver_);
+    return results;
+  }
+
+  /// (distance, path) for each search.
+  nb::list routes(const Vertices& sources, bool nearest, Vertex target, nb::handle cutoff) {
+    nb::list results;
+    const auto query = [&]<Weight W>(Solver<W>& solver) {
+      const std::span from = elements<const Vertex>(sources);
+      std::vector<Route<W>> found;
+      const auto keep = [&](Route<W>&& route) { found.push_back(std::move(route)); };
+      take_turn<W>(cutoff, [&](const SolveOptions<W>& options) {
+        if (nearest) {
+          keep(solver.route_nearest(from, target, options));
+        } else {
+          solver.route_each(from, target, keep, options);
+        }
+      });
+      for (const Route<W>& route : found) {
+        results.append(nb::make_tuple(route.distance, route.path));
+      }
+    };
+    std::visit(query, solver_);
+    return results;
+  }
+
+  void distance_matrix(const Vertices& sources, const Vertices& targets,
+                       const OutputArray& distances, nb::handle cutoff) {
+    const auto query = [&]<Weight W>(Solver<W>& solver) {
+      auto next = elements<Distance<W>>(distances).begin();
+      const auto keep = [&](const DistanceRow<W>& row) {
+        next = std::ranges::copy(row.distances, next).out;
+      };
+      take_turn<W>(cutoff, [&](const SolveOptions<W>& options) {
+        solver.distance_matrix(elements<const Vertex>(sources), elements<const Vertex>(targets),
+                               keep, options);
+      });
+    };
+    std::visit(query, solver_);
+  }
+
+  /// `ends` has a source and a target in each row.
+  void pair_distances(const Vertices& ends, const OutputArray& distances, nb::handle cutoff) {
+    std::vector<VertexPair> pairs(ends.size() / 2);
+    for (std::size_t row = 0; row < pairs.size(); ++row) {
+      pairs[row] = {ends.data()[2 * row], ends.data()[(2 * row) + 1]};
+    }
+    const auto query = [&]<Weight W>(Solver<W>& solver) {
+      const std::span out = elements<Distance<W>>(distances);
+      take_turn<W>(cutoff, [&](const SolveOptions<W>& options) {
+        std::ranges::copy(solver.pair_distances(pairs, options).distances, out.begin());
+      });
+    };
+    std::visit(query, solver_);
+  }
+
+ private:
+  template <Weight W, class Query>
+  void take_turn(nb::handle cutoff, const Query& query) {
+    SolveOptions<W> options{.cutoff = nb::cast<std::optional<Distance<W>>>(cutoff)};
+    run_interruptibly([&](std::stop_token stop) {
+      std::unique_lock turn(turns_, std::defer_lock);
+      while (!turn.try_lock_for(std::chrono::milliseconds(20))) {
+        if (stop.stop_requested()) {
+          throw Interrupted();
+        }
+      }
+      options.stop = std::move(stop);
+      query(options);
+    });
+  }
+
+  AnySolver solver_;
+  std::timed_mutex turns_;
+};
+
+void bind_reports(nb::module_& module) {
+  nb::class_<SolverInfo>(module, "SolverInfo")
+      .def_ro("backend", &SolverInfo::backend)
+      .def_ro("device_name", &SolverInfo::device_name)
+      .def_ro("fallback_reason", &SolverInfo::fallback_reason);
+  nb::class_<Statistics>(module, "Statistics", "What one search cost.")
+      .def_ro("solve_ms", &Statistics::solve_ms)
+      .def_ro("copy_ms", &Statistics::copy_ms)
+      .def_ro("rounds", &Statistics::rounds)
+      .def_ro("relaxations", &Statistics::relaxations);
+}
+
+}  // namespace
+
+void bind_solver(nb::module_& module) {
+  nb::enum_<Backend>(module, "Backend")
+      .value("auto", Backend::automatic)
+      .value("gpu", Backend::gpu)
+      .value("cpu", Backend::cpu);
+  bind_reports(module);
+  nb::class_<SharedSolver>(module, "Solver")
+      .def(nb::init<const InputArray&, const InputArray&, const InputArray&, bool, Backend, int,
+                    bool, std::uintptr_t>(),
+           "offsets"_a.noconvert(), "heads"_a.noconvert(), "weights"_a.noconvert(), "on_device"_a,
+           "backend"_a, "device"_a, "reverse"_a, "stream"_a)
+      .def_prop_ro("info", &SharedSolver::info)
+      .def("trees", &SharedSolver::trees, "sources"_a, "nearest"_a,
+           "distances"_a.noconvert().none(), "predecessors"_a.noconvert().none(),
+           "nearest_sources"_a.noconvert().none(), "cutoff"_a.none())
+      .def("routes", &SharedSolver::routes, "sources"_a, "nearest"_a, "target"_a, "cutoff"_a.none())
+      .def("distance_matrix", &SharedSolver::distance_matrix, "sources"_a, "targets"_a,
+           "distances"_a.noconvert(), "cutoff"_a.none())
+      .def("pair_distances", &SharedSolver::pair_distances, "pairs"_a, "distances"_a.noconvert(),
+           "cutoff"_a.none());
+}
+
+}  // namespace gpusssp::python

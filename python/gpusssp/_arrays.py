@@ -1,0 +1,96 @@
+"""Arrays from NumPy and, through DLPack, from other libraries."""
+
+import mmap
+from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import _core
+from ._core import InputError
+
+Array: TypeAlias = Any
+"""A NumPy array, or any that speaks DLPack; their libraries share no base class."""
+
+_DLPACK_CUDA = 2
+_DLPACK_CUDA_MANAGED = 13
+_DLPACK_DEFAULT_STREAM = 1
+
+
+def gpu_of(array: Array) -> int | None:
+    """The GPU that holds the array, or None if it is on the host."""
+    if not hasattr(array, "__dlpack_device__"):
+        return None
+    kind, index = array.__dlpack_device__()
+    return int(index) if kind in (_DLPACK_CUDA, _DLPACK_CUDA_MANAGED) else None
+
+
+def export(array: Array, stream: int = 0) -> object:
+    """The array as the binding takes it. Work on `stream` will wait for pending writes to it."""
+    if gpu_of(array) is None:
+        return array
+    return array.__dlpack__(stream=stream or _DLPACK_DEFAULT_STREAM)
+
+
+def dtype_name(array: Array) -> str:
+    if isinstance(array, np.ndarray):
+        return str(array.dtype)
+    return _core.dtype_name(export(array))
+
+
+def require_layout(array: Array, name: str, dtypes: Collection[str]) -> None:
+    """For an array that is used where it lies, and so cannot be converted."""
+    if not hasattr(array, "__dlpack__"):
+        raise TypeError(f"{name} must be an array, not {type(array).__name__}")
+    if dtype_name(array) not in dtypes:
+        raise TypeError(f"{name} must be {' or '.join(dtypes)}, not {dtype_name(array)}")
+    if not _core.is_contiguous(export(array)):
+        raise InputError(f"{name} must be contiguous, in C order")
+
+
+def require_non_negative(array: Array, name: str) -> None:
+    """The library reads signed integers as unsigned, and so cannot see a negative one."""
+    if dtype_name(array).startswith("int") and array.shape[0] > 0 and array.min() < 0:
+        raise InputError(f"{name} must not be negative, but include {int(array.min())}")
+
+
+def integers(values: ArrayLike, name: str) -> NDArray[Any]:
+    array = np.asarray(values)
+    if array.size == 0:
+        return array.astype(np.uint32)
+    if array.dtype.kind not in "iu":
+        raise TypeError(f"{name} must be integers, not {array.dtype}")
+    return array
+
+
+def vertices(values: ArrayLike, name: str, vertex_count: int, ndim: int = 1) -> NDArray[np.uint32]:
+    """A checked copy, as the library's ids."""
+    array = integers(values, name)
+    if array.ndim != ndim:
+        raise InputError(f"{name} must have {ndim} dimension(s), not {array.ndim}")
+    for extreme in (int(array.min()), int(array.max())) if array.size > 0 else ():
+        if not 0 <= extreme < vertex_count:
+            raise InputError(
+                f"{name}: {extreme} is outside the graph, "
+                f"whose ids run from 0 to {vertex_count - 1}"
+            )
+    return array.astype(np.uint32, order="C")
+
+
+def vertex(value: int, name: str, vertex_count: int) -> int:
+    return int(vertices(value, name, vertex_count, ndim=0))
+
+
+def allocate_result(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+    """An uninitialised array. Threads touch the pages of a large one, since a copy from the GPU
+    would otherwise take their faults one at a time."""
+    array = np.empty(shape, dtype)
+    threads = min(array.nbytes >> 24, 8)
+    if threads > 1:
+        pages = array.reshape(-1)[:: mmap.PAGESIZE // array.itemsize]
+        with ThreadPoolExecutor(threads) as pool:
+            for part in np.array_split(pages, threads):
+                pool.submit(np.copyto, part, 0, casting="unsafe")
+    return array

@@ -1,0 +1,151 @@
+import math
+import signal
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from scipy.sparse.csgraph import dijkstra
+
+import gpusssp
+from gpusssp import NO_VERTEX, Graph, InputError, Route, Solver
+
+
+def diamond(dtype=np.uint32):
+    """0 -> 1 -> 2 -> 3 beats the arc 0 -> 2, and nothing leads to 4."""
+    return Graph.from_arcs(5, [2, 0, 0, 1, 4], [3, 2, 1, 2, 3], np.array([1, 9, 2, 3, 4], dtype))
+
+
+def random_graph(count):
+    tails, heads, weights = np.random.default_rng(1).integers(count, size=(3, 4 * count))
+    return Graph.from_arcs(count, tails, heads, weights)
+
+
+@pytest.fixture(params=[np.uint32, np.uint64, np.float32, np.float64])
+def solver(request, backend):
+    return Solver(diamond(request.param), backend=backend)
+
+
+def test_tree(solver, backend):
+    tree = solver.solve(0, predecessors=True)
+    assert (solver.backend, tree.distances.dtype) == (backend, solver.dtype)
+    assert tree.distances.tolist() == [0, 2, 5, 6, solver.unreached]
+    assert tree.predecessors.tolist() == [NO_VERTEX, 0, 1, 2, NO_VERTEX]
+    assert tree.reached.tolist() == [True, True, True, True, False]
+    assert [tree.path_to(target) for target in (3, 0, 4)] == [[0, 1, 2, 3], [0], []]
+    assert (tree.summary.reached, tree.summary.max_distance, tree.summary.checksum) == (4, 6, 13)
+
+
+@pytest.mark.parametrize(("cutoff", "reached"), [(5, 3), (4.9, 2), (math.inf, 4), (2**70, 4)])
+def test_cutoff(solver, cutoff, reached):
+    assert solver.solve(0, cutoff=cutoff).reached.sum() == reached
+
+
+def test_nearest(solver):
+    tree = solver.solve_nearest([0, 4], predecessors=True)
+    assert tree.distances.tolist() == [0, 2, 5, 4, 0]
+    assert tree.nearest_sources.tolist() == [0, 0, 0, 4, 4]
+    assert tree.path_to(3) == [4, 3]
+
+
+def test_routes(solver):
+    assert solver.route(0, 3) == Route(6, [0, 1, 2, 3])
+    assert solver.route(0, 3, cutoff=5) == Route(math.inf, [])
+    assert solver.route_each([1, 4], 2) == [Route(3, [1, 2]), Route(math.inf, [])]
+    assert solver.route_nearest([0, 4], 3) == Route(4, [4, 3])
+
+
+def test_matrix_and_pairs(solver):
+    assert solver.distance_matrix([4, 0], [3, 1]).tolist() == [[4, solver.unreached], [6, 2]]
+    assert solver.distance_matrix([0], []).shape == (1, 0)
+    assert solver.pair_distances([(1, 3), (0, 2), (1, 1)]).tolist() == [4, 5, 0]
+    assert solver.pair_distances([]).shape == (0,)
+
+
+def test_reverse(backend):
+    tree = Solver(diamond(), backend=backend, reverse=True).solve(3)
+    assert tree.distances.tolist() == [6, 4, 1, 0, 4]
+
+
+def test_many_sources_agree_with_scipy(backend, monkeypatch):
+    graph, sources = random_graph(500), np.arange(0, 500, 3)
+    expected = dijkstra(graph.to_scipy(), indices=sources)
+    solver = Solver(graph, backend=backend)
+    matrix = solver.distance_matrix(sources)
+    assert_array_equal(np.where(matrix == solver.unreached, np.inf, matrix), expected)
+    monkeypatch.setattr("gpusssp._solver._DISTANCES_PER_BATCH", 500 * 40)
+    trees = list(solver.solve_each(sources))
+    assert_array_equal([tree.sources[0] for tree in trees], sources)
+    assert_array_equal([tree.distances for tree in trees], matrix)
+    reached = [summary.reached for summary in solver.solve_each_into(sources)]
+    assert_array_equal(reached, np.isfinite(expected).sum(axis=1))
+
+
+def test_integer_distances_are_exact(backend):
+    solver = Solver(Graph([0, 1, 2, 2], [1, 2], np.uint64([2**63, 1])), backend=backend)
+    assert solver.solve(0).distances.tolist() == [0, 2**63, 2**63 + 1]
+    assert solver.route(0, 2).distance == 2**63 + 1
+    assert solver.solve(0, cutoff=2**63).summary.reached == 2
+    with pytest.raises(InputError, match="too large for int64"):
+        solver.solve_into(0, distances=np.empty(3, np.int64))
+
+
+def test_signed_outputs_hold_minus_one(backend):
+    distances, predecessors = np.empty(5, np.int64), np.empty(5, np.int32)
+    Solver(diamond(), backend=backend).solve_into(1, distances=distances, predecessors=predecessors)
+    assert distances.tolist() == [-1, 0, 3, 4, -1]
+    assert predecessors.tolist() == [-1, -1, 1, 2, -1]
+
+
+@pytest.mark.parametrize(
+    ("query", "error", "message"),
+    [
+        (lambda s: s.solve(5), InputError, "outside the graph"),
+        (lambda s: s.solve(-1), InputError, "outside the graph"),
+        (lambda s: s.solve_each([2**32]), InputError, "outside the graph"),
+        (lambda s: s.solve(1.5), TypeError, "integers"),
+        (lambda s: s.solve([0, 1]), InputError, "dimension"),
+        (lambda s: s.solve(0, cutoff=math.nan), InputError, "cutoff"),
+        (lambda s: s.solve(0).path_to(1), InputError, "no predecessors"),
+        (lambda s: s.solve_nearest([]), InputError, "at least one source"),
+        (lambda s: s.pair_distances([(0, 1, 2)]), InputError, "shape"),
+        (lambda s: s.solve_into(0, distances=[0] * 5), TypeError, "must be an array"),
+        (lambda s: s.solve_into(0, distances=np.empty(5)), TypeError, "uint64"),
+        (lambda s: s.solve_into(0, distances=np.empty(4, "u8")), InputError, "shape"),
+        (lambda s: s.solve_into(0, distances=np.empty(10, "u8")[::2]), InputError, "contiguous"),
+        (lambda s: s.solve_into(0, distances=np.frombuffer(bytes(40), "u8")), InputError, "write"),
+    ],
+)
+def test_bad_queries_leave_the_solver_usable(query, error, message):
+    solver = Solver(diamond())
+    with pytest.raises(error, match=message):
+        query(solver)
+    assert solver.route(0, 3).distance == 6
+
+
+def test_a_missing_gpu_is_an_error_or_a_warning():
+    with pytest.raises(gpusssp.DeviceError):
+        Solver(diamond(), backend="gpu", device=999)
+    with pytest.warns(gpusssp.CpuFallbackWarning):
+        assert Solver(diamond(), device=999).backend == "cpu"
+
+
+def test_threads_share_a_solver(backend):
+    solver = Solver(random_graph(2000), backend=backend)
+    with ThreadPoolExecutor(4) as pool:
+        rows = list(pool.map(lambda source: solver.solve(source).distances, range(32)))
+    assert_array_equal(rows, solver.distance_matrix(range(32)))
+
+
+def test_ctrl_c_ends_a_solve(backend):
+    """The signal comes from a Python thread, which can only run if the solve frees the GIL."""
+    solver = Solver(random_graph(50_000), backend=backend)
+    endless = np.zeros(2_000_000, np.uint32)
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Timer(1, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt) as caught:
+        solver.solve_each_into(endless)
+    signal.signal(signal.SIGINT, previous)
+    assert caught.traceback[-1].name == "_fill"
+    assert solver.route(7, 7) == Route(0, [7])
