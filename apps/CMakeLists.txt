@@ -1,6 +1,7 @@
+add_subdirectory(bench)
 add_subdirectory(cli)
 add_subdirectory(load_bench)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/bench/CMakeLists.txt)
-  add_subdirectory(bench)
+if(GPUSSSP_HAS_CUDA)
+  add_subdirectory(collective_bench)
 endif()

@@ -9,6 +9,7 @@ find_package(ZLIB REQUIRED)
 if(GPUSSSP_STATIC_LIBARCHIVE)
   set(GPUSSSP_DECOMPRESSORS -l:libarchive.a -l:libbz2.a -l:liblzma.a -l:libzstd.a
                             ZLIB::ZLIB)
+  include_directories(SYSTEM ${LibArchive_INCLUDE_DIRS})
 else()
   set(GPUSSSP_DECOMPRESSORS LibArchive::LibArchive ZLIB::ZLIB)
 endif()

@@ -59,7 +59,7 @@ if(GPUSSSP_HAS_CUDA)
   target_link_libraries(gpusssp PRIVATE $<BUILD_INTERFACE:gpusssp::collective> CUDA::cudart_static)
 endif()
 
-if(GPUSSSP_HAS_CUDA AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/gpu/CMakeLists.txt)
+if(GPUSSSP_HAS_CUDA)
   add_subdirectory(gpu)
 else()
   target_sources(gpusssp PRIVATE gpu/no_cuda.cpp)

@@ -24,7 +24,7 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 TEMPLATE_TEST_CASE("Keys order as distances do, and saturate", "[decisions]", Narrow, WidenedMetric,
                    FirstMetric<std::uint64_t>, FirstMetric<float>, FirstMetric<double>) {
   using M = TestType;
-  using W = typename M::Weight;
+  using W = M::Weight;
   CHECK(M::to_distance(M::extend(M::to_key(3), 4)) == 7);
   CHECK(M::to_key(3) < M::to_key(4));
   CHECK(M::to_distance(M::unreached) == unreached<W>);

@@ -81,6 +81,7 @@ class CheckedEngine {
         gpu_(make_gpu_engine(graph_, tuning, reverse)),
         boost_(detail::cpu::make_engine(graph_, reverse)) {}
 
+  // NOLINTBEGIN(modernize-use-nodiscard): most tests want the checks alone.
   std::vector<Outcome<W>> check(std::span<const Search> searches, const Request<W>& request) const {
     auto outcomes = run(gpu_, searches, request);
     REQUIRE(outcomes.size() == searches.size());
@@ -100,6 +101,7 @@ class CheckedEngine {
     const Search search{{&source, 1}, {}};
     return check({&search, 1}, request).front().tree;
   }
+  // NOLINTEND(modernize-use-nodiscard)
 
   [[nodiscard]] Tree<W> reference(std::span<const Vertex> sources,
                                   std::optional<Distance<W>> cutoff = std::nullopt) const {

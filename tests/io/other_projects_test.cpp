@@ -107,7 +107,8 @@ TEST_CASE("every file of other projects loads, or is refused for the true reason
 }
 
 TEST_CASE("one graph in two encodings loads the same", "[io][shared]") {
-  CHECK((arc_set(load("galois/rome99.gr")) == arc_set(load("../graphs/rome99.gr"))));
+  const auto binary = arc_set(load("galois/rome99.gr"));  // A skip must not happen within a CHECK.
+  CHECK((binary == arc_set(load("../graphs/rome99.gr"))));
   for (const std::string name : {"symmetric", "pattern_symmetric", "hermitian_real"}) {
     const std::string stem = "fast_matrix_market/tests/matrices/symmetry/coordinate_" + name;
     CHECK(arc_set(load(stem + "_row.mtx")) == arc_set(load(stem + "_row_general.mtx")));
@@ -123,7 +124,8 @@ TEST_CASE("one graph in two encodings loads the same", "[io][shared]") {
 TEST_CASE("GAP's graph has the 53 arcs that GAP finds, in every encoding", "[io][shared]") {
   for (const std::string name : {"4.el", "4.wel", "4.gr", "4.mtx", "4w.mtx", "4w.graph"}) {
     CAPTURE(name);
-    CHECK(simple_arcs(load("gapbs/graphs/" + name)).size() == 53);
+    const auto arcs = simple_arcs(load("gapbs/graphs/" + name));
+    CHECK(arcs.size() == 53);
   }
 }
 
