@@ -63,7 +63,7 @@ std::string exact(Number number) {
 std::string grouped(std::uint64_t count) {
   std::string text = std::to_string(count);
   for (std::size_t position = text.size(); position > 3; position -= 3) {
-    text.insert(position - 3, ",");
+    text.insert(position - 3, 1, ',');
   }
   return text;
 }

@@ -43,7 +43,8 @@ TEST_CASE("running out of device memory throws and leaks nothing", "[embedding][
     const test::DeviceBuffer<std::byte> ballast(free_before - room);
     const std::size_t free = free_device_memory();
     try {
-      CHECK(checksum() == expected);
+      const std::uint64_t found = checksum();  // A CHECK would catch the exception itself.
+      CHECK(found == expected);
       break;
     } catch (const OutOfDeviceMemory& error) {
       ++failures;
