@@ -16,6 +16,7 @@
 #include "gpu/metric.hpp"
 #include "gpu/query_buffers.hpp"
 #include "gpu/teams.hpp"
+#include "support/instantiate.hpp"
 #include "support/stopwatch.hpp"
 
 namespace gpusssp::detail::gpu {
@@ -239,11 +240,8 @@ PreparedEngine<W> make_engine(const CsrArrays<W>& graph, const EngineOptions& op
   return {std::move(engine), device_name(options.device), upload_ms, prepare_ms};
 }
 
-template PreparedEngine<std::uint32_t> make_engine(const CsrArrays<std::uint32_t>&,
-                                                   const EngineOptions&);
-template PreparedEngine<std::uint64_t> make_engine(const CsrArrays<std::uint64_t>&,
-                                                   const EngineOptions&);
-template PreparedEngine<float> make_engine(const CsrArrays<float>&, const EngineOptions&);
-template PreparedEngine<double> make_engine(const CsrArrays<double>&, const EngineOptions&);
+#define GPUSSSP_INSTANTIATE(W) \
+  template PreparedEngine<W> make_engine(const CsrArrays<W>&, const EngineOptions&);
+GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
 
 }  // namespace gpusssp::detail::gpu

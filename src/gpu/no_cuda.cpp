@@ -1,8 +1,7 @@
-#include <cstdint>
-
 #include <gpusssp/error.hpp>
 
 #include "gpu/backend.hpp"
+#include "support/instantiate.hpp"
 
 namespace gpusssp::detail::gpu {
 namespace {
@@ -24,11 +23,8 @@ PreparedEngine<W> make_engine(const CsrArrays<W>& /*graph*/, const EngineOptions
   throw DeviceError(reason);
 }
 
-template PreparedEngine<std::uint32_t> make_engine(const CsrArrays<std::uint32_t>&,
-                                                   const EngineOptions&);
-template PreparedEngine<std::uint64_t> make_engine(const CsrArrays<std::uint64_t>&,
-                                                   const EngineOptions&);
-template PreparedEngine<float> make_engine(const CsrArrays<float>&, const EngineOptions&);
-template PreparedEngine<double> make_engine(const CsrArrays<double>&, const EngineOptions&);
+#define GPUSSSP_INSTANTIATE(W) \
+  template PreparedEngine<W> make_engine(const CsrArrays<W>&, const EngineOptions&);
+GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
 
 }  // namespace gpusssp::detail::gpu
