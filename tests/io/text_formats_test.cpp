@@ -101,7 +101,7 @@ TEST_CASE("digits end at the first other byte, or after eight", "[io]") {
       const std::size_t expected = std::min<std::size_t>(length, 8);
       const detail::io::Digits found = detail::io::leading_digits(text);
       REQUIRE(found.length == expected);
-      REQUIRE(found.value == std::stoul("0" + digits.substr(0, expected)));
+      REQUIRE(found.value == std::stoul(std::string(1, '0').append(digits, 0, expected)));
     }
   }
 }
