@@ -53,7 +53,7 @@ TEST_CASE("running out of device memory throws and leaks nothing", "[embedding][
     }
   }
   CHECK(failures > 0);
-  CHECK(free_device_memory() == free_before);
+  CHECK(free_device_memory() >= free_before);  // It may end with more free: 2 MiB on an H100.
 }
 
 TEST_CASE("memory stays flat over 10,000 solves", "[embedding][gpu]") {
