@@ -54,8 +54,7 @@ if(GPUSSSP_HAS_CUDA)
   add_library(gpusssp_collective INTERFACE)
   add_library(gpusssp::collective ALIAS gpusssp_collective)
   # Not cuda_std_20, which a consumer's CMake 3.25.1 would reject.
-  target_compile_options(gpusssp_collective
-    INTERFACE $<INSTALL_INTERFACE:$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>>)
+  target_compile_options(gpusssp_collective INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
   target_include_directories(gpusssp_collective
     INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_link_libraries(gpusssp_collective INTERFACE CCCL::CCCL)
