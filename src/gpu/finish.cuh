@@ -43,24 +43,18 @@ template <class Metric>
   return summary;
 }
 
-/// Calls `visit(distance, label)` with each target's place in the results, and its label.
-template <class Metric, class Visit>
-__device__ void for_each_target(const Context<Metric>& context, Visit visit) {
-  const Query& query = context.query();
-  for_each_index(context.team, query.target_count, [&](bool present, std::uint64_t index) {
-    if (present) {
-      visit(context.launch.target_distances[query.first_result + index],
-            context.labels()[query.targets[index]]);
-    }
-  });
+template <class Metric>
+[[nodiscard]] __device__ auto& target_distance(const Context<Metric>& context,
+                                               std::uint64_t index) {
+  return context.launch.target_distances[context.query().first_result + index];
 }
 
 /// Whether a target was reported as unreached whose label now is, or is not, `labelled`.
 template <class Metric>
 [[nodiscard]] __device__ bool any_missed_target(const Context<Metric>& context, bool labelled) {
   bool found = false;
-  for_each_target(context, [&](auto distance, auto label) {
-    found = found || (distance == unreached<typename Metric::Weight> &&
+  for_each_target(context, [&](std::uint64_t index, auto label) {
+    found = found || (target_distance(context, index) == unreached<typename Metric::Weight> &&
                       (label != Metric::unreached) == labelled);
   });
   return context.tallies().any(found);
@@ -113,8 +107,9 @@ template <class Metric>
   const auto& launch = context.launch;
   Report<typename Metric::Weight> report;
   report.summary = write_distances(context);
-  for_each_target(context,
-                  [](auto& distance, auto label) { distance = Metric::to_distance(label); });
+  for_each_target(context, [&](std::uint64_t index, auto label) {
+    target_distance(context, index) = Metric::to_distance(label);
+  });
   if (overflowed(context)) {
     report.status = Status::overflowed;
     return report;

@@ -43,6 +43,17 @@ __device__ void for_each_index(Team team, std::uint64_t count, Visit visit) {
   }
 }
 
+/// Calls `visit(index, label)` for each of the query's targets.
+template <class Metric, class Visit>
+__device__ void for_each_target(const Context<Metric>& context, Visit visit) {
+  const Query& query = context.query();
+  for_each_index(context.team, query.target_count, [&](bool present, std::uint64_t index) {
+    if (present) {
+      visit(index, load_relaxed(context.labels()[query.targets[index]]));
+    }
+  });
+}
+
 /// Calls `visit(active, vertex, key, arc)` for the arcs of many rows, and ends with a barrier.
 /// `for_each_row(walk)` has whole warps call `walk(row)`, with an empty row where a lane has none.
 template <class Metric, class ForEachRow, class Visit>

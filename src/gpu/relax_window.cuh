@@ -24,6 +24,7 @@ __device__ void sink_lingering_entries(const Context<Metric>& context) {
     return context.labels()[vertex] == key;
   });
   update_progress(context, [&](Progress<Metric>& progress) {
+    progress.window.observe_sink(static_cast<float>(heap.size()));
     progress.statistics.entries_merged += sunk;
     progress.statistics.heap_levels =
         larger<std::uint32_t>(progress.statistics.heap_levels, heap.sorted_levels() + 1);
@@ -52,13 +53,9 @@ template <class Metric>
 template <class Metric>
 __device__ void poll_targets(const Context<Metric>& context) {
   using Key = Metric::Key;
-  const Query& query = context.query();
   Key farthest = 0;
-  for_each_index(context.team, query.target_count, [&](bool present, std::uint64_t index) {
-    if (present) {
-      farthest = larger(farthest, load_relaxed(context.labels()[query.targets[index]]));
-    }
-  });
+  for_each_target(context,
+                  [&](std::uint64_t /*index*/, Key label) { farthest = larger(farthest, label); });
   farthest = warp_max(farthest);
   if (lane_rank() == 0 && farthest != 0) {
     fetch_max(context.tallies().open().farthest_target, farthest);
@@ -77,7 +74,6 @@ __device__ void learn_from_round(const Context<Metric>& context,
       .visits = static_cast<float>(tally.counts[visits]),
       .relaxations = static_cast<float>(tally.counts[relaxations]),
       .revisits = static_cast<float>(tally.counts[revisits]),
-      .waiting = static_cast<float>(heap.size()),
       .spread = Metric::span(progress.first, heap.size() > 0 ? heap.max_key() : last_key),
       .progress = waits ? Metric::span(progress.first, waiting) : 0};
   if (last_key < progress.last) {

@@ -32,8 +32,8 @@ __device__ void end_round(const Context<Metric>& context, HeapRound<Metric>& rou
     progress.complete_to = smaller(progress.complete_to, tally.complete_to);
 
     const Key waiting = smaller(heap.min_key(), tally.long_rows_key);
-    observe(tally, waiting);
     progress.window.observe_waiting(static_cast<float>(heap.size()), context.tuning());
+    observe(tally, waiting);
     progress.plan(waiting, heap.overflowed());
   };
   tallies.publish();

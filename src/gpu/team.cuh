@@ -15,9 +15,10 @@ namespace gpusssp::detail::gpu {
 
 namespace cg = cooperative_groups;
 
-inline constexpr int warp_threads = 32;
+using collective::detail::all_lanes;
+using collective::detail::warp_threads;
+
 inline constexpr int block_warps = block_threads / warp_threads;
-inline constexpr unsigned all_lanes = 0xFFFFFFFFU;
 
 /// The shuffle tells the compiler that a warp agrees on this, and so on every loop that it bounds.
 __device__ inline unsigned warp_in_block() {

@@ -18,9 +18,10 @@ struct Tuning {
   /// Holds some blocks back for this long after each barrier, to expose a missing one.
   std::uint32_t delay_ns = 0;
 
-  /// A round is crowded, and so bound by throughput, from this much work or this many waiting.
+  /// A round is crowded, and so bound by throughput, from this much work, or this much change in
+  /// the number of entries that wait.
   float crowded_work = 8;
-  float crowded_waiting = 0.5F;
+  float crowded_turnover = 0.5F;
   /// How long a warp goes on from its part of the window: a few times what a round costs anyway.
   std::uint32_t hop_cycles = 36'000;
   std::uint32_t crowded_hop_cycles = 80'000;
@@ -35,14 +36,14 @@ struct Tuning {
   float window_rank = 0.25F;
   /// How many rounds' progress the window may reach ahead.
   float lookahead = 16;
-  float crowded_lookahead = 3;
+  float crowded_lookahead = 4;
 
   /// Heap capacity beyond the one entry per vertex that is always enough.
   float heap_slack = 4;
-  /// The top buffer sinks once it is this large, has been rescanned this many times over, and
+  /// The top buffer sinks once it is this large, its scans add up to this many entries, and it
   /// reaches this many windows ahead.
-  float sink_size = 2;
-  float sink_rescans = 1;
+  float sink_size = 0.5F;
+  float sink_scans = 6;
   float sink_windows = 16;
 };
 

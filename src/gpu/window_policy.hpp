@@ -15,8 +15,6 @@ struct RoundWork {
   float relaxations;
   /// Improvements to vertices that were in the window already, and so are visited again.
   float revisits;
-  /// Entries left in the heap.
-  float waiting;
   /// How far the keys that wait reach beyond the first key of the round's window.
   double spread;
   /// How far the next window starts beyond it.
@@ -57,11 +55,11 @@ class WindowPolicy {
     return static_cast<std::uint64_t>(rank_);
   }
 
-  /// Sorting an entry costs about ten scans of it, so it pays only if many windows are to come.
+  /// A sink costs a scan and three barriers, and pays only if many windows are to come.
   [[nodiscard]] GPUSSSP_HOST_DEVICE bool should_sink(const TopBuffer& top,
                                                      const Tuning& tuning) const {
     return tuning.mechanisms.heap_levels && top.size > tuning.sink_size * threads_ &&
-           top.rescanned >= tuning.sink_rescans * top.size &&
+           top.size + top.rescanned >= tuning.sink_scans * threads_ &&
            top.spread >= tuning.sink_windows * width_;
   }
 
@@ -71,15 +69,20 @@ class WindowPolicy {
     rank_was_binding_ = true;
   }
 
-  /// A sweep or a long list of sources can crowd the heap with no round to show it.
+  /// After every step, and before `observe`. A heap that fills or drains fast foretells much work;
+  /// one that is merely large may hold only what lies far ahead.
   GPUSSSP_HOST_DEVICE void observe_waiting(float entries, const Tuning& tuning) {
-    crowded_ = crowded_ || entries > tuning.crowded_waiting * threads_;
+    turnover_ = larger(cuda::std::fabs(entries - waiting_), turnover_ / 2);
+    waiting_ = entries;
+    crowded_ = turnover_ > tuning.crowded_turnover * threads_;
   }
+
+  /// Stale entries that a sink drops are no turnover.
+  GPUSSSP_HOST_DEVICE void observe_sink(float entries_left) { waiting_ = entries_left; }
 
   GPUSSSP_HOST_DEVICE void observe(const RoundWork& round, const Tuning& tuning) {
     const float work = larger(round.visits * lanes_per_visit, round.relaxations);
-    crowded_ = work > tuning.crowded_work * threads_;
-    observe_waiting(round.waiting, tuning);
+    crowded_ = crowded_ || work > tuning.crowded_work * threads_;
     if (!adaptive_) {
       return;
     }
@@ -115,6 +118,8 @@ class WindowPolicy {
   double width_ = 0;
   /// How far the first key has lately moved in a round.
   double pace_ = 0;
+  float waiting_ = 0;
+  float turnover_ = 0;
   float rank_ = 0;
   float threads_ = 0;
   bool adaptive_ = false;

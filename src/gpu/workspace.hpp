@@ -17,7 +17,7 @@ inline constexpr Vertex group_size = 32;
 /// Where the arrays of one search lie, in bytes from the start of its workspace. All are O(n).
 struct WorkspaceLayout {
   /// The kernel checks that its types fit these.
-  static constexpr std::size_t control_bytes = 1024;
+  static constexpr std::size_t control_bytes = 5120;
   static constexpr std::size_t scratch_bytes_per_block = 32;
   static constexpr std::size_t long_row_bytes = 40;
 

@@ -16,6 +16,8 @@ gpusssp_add_test(collective_tests
   SOURCES
     bucket_heap_test.cu
     copy_if_test.cu
+    distribute_test.cu
+    heap_buckets_test.cu
     merge_path_test.cu
     merge_test.cu
     reduce_test.cu

@@ -34,6 +34,7 @@ struct Sighting {
   Key max_key;
   Key median_key;
   Count size;
+  Count top_size;
   int levels;
   bool overflowed;
 };
@@ -88,8 +89,9 @@ __global__ void __launch_bounds__(threads)
 
     const Key median = heap.size() == 0 ? 0 : heap.key_at_rank(heap.size() / 2, heap.max_key());
     if (rank == 0) {
-      script.sightings[turn] = {heap.min_key(), heap.max_key(),       median,
-                                heap.size(),    heap.sorted_levels(), heap.overflowed()};
+      script.sightings[turn] = {heap.min_key(),   heap.max_key(),  median,
+                                heap.size(),      heap.top_size(), heap.sorted_levels(),
+                                heap.overflowed()};
     }
     if (heap.overflowed()) {
       heap.clear();
@@ -176,7 +178,9 @@ int require_as_model(const Team& team, const Model<Key>& model, Count capacity, 
     REQUIRE_FALSE(seen.overflowed);
     REQUIRE((exact ? seen.size == std::ssize(live) : seen.size >= std::ssize(live)));
     if (!live.empty()) {
-      REQUIRE((exact ? seen.min_key == live.front() : seen.min_key <= live.front()));
+      REQUIRE(seen.min_key <= live.front());
+      // A bucket is at most an eighth as wide as its keys are large.
+      REQUIRE((!exact || seen.min_key >= live.front() - (live.front() / 8)));
       REQUIRE(seen.max_key >= live.back());
     }
     if (exact && live.size() > 100) {
@@ -221,6 +225,35 @@ TEST_CASE("A full bucket heap says so, and can be used again", "[collective][hea
     CHECK(observed.sightings[0].min_key == std::ranges::min(model.keys));
     CHECK_FALSE(observed.sightings[1].overflowed);
     require_equal(observed.extractions, expected);
+  }
+}
+
+TEST_CASE("Old levels of a bucket heap do not keep new entries in the top buffer",
+          "[collective][heap][sanitize]") {
+  require_gpu();
+  // A distant entry keeps each of three levels alive, whose buckets start from zero. Then comes a
+  // crowd that one of those buckets would hold whole.
+  constexpr std::uint32_t distant = 4'000'000'000;
+  constexpr std::uint32_t crowd_from = (1 << 30) + 1;
+  constexpr Id crowd = 2000;
+  Model<std::uint32_t> model(0, 0, 1, 1, false);
+  model.keys = {0, distant, 1, distant, 2, distant};
+  for (Id i = 0; i < crowd; ++i) {
+    model.keys.push_back(crowd_from + i);
+  }
+  model.expiry.assign(model.keys.size(), never);
+  model.orders = {{false, 0, 0, 2},
+                  {true, 0, 2, 4},
+                  {true, 1, 4, 6},
+                  {true, 2, 6, 6 + crowd},
+                  {true, crowd_from + 99, 0, 0}};
+
+  for (const Team& team : small_teams()) {
+    CAPTURE(team);
+    const auto seen = run(team, model, 3000).sightings;
+    CHECK(seen[3].levels == 3);
+    CHECK(seen[4].size == 3 + Count{crowd} - 100);
+    CHECK(seen[4].top_size < 10);
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Keys with values, as the tests of merge and sort need them on both sides.
+// Keys with values, as the tests of merging and sorting need them on both sides.
 
 #include <algorithm>
 #include <cstdint>

@@ -50,7 +50,6 @@ RoundWork round_with(float visits, float revisits) {
   return {.visits = visits,
           .relaxations = 3 * visits,
           .revisits = revisits,
-          .waiting = 100,
           .spread = 1e6,
           .progress = 500};
 }
@@ -84,12 +83,32 @@ TEST_CASE("The window's rank grows only while it binds", "[decisions]") {
   CHECK(window.rank() > rank);
 }
 
-TEST_CASE("The top buffer sinks only if it is large, lingers and reaches far", "[decisions]") {
+TEST_CASE("The top buffer sinks only if it is large, costs many scans and reaches far",
+          "[decisions]") {
   const WindowPolicy window(100, true, threads, {});
-  CHECK(window.should_sink({.size = 1e6F, .rescanned = 5e6F, .spread = 1e6}, {}));
+  CHECK(window.should_sink({.size = 1e6F, .rescanned = 0, .spread = 1e6}, {}));
+  CHECK(window.should_sink({.size = 2e5F, .rescanned = 5e6F, .spread = 1e6}, {}));
   CHECK_FALSE(window.should_sink({.size = 1e3F, .rescanned = 5e6F, .spread = 1e6}, {}));
-  CHECK_FALSE(window.should_sink({.size = 1e6F, .rescanned = 1e5F, .spread = 1e6}, {}));
+  CHECK_FALSE(window.should_sink({.size = 2e5F, .rescanned = 2e5F, .spread = 1e6}, {}));
   CHECK_FALSE(window.should_sink({.size = 1e6F, .rescanned = 5e6F, .spread = 300}, {}));
+}
+
+TEST_CASE("Rounds are crowded while the heap changes fast, not while it is large", "[decisions]") {
+  WindowPolicy window(100, true, threads, {});
+  const auto crowded_after = [&](float waiting, int steps) {
+    for (int step = 0; step < steps; ++step) {
+      window.observe_waiting(waiting, {});
+    }
+    return window.crowded();
+  };
+  CHECK(crowded_after(2e6F, 2));
+  CHECK_FALSE(crowded_after(2e6F, 10));
+  window.observe_sink(1e6F);
+  CHECK_FALSE(crowded_after(1e6F, 1));
+  window.observe(round_with(1e6F, 0), {});
+  CHECK(window.crowded());
+  CHECK_FALSE(crowded_after(1e6F, 1));
+  CHECK(crowded_after(5e5F, 1));
 }
 
 GraphProfile profile_with(ArcIndex degree, std::vector<double> weights) {

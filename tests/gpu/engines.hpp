@@ -36,9 +36,10 @@ inline Tuning cramped(std::uint32_t blocks) {
   tuning.free_rework = 0.01F;
   tuning.window_rank = 0.01F;
   tuning.crowded_work = 0.1F;
+  tuning.crowded_turnover = 0.05F;
   tuning.sink_size = 0;
   tuning.sink_windows = 0;
-  tuning.sink_rescans = 0.5F;
+  tuning.sink_scans = 0.02F;
   tuning.heap_slack = 0;
   tuning.warp_arcs = 16;
   tuning.long_row_slack = 1;

@@ -3,26 +3,22 @@
 // A priority queue for a block or a grid, which hands out all entries up to a key at once.
 //
 // New entries go to an unsorted top buffer, which every round scans. What lingers there sinks: it
-// is compacted, sorted and merged into levels that grow geometrically, and from those a round takes
-// only a prefix. A round thus costs what it extracts and not what waits. There is no decrease-key:
-// the caller inserts again, and says which entries are still live. The structure follows Berney,
-// Iacono, Karsin and Sitchinava, arXiv 1908.09378.
+// is sorted by bucket and merged into levels that grow geometrically, and from those a round takes
+// only a prefix. A round thus costs what it extracts and not what waits. Sorting by bucket costs
+// about one scan, where an exact sort costs ten; the price is that a window's last bucket is taken
+// whole, and its surplus returns to the top buffer.
+//
+// There is no decrease-key: the caller inserts again, and says which entries are still live. The
+// structure follows Berney, Iacono, Karsin and Sitchinava, arXiv 1908.09378.
 
 #include <gpusssp/collective/group.cuh>
 
 #include <concepts>
-#include <cstdint>
 
-#include <thrust/iterator/zip_iterator.h>
-#include <thrust/tuple.h>
-#include <cuda/std/limits>
-
-#include <gpusssp/collective/copy_if.cuh>
 #include <gpusssp/collective/detail/heap_round.cuh>
+#include <gpusssp/collective/detail/heap_sink.cuh>
 #include <gpusssp/collective/detail/heap_state.cuh>
-#include <gpusssp/collective/merge.cuh>
 #include <gpusssp/collective/merge_path.cuh>
-#include <gpusssp/collective/sort.cuh>
 
 namespace gpusssp::collective {
 
@@ -32,18 +28,13 @@ template <class Key, class Value, int BlockThreads>
 class BucketHeap {
   static_assert(std::unsigned_integral<Key> && sizeof(Key) >= 4);
   static_assert(BlockThreads % detail::warp_threads == 0);
-  using Pair = thrust::tuple<Key, Value>;
 
  public:
   using Round = HeapRound<Key, Value, BlockThreads>;
   /// Shared memory that a round needs from `begin_round` to `end_round`.
   using RoundStorage = detail::TopStaging<Key, Value, BlockThreads>;
-  /// Shared memory that `sink` needs during the call. Its members are not part of the interface.
-  union SinkStorage {
-    CopyIfStorage<Pair, BlockThreads> copy_if;
-    SortStorage<Key, BlockThreads> sort;
-    MergeStorage<Key, BlockThreads> merge;
-  };
+  /// Shared memory that `sink` needs during the call.
+  using SinkStorage = detail::SinkStorage<Key, Value, BlockThreads>;
 
   __device__ BucketHeap(const HeapMemory<Key, Value>& memory, HeapState<Key>& state)
       : memory_(memory), state_(&state) {}
@@ -62,10 +53,10 @@ class BucketHeap {
   }
 
   __device__ void clear() const {
-    update([&] {
+    detail::update([&] {
       state_->levels.count = 0;
       state_->carried = 0;
-      summarize(Counters::empty());
+      detail::summarize(*state_, Counters::empty(), memory_.capacity);
     });
   }
 
@@ -91,7 +82,7 @@ class BucketHeap {
   [[nodiscard]] __device__ Key key_at_rank(Count rank, Key last_key) const {
     const Count index = ((2 * detail::thread_rank()) + 1) * size() / (2 * BlockThreads);
     const Key sample =
-        memory_.keys[index < top_size() ? top_offset() + index
+        memory_.keys[index < top_size() ? detail::top_offset(memory_, state_->turn) + index
                                         : state_->levels.waiting_position(index - top_size())];
     const auto wanted = static_cast<int>(detail::smaller(rank, size()) * BlockThreads / size());
     if (__syncthreads_count(sample <= last_key) <= wanted) {
@@ -143,102 +134,24 @@ class BucketHeap {
       const auto callers = read();
       state_->turn = turn;
       state_->carried += static_cast<Count>(top.carried);
-      summarize(top);
+      detail::summarize(*state_, top, memory_.capacity);
       decide(callers);
     }
     __syncthreads();  // Publishes the state.
   }
 
-  /// Moves the top buffer into the sorted levels, dropping each entry that it meets for which
-  /// `is_live(key, value)` is false, and returns how many it moved. If more than `capacity` entries
-  /// are live, those of the top buffer stay there.
+  /// Moves the top buffer into the sorted levels, and returns how many entries it moved. Where
+  /// levels merge or room is short, it drops those for which `is_live(key, value)` is false. If
+  /// more than `capacity` entries are live, those of the top buffer stay there.
   template <BlockOrGrid Group, class IsLive>
   __device__ Count sink(const Group& group, SinkStorage& storage, IsLive is_live) const {
-    const auto compact = [&](Count from, Count count, Count to) {
-      return collective::copy_if(
-          group, storage.copy_if, pairs(from), count, pairs(to),
-          [&](const Pair& pair) { return is_live(thrust::get<0>(pair), thrust::get<1>(pair)); },
-          memory_.scratch);
-    };
-    detail::HeapLevels<Key>& levels = state_->levels;
-    const Count top = top_offset();
-    const auto fits = [&] { return levels.end_of(levels.count) + top_size() <= memory_.capacity; };
-
-    if (!fits()) {
-      squeeze(compact);
-    }
-    if (!fits()) {
-      update([&] { state_->carried = 0; });
-      return 0;
-    }
-    const Count begin = levels.end_of(levels.count);
-    const Count count = compact(top, top_size(), begin);
-    collective::sort_by_key(group, storage.sort, memory_.keys + begin, memory_.values + begin,
-                            count, memory_.keys + top, memory_.values + top);
-    update([&] { place_level(levels.count++, begin, count); });
-
-    while (levels.needs_merge()) {
-      const int deeper = levels.count - 2;
-      const Count merged = merge_into(group, storage, deeper, top);
-      const Count to = levels.end_of(deeper);
-      const Count live = compact(top, merged, to);
-      update([&] {
-        place_level(deeper, to, live);
-        levels.count = deeper + 1;
-      });
-    }
-    update([&] {
-      state_->carried = 0;
-      summarize(Counters::empty());
-    });
-    return count;
+    return detail::Sink(group, storage, memory_, *state_, is_live).run();
   }
 
  private:
   using Counters = detail::TopCounters<Key>;
 
-  [[nodiscard]] __device__ Count top_offset() const {
-    return Round::top_offset(memory_, state_->turn);
-  }
-
-  [[nodiscard]] __device__ auto pairs(Count position) const {
-    return thrust::make_zip_iterator(memory_.keys + position, memory_.values + position);
-  }
-
-  template <class Change>
-  __device__ void update(Change change) const {
-    __syncthreads();  // Everyone has read the old state.
-    if (detail::thread_rank() == 0) {
-      change();
-    }
-    __syncthreads();  // Publishes the new one.
-  }
-
-  /// By one thread: derives the whole heap's size and bounds from its parts.
-  __device__ void summarize(const Counters& top) const {
-    HeapState<Key>& state = *state_;
-    state.levels.drop_empty();
-    state.overflowed = static_cast<Count>(top.size) > memory_.capacity;
-    state.top_size = detail::smaller(static_cast<Count>(top.size), memory_.capacity);
-    state.size = state.top_size;
-    state.min_key = top.min_key;
-    state.max_key =
-        state.levels.count == 0 ? top.max_key : detail::larger(state.max_key, top.max_key);
-    for (int i = 0; i < state.levels.count; ++i) {
-      state.size += state.levels.level[i].size();
-      state.min_key = detail::smaller(state.min_key, state.levels.level[i].front);
-    }
-  }
-
-  /// By one thread.
-  __device__ void place_level(int index, Count begin, Count count) const {
-    state_->levels.level[index] = {.window_begin = begin,
-                                   .begin = begin,
-                                   .end = begin + count,
-                                   .front = count > 0 ? memory_.keys[begin] : Key{}};
-  }
-
-  /// A warp to a level moves its front past `last_key`. Returns how many entries that passes.
+  /// A warp to a level moves its front past `last_key`'s bucket. Returns the entries passed.
   [[nodiscard]] __device__ Count open_levels(Key last_key) const {
     detail::HeapLevels<Key>& levels = state_->levels;
     __syncthreads();  // Everyone has read the old fronts.
@@ -246,9 +159,10 @@ class BucketHeap {
       detail::HeapLevel<Key> level = levels.level[i];
       level.window_begin = level.begin;
       if (level.front <= last_key) {
+        const auto floor = [&](Count at) { return level.buckets.floor(memory_.keys[at]); };
         level.begin = collective::warp_partition_point(
-            level.begin, level.end, [&](Count at) { return memory_.keys[at] <= last_key; });
-        level.front = level.size() > 0 ? memory_.keys[level.begin] : Key{};
+            level.begin, level.end, [&](Count at) { return floor(at) <= last_key; });
+        level.front = level.size() > 0 ? floor(level.begin) : 0;
       }
       __syncwarp();  // All lanes have read the level.
       if (detail::lane_rank() == 0) {
@@ -261,31 +175,6 @@ class BucketHeap {
       size += levels.level[i].window_size();
     }
     return size;
-  }
-
-  /// Merges a level and the one above it to `to`, and returns their joint size.
-  template <class Group>
-  __device__ Count merge_into(const Group& group, SinkStorage& storage, int deeper,
-                              Count to) const {
-    const detail::HeapLevel<Key> a = state_->levels.level[deeper];
-    const detail::HeapLevel<Key> b = state_->levels.level[deeper + 1];
-    collective::merge_by_key(group, storage.merge, memory_.keys + a.begin, memory_.values + a.begin,
-                             a.size(), memory_.keys + b.begin, memory_.values + b.begin, b.size(),
-                             memory_.keys + to, memory_.values + to);
-    return a.size() + b.size();
-  }
-
-  /// Drops every stale entry, and closes the gaps that extraction left between the levels.
-  template <class Compact>
-  __device__ void squeeze(Compact compact) const {
-    detail::HeapLevels<Key>& levels = state_->levels;
-    for (int i = 0; i < levels.count; ++i) {
-      const Count to = levels.end_of(i);
-      const Count live = compact(levels.level[i].begin, levels.level[i].size(), to);
-      update([&] { place_level(i, to, live); });
-    }
-    const Count live = compact(top_offset(), top_size(), top_offset());
-    update([&] { summarize({static_cast<std::uint64_t>(live), 0, min_key(), max_key()}); });
   }
 
   HeapMemory<Key, Value> memory_;

@@ -49,18 +49,6 @@ struct NoValues {
   [[nodiscard]] __device__ NoValues operator+(Count /*offset*/) const { return {}; }
 };
 
-/// A sequence of keys, with a value for each.
-template <class Keys, class Values>
-struct Pairs {
-  Keys keys;
-  Values values;
-  Count count;
-
-  [[nodiscard]] __device__ Pairs slice(Interval part) const {
-    return {keys + part.begin, values + part.begin, part.size()};
-  }
-};
-
 /// Reads `a` and `b` as one sequence of `T`.
 template <class T, class A, class B>
 [[nodiscard]] __device__ T either(A a, int a_count, B b, int i) {

@@ -4,17 +4,20 @@
 
 #include <cuda/std/array>
 
+#include <gpusssp/collective/detail/heap_buckets.cuh>
+
 namespace gpusssp::collective::detail {
 
-/// A sorted run of a bucket heap. Extraction eats it from the front.
+/// A run of entries that is sorted by bucket. Extraction eats whole buckets from its front.
 template <class Key>
 struct HeapLevel {
   /// The open window holds [window_begin, begin); [begin, end) still waits.
   Count window_begin;
   Count begin;
   Count end;
-  /// The key at `begin`, unless the level is empty.
+  /// No key that waits here is smaller.
   Key front;
+  HeapBuckets<Key> buckets;
 
   [[nodiscard]] __host__ __device__ Count size() const { return end - begin; }
   [[nodiscard]] __host__ __device__ Count window_size() const { return begin - window_begin; }

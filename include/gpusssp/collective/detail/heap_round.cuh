@@ -35,7 +35,7 @@ class HeapRound {
     if (entry.present) {
       const Count position = entry.from_levels
                                  ? state_->levels.window_position(index - state_->top_size)
-                                 : top_offset(memory_, state_->turn) + index;
+                                 : detail::top_offset(memory_, state_->turn) + index;
       entry.key = memory_.keys[position];
       entry.value = memory_.values[position];
     }
@@ -70,14 +70,9 @@ class HeapRound {
         deal_shift_(size > Count{warps_} * detail::warp_threads ? sector_shift : 0),
         next_(Count{(warp * blocks) + block} << deal_shift_) {}
 
-  [[nodiscard]] __device__ static Count top_offset(const HeapMemory<Key, Value>& memory,
-                                                   unsigned turn) {
-    return turn % 2 == 0 ? memory.capacity : 2 * memory.capacity;
-  }
-
   [[nodiscard]] __device__ detail::TopBuffer<Key, Value> next_top() const {
     const unsigned turn = state_->turn + 1;
-    const Count offset = top_offset(memory_, turn);
+    const Count offset = detail::top_offset(memory_, turn);
     return {memory_.keys + offset, memory_.values + offset,
             &memory_.counters->generations[turn % 3], static_cast<std::uint64_t>(memory_.capacity)};
   }

@@ -34,6 +34,18 @@ struct Interval {
   [[nodiscard]] __host__ __device__ constexpr Count size() const { return end - begin; }
 };
 
+/// A sequence of keys, with a value for each.
+template <class Keys, class Values>
+struct Pairs {
+  Keys keys;
+  Values values;
+  Count count;
+
+  [[nodiscard]] __device__ Pairs slice(Interval part) const {
+    return {keys + part.begin, values + part.begin, part.size()};
+  }
+};
+
 /// The `index`th piece when `count` elements are cut every `length`. Empty beyond the last.
 [[nodiscard]] __host__ __device__ constexpr Interval piece(Count count, Count length, Count index) {
   return {.begin = smaller(index * length, count), .end = smaller((index + 1) * length, count)};
