@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include <cuda/cmath>
 #include <cuda/std/array>
 #include <cuda/std/bit>
 
@@ -25,21 +26,30 @@ template <Weight W>
   }
 }
 
+inline constexpr unsigned sector_bytes = 32;
+
+template <Weight W>
+[[nodiscard]] __host__ __device__ constexpr unsigned leading_sectors(unsigned slots) {
+  return cuda::ceil_div(slots * unsigned{sizeof(PackedArc<W>)}, sector_bytes);
+}
+
+template <Weight W>
+using PrefetchStorage =
+    cuda::std::array<std::uint32_t, block_threads * leading_sectors<W>(many_slots)>;
+
 /// Brings a vertex's leading arcs into L1. A prefetch instruction stops at L2, and a load would be
 /// waited for, so this copies a word of each sector asynchronously to where nobody reads it.
 /// Before sm_80 there is no such copy, and it does nothing.
-template <Weight W>
+template <Weight W, unsigned Slots>
 class Prefetcher {
-  static constexpr unsigned sectors = sizeof(W) == 4 ? 1 : 2;
+  static constexpr unsigned sectors = leading_sectors<W>(Slots);
 
  public:
-  using Storage = cuda::std::array<cuda::std::array<std::uint32_t, sectors>, block_threads>;
-
   /// By a warp. The shuffle keeps the address in a register, where recomputing it is slow.
-  __device__ explicit Prefetcher([[maybe_unused]] Storage& storage) {
+  __device__ explicit Prefetcher([[maybe_unused]] PrefetchStorage<W>& storage) {
 #if __CUDA_ARCH__ >= 800
-    warp_words_ =
-        from_lane(static_cast<unsigned>(__cvta_generic_to_shared(&storage[threadIdx.x])), 0);
+    warp_words_ = from_lane(
+        static_cast<unsigned>(__cvta_generic_to_shared(&storage[threadIdx.x * sectors])), 0);
 #endif
   }
 
@@ -49,7 +59,7 @@ class Prefetcher {
 #pragma unroll
     for (unsigned sector = 0; sector < sectors; ++sector) {
       copy_word(warp_words_ + (4 * ((lane_rank() * sectors) + sector)),
-                leading_arcs + (sector * (leading_arc_count - 1)));
+                reinterpret_cast<const char*>(leading_arcs) + (sector * sector_bytes));
     }
   }
 

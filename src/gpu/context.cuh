@@ -47,7 +47,7 @@ struct Shared {
   Progress<Metric> progress;
   TallyState<Key> tallies;
   collective::HeapState<Key> heap;
-  Prefetcher<typename Metric::Weight>::Storage prefetched;
+  PrefetchStorage<typename Metric::Weight> prefetched;
   union {
     RoundStorage round;
     Heap<Key>::SinkStorage sink;

@@ -83,26 +83,41 @@ DeviceCsr<W> pack(const CsrArrays<W>& graph, const DeviceContext& device, double
 }
 
 template <Weight W>
-DeviceArray<PackedArc<W>> copy_leading_arcs(const DeviceCsr<W>& graph,
+DeviceArray<PackedArc<W>> copy_leading_arcs(const DeviceCsr<W>& graph, unsigned slots,
                                             const DeviceContext& device) {
-  const std::size_t count = std::size_t{graph.vertex_count} * leading_arc_count;
+  const std::size_t count = std::size_t{graph.vertex_count} * slots;
   auto leading_arcs = device.allocator->allocate<PackedArc<W>>(count);
   PackedArc<W>* leading = leading_arcs.get();
   const CsrView<W> csr = graph.view();
   for_each_on_device(count, device.stream, [=] __device__(std::size_t index) {
-    const std::size_t vertex = index / leading_arc_count;
-    const std::size_t slot = index % leading_arc_count;
+    const std::size_t vertex = index / slots;
+    const std::size_t slot = index % slots;
     const ArcIndex arc = csr.offsets[vertex] + slot;
     const ArcIndex end = csr.offsets[vertex + 1];
     if (arc >= end) {
       leading[index] = {no_vertex, 0};
-    } else if (slot + 1 == leading_arc_count && arc + 1 < end) {
+    } else if (slot + 1 == slots && arc + 1 < end) {
       leading[index] = {static_cast<Vertex>(vertex), csr.arcs[arc].weight()};
     } else {
       leading[index] = csr.arcs[arc];
     }
   });
   return leading_arcs;
+}
+
+/// How many rows have more than `length` arcs. It waits for the stream.
+template <Weight W>
+Vertex count_rows_beyond(ArcIndex length, const DeviceCsr<W>& graph, const DeviceContext& device) {
+  const Vertex zero = 0;
+  const auto counted = upload<Vertex>({&zero, 1}, device);
+  Vertex* rows = counted.get();
+  const ArcIndex* offsets = graph.offsets.get();
+  for_each_on_device(graph.vertex_count, device.stream, [=] __device__(std::size_t vertex) {
+    if (offsets[vertex + 1] - offsets[vertex] > length) {
+      atomicAdd(rows, 1U);  // The compiler makes this one atomic for each warp.
+    }
+  });
+  return read_back(rows, device.stream);
 }
 
 template <Weight W>
@@ -119,18 +134,9 @@ GraphSample sample(const DeviceCsr<W>& graph, const DeviceContext& device) {
     weights[i] = static_cast<double>(csr.arcs[(fraction * arcs) >> 24].weight());
   });
 
-  const Vertex zero = 0;
-  const auto counted = upload<Vertex>({&zero, 1}, device);
-  Vertex* rows = counted.get();
-  for_each_on_device(graph.vertex_count, device.stream, [=] __device__(std::size_t vertex) {
-    if (csr.offsets[vertex] != csr.offsets[vertex + 1]) {
-      atomicAdd(rows, 1U);  // The compiler makes this one atomic for each warp.
-    }
-  });
-
   std::vector<double> on_host(count);
   copy_async(on_host.data(), weights, count, device.stream);
-  const Vertex row_count = read_back(rows, device.stream);
+  const Vertex row_count = count_rows_beyond(0, graph, device);
   return {graph.vertex_count, arcs, row_count, std::move(on_host)};
 }
 
@@ -141,7 +147,7 @@ DeviceGraph<W>::DeviceGraph(const CsrArrays<W>& graph, const EngineOptions& opti
                             std::size_t reserved_bytes, const DeviceContext& device) {
   const std::size_t csr_bytes =
       graph.offsets.size_bytes() + (graph.heads.size() * sizeof(PackedArc<W>));
-  const std::size_t leading_bytes = graph.offsets.size() * leading_arc_count * sizeof(PackedArc<W>);
+  const std::size_t leading_bytes = graph.offsets.size() * few_slots * sizeof(PackedArc<W>);
   // The arcs are there twice while they are packed or turned round.
   const bool twice = !graph.on_device || options.reverse;
   require_device_bytes(csr_bytes + larger(twice ? csr_bytes : 0, leading_bytes + reserved_bytes));
@@ -154,13 +160,19 @@ DeviceGraph<W>::DeviceGraph(const CsrArrays<W>& graph, const EngineOptions& opti
     out_ = transpose(out_, device);
   }
   sort_rows(out_, device);
-  leading_arcs_ = copy_leading_arcs(out_, device);
   profile_ = profile_graph(sample(out_, device), options.tuning);
 
-  constexpr std::size_t margin_bytes = std::size_t{64} << 20;
+  const auto has_room_for = [&](std::size_t bytes) {
+    constexpr std::size_t margin_bytes = std::size_t{64} << 20;
+    return free_device_bytes() > bytes + reserved_bytes + margin_bytes;
+  };
+  if (has_room_for(leading_bytes * many_slots / few_slots)) {
+    leading_slots_ = choose_leading_slots(
+        out_.vertex_count, count_rows_beyond(few_slots, out_, device), options.tuning);
+  }
+  leading_arcs_ = copy_leading_arcs(out_, leading_slots_, device);
   profile_.has_in_arcs = options.tuning.mechanisms.pulling &&
-                         std::isfinite(profile_.light_weight) &&
-                         free_device_bytes() > csr_bytes + reserved_bytes + margin_bytes;
+                         std::isfinite(profile_.light_weight) && has_room_for(csr_bytes);
   if (profile_.has_in_arcs) {
     in_ = transpose(out_, device);
   }

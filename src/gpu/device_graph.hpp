@@ -24,13 +24,13 @@ struct DeviceCsr {
 template <Weight W>
 class DeviceGraph {
  public:
-  /// `reserved_bytes` are left free. The in-arcs, which only save time, are dropped to that end.
+  /// `reserved_bytes` are left free. What only saves time is left out to that end.
   DeviceGraph(const CsrArrays<W>& graph, const EngineOptions& options, std::size_t reserved_bytes,
               const DeviceContext& device);
 
   [[nodiscard]] GraphView<W> view() const {
-    return {out_.vertex_count, out_.arc_count,      out_.view(),
-            in_.view(),        leading_arcs_.get(), profile_};
+    return {out_.vertex_count,   out_.arc_count, out_.view(), in_.view(),
+            leading_arcs_.get(), leading_slots_, profile_};
   }
 
   /// The part of the making that went into copying from the host.
@@ -41,6 +41,7 @@ class DeviceGraph {
   DeviceCsr<W> out_;
   DeviceCsr<W> in_;
   DeviceArray<PackedArc<W>> leading_arcs_;
+  unsigned leading_slots_ = few_slots;
   GraphProfile profile_{};
 };
 

@@ -8,6 +8,7 @@
 
 #include <gpusssp/types.hpp>
 
+#include "gpu/graph_view.hpp"
 #include "gpu/horizon_policy.hpp"
 #include "gpu/tuning.hpp"
 
@@ -22,6 +23,13 @@ struct GraphSample {
   std::vector<double> weights;
 };
 
+/// More slots spare a visit the slow way through the row, but give a warp fewer visits at once.
+/// `longer_rows` have more arcs than `few_slots`.
+[[nodiscard]] inline unsigned choose_leading_slots(Vertex vertex_count, Vertex longer_rows,
+                                                   const Tuning& tuning) {
+  return longer_rows > tuning.many_slots_share * vertex_count ? many_slots : few_slots;
+}
+
 /// All but `has_in_arcs`.
 [[nodiscard]] inline GraphProfile profile_graph(GraphSample sample, const Tuning& tuning) {
   GraphProfile profile{.vertices = static_cast<float>(sample.vertex_count),
@@ -29,6 +37,7 @@ struct GraphSample {
                        .typical_weight = 1,
                        .light_weight = std::numeric_limits<double>::infinity(),
                        .light_share = 1,
+                       .heavy_weight = 0,
                        .has_in_arcs = false};
   std::vector<double>& weights = sample.weights;
   std::ranges::sort(weights);
@@ -38,6 +47,7 @@ struct GraphSample {
     return profile;
   }
   profile.typical_weight = positive[(weights.end() - positive) / 2];
+  profile.heavy_weight = positive[(weights.end() - positive) * 9 / 10];
 
   constexpr float light_arcs_per_row = 4;
   const auto samples = static_cast<float>(weights.size());

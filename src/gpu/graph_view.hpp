@@ -9,7 +9,6 @@
 
 #include "gpu/horizon_policy.hpp"
 #include "gpu/host_device.hpp"
-#include "gpu/window_policy.hpp"
 
 namespace gpusssp::detail::gpu {
 
@@ -37,7 +36,9 @@ struct CsrView {
   const PackedArc<W>* arcs;
 };
 
-inline constexpr int leading_arc_count = WindowPolicy::lanes_per_visit;
+/// The choices for `GraphView::leading_slots`.
+inline constexpr unsigned few_slots = 4;
+inline constexpr unsigned many_slots = 8;
 
 /// A prepared graph in device memory, as the kernel sees it.
 template <Weight W>
@@ -48,10 +49,11 @@ struct GraphView {
   CsrView<W> out;
   /// Only where `profile.has_in_arcs`. An arc's `head()` is here its tail.
   CsrView<W> in;
-  /// Each vertex's first `leading_arc_count` arcs again, at a fixed place, so that a hop does not
+  /// Each vertex's first `leading_slots` arcs again, at a fixed place, so that a hop does not
   /// wait for an offset. Unused slots lead to `no_vertex`. In a longer row the last slot keeps its
   /// weight but leads back to the vertex itself, which means "go on in `out` from here".
   const PackedArc<W>* leading_arcs;
+  unsigned leading_slots;
   GraphProfile profile;
 };
 

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include <cuda/std/limits>
+
 #include "gpu/host_device.hpp"
 
 namespace gpusssp::detail::gpu {
@@ -15,6 +17,8 @@ struct GraphProfile {
   /// graph every arc is light, and the weight is infinite.
   double light_weight;
   float light_share;
+  /// A weight that nine arcs in ten stay within.
+  double heavy_weight;
   bool has_in_arcs;
 };
 
@@ -37,13 +41,18 @@ class HorizonPolicy {
   }
 
   /// Sweeps may cost half of the arcs that they could save, plus a quarter of the other work.
-  /// Beyond that they are made rarer. `moved` is how far this one takes the horizon.
+  /// Beyond that they are made rarer, and once a stride outreaches most arcs, and so defers few,
+  /// the next sweep is the last. `moved` is how far this one takes the horizon.
   GPUSSSP_HOST_DEVICE void observe_sweep(const GraphProfile& graph, float visits, double moved) {
     credit_ -= (2 * round_cost_) + (graph.vertices / 4) + settled_row_cost(graph, visits);
     if (credit_ < 0) {
       credit_ = 0;
       stride_ = 2 * larger(stride_, moved);
       share_per_stride_ = smaller(1.0F, 2 * share_per_stride_);
+      if (stride_ > 2 * graph.heavy_weight) {
+        stride_ = cuda::std::numeric_limits<double>::infinity();
+        share_per_stride_ = 1;
+      }
     }
   }
 

@@ -72,6 +72,7 @@ __device__ void learn_from_round(const Context<Metric>& context,
   const bool waits = waiting <= Metric::max_key;
   const RoundWork work{
       .visits = static_cast<float>(tally.counts[visits]),
+      .lanes_per_visit = static_cast<float>(context.graph().leading_slots),
       .relaxations = static_cast<float>(tally.counts[relaxations]),
       .revisits = static_cast<float>(tally.counts[revisits]),
       .spread = Metric::span(progress.first, heap.size() > 0 ? heap.max_key() : last_key),
@@ -86,6 +87,17 @@ __device__ void learn_from_round(const Context<Metric>& context,
   progress.statistics.extracted_from_levels += tally.counts[from_levels];
 }
 
+template <unsigned Slots, class Metric>
+__device__ __forceinline__ void search_window(const Context<Metric>& context,
+                                              HeapRound<Metric>& round,
+                                              typename Metric::Key last_key, bool crowded) {
+  if (crowded) {
+    WarpSearch<Metric, Slots, true>(context, round, last_key).run();
+  } else {
+    WarpSearch<Metric, Slots, false>(context, round, last_key).run();
+  }
+}
+
 template <class Metric>
 __device__ void relax_window(const Context<Metric>& context) {
   using Key = Metric::Key;
@@ -94,10 +106,10 @@ __device__ void relax_window(const Context<Metric>& context) {
   const bool crowded = context.progress().window.crowded();
 
   HeapRound<Metric> round = begin_round(context, last_key);
-  if (crowded) {
-    WarpSearch<Metric, true>(context, round, last_key).run();
+  if (context.graph().leading_slots == few_slots) {
+    search_window<few_slots>(context, round, last_key, crowded);
   } else {
-    WarpSearch<Metric, false>(context, round, last_key).run();
+    search_window<many_slots>(context, round, last_key, crowded);
   }
   const bool polls = polls_targets(context);
   if (polls) {

@@ -36,7 +36,7 @@ template <class Metric>
   const auto within = [&](ArcIndex arc) {
     return Metric::extend(row.key, load_once(arcs[arc]).weight()) <= bound;
   };
-  ArcIndex leap = leading_arc_count;
+  ArcIndex leap = few_slots;
   for (; leap < row.length() && within(row.begin + leap - 1); leap *= 2) {
     row.begin += leap;
   }
@@ -48,7 +48,7 @@ template <class Metric>
 template <class Metric>
 __device__ void cut_row(const PackedArc<typename Metric::Weight>* arcs,
                         Row<typename Metric::Key>& row, typename Metric::Key bound) {
-  if (bound < Metric::max_key && row.length() > leading_arc_count) {
+  if (bound < Metric::max_key && row.length() > few_slots) {
     row.end = smaller(first_arc_beyond<Metric>(arcs, row, bound) + 1, row.end);
   }
 }

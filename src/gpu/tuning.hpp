@@ -25,6 +25,9 @@ struct Tuning {
   /// How long a warp goes on from its part of the window: a few times what a round costs anyway.
   std::uint32_t hop_cycles = 36'000;
   std::uint32_t crowded_hop_cycles = 80'000;
+  /// The share of vertices that must have use for more leading arcs. It also keeps their memory in
+  /// proportion to that of the arcs.
+  double many_slots_share = 0.75;
   /// Arcs that a warp walks alone in one step; longer rows are spread over the team.
   std::uint32_t warp_arcs = 128;
   /// Room for such rows, beyond one for every 32 vertices.

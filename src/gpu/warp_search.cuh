@@ -2,8 +2,8 @@
 
 // A warp's work in one round. A barrier costs as much as several hops, and a road has thousands of
 // hops from end to end. So a warp keeps the vertices that it improves within the window and visits
-// them itself, four lanes to a vertex; only what is left when its time is up goes back to the heap.
-// The clock decides, and not a count of hops, so that all warps reach the barrier together.
+// them itself, a few lanes to a vertex; only what is left when its time is up goes back to the
+// heap. The clock decides, and not a count of hops, so that all warps reach the barrier together.
 
 #include <cuda/std/array>
 
@@ -15,9 +15,10 @@
 
 namespace gpusssp::detail::gpu {
 
+/// A visit takes a lane for each of the graph's `Slots` leading arcs.
 /// A `Crowded` round is bound by memory's throughput and spares it: it looks before every atomic.
 /// Any other is bound by latency, and spends loads and atomics so that a hop waits for one alone.
-template <class Metric, bool Crowded>
+template <class Metric, unsigned Slots, bool Crowded>
 class WarpSearch {
  public:
   using Key = Metric::Key;
@@ -41,7 +42,7 @@ class WarpSearch {
       }
       hop(round_->has_more() ? refill_size : 1);
     }
-    Prefetcher<W>::wait();
+    Prefetcher<W, Slots>::wait();
     relaxer_.report();
     context_.tallies().count(visits, visits_);
     context_.tallies().count(revisits, revisits_);
@@ -49,11 +50,11 @@ class WarpSearch {
 
  private:
   using Entry = HopQueue<Key>::Entry;
-  static constexpr unsigned batch_size = warp_threads / leading_arc_count;
+  static constexpr unsigned batch_size = warp_threads / Slots;
   /// More loads in flight, for more instructions in each step.
   static constexpr unsigned batch_count = Crowded ? 2 : 1;
   static constexpr unsigned refill_size = 2 * batch_size;
-  static constexpr unsigned last_slot = leading_arc_count - 1;
+  static constexpr unsigned last_slot = Slots - 1;
   static_assert(refill_size + warp_threads <= HopQueue<Key>::capacity);
 
   /// One lane's part in the visit of a vertex.
@@ -121,7 +122,7 @@ class WarpSearch {
     cuda::std::array<Visit, batch_count> batches;
 #pragma unroll
     for (unsigned batch = 0; batch < batch_count; ++batch) {
-      batches[batch] = load_visit((batch * batch_size) + (lane_rank() / leading_arc_count));
+      batches[batch] = load_visit((batch * batch_size) + (lane_rank() / Slots));
     }
     queue_.pop(batch_count * batch_size);
 #pragma unroll
@@ -136,7 +137,7 @@ class WarpSearch {
     Entry longer{};
 #pragma unroll
     for (unsigned batch = 0; batch < batch_count; ++batch) {
-      // Of a vertex's four lanes, the one of this batch's number takes the rest of its row.
+      // Of a vertex's lanes, the one of this batch's number takes the rest of its row.
       // A plain assignment would compile to an index, and move the batches to local memory.
       const bool takes = conclude(batches[batch]) && slot() == batch;
       goes_on = goes_on || takes;
@@ -174,7 +175,7 @@ class WarpSearch {
     }
   }
 
-  /// Keeps what the visit improved, and tells the vertex's four lanes whether its row goes on.
+  /// Keeps what the visit improved, and tells the vertex's lanes whether its row goes on.
   __device__ bool conclude(const Visit& visit) {
     // What a stale visit improved, the live one improves again, unless rounding absorbs the gain.
     const bool lasts = Metric::extend(visit.label, visit.arc.weight()) == visit.candidate;
@@ -227,21 +228,21 @@ class WarpSearch {
     round_->insert(improved && !queued, candidate, head);
   }
 
-  [[nodiscard]] __device__ static unsigned slot() { return lane_rank() % leading_arc_count; }
+  [[nodiscard]] __device__ static unsigned slot() { return lane_rank() % Slots; }
 
   [[nodiscard]] __device__ Key label_of(Vertex vertex) const {
     return load_relaxed(context_.labels()[vertex]);
   }
 
   [[nodiscard]] __device__ const PackedArc<W>* leading_arcs(Vertex vertex) const {
-    return context_.graph().leading_arcs + (std::size_t{vertex} * leading_arc_count);
+    return context_.graph().leading_arcs + (std::size_t{vertex} * Slots);
   }
 
   Context<Metric> context_;
   HeapRound<Metric>* round_;
   HopQueue<Key> queue_;
   Relaxer<Metric> relaxer_;
-  Prefetcher<W> prefetch_;
+  Prefetcher<W, Slots> prefetch_;
   Key last_key_;
   unsigned visits_ = 0;
   unsigned revisits_ = 0;

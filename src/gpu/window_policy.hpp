@@ -12,6 +12,8 @@ namespace gpusssp::detail::gpu {
 /// What a round did, summed over the team.
 struct RoundWork {
   float visits;
+  /// A visit occupies these, however few arcs the vertex has.
+  float lanes_per_visit;
   float relaxations;
   /// Improvements to vertices that were in the window already, and so are visited again.
   float revisits;
@@ -34,9 +36,6 @@ struct TopBuffer {
 /// repeats are free while lanes idle, so both grow until the repeats use up an allowance.
 class WindowPolicy {
  public:
-  /// Lanes that one visit occupies, however few arcs the vertex has.
-  static constexpr int lanes_per_visit = 4;
-
   WindowPolicy() = default;
   GPUSSSP_HOST_DEVICE WindowPolicy(double width, bool adaptive, float threads, const Tuning& tuning)
       : width_(width),
@@ -81,7 +80,7 @@ class WindowPolicy {
   GPUSSSP_HOST_DEVICE void observe_sink(float entries_left) { waiting_ = entries_left; }
 
   GPUSSSP_HOST_DEVICE void observe(const RoundWork& round, const Tuning& tuning) {
-    const float work = larger(round.visits * lanes_per_visit, round.relaxations);
+    const float work = larger(round.visits * round.lanes_per_visit, round.relaxations);
     crowded_ = crowded_ || work > tuning.crowded_work * threads_;
     if (!adaptive_) {
       return;

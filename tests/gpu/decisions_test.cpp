@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <limits>
 #include <numeric>
+#include <set>
 #include <vector>
 
 #include <catch2/catch_template_test_macros.hpp>
@@ -48,6 +49,7 @@ TEST_CASE("A cutoff of minus zero is zero", "[decisions]") {
 
 RoundWork round_with(float visits, float revisits) {
   return {.visits = visits,
+          .lanes_per_visit = 4,
           .relaxations = 3 * visits,
           .revisits = revisits,
           .spread = 1e6,
@@ -139,10 +141,19 @@ TEST_CASE("Vertices pull once few are left, and sweeps that do not pay thin out"
 
   sweeps.observe_sweep(graph, 10, 1);
   CHECK(sweeps.stride() == graph.light_weight);
+  std::set<double> strides;
   for (int sweep = 0; sweep < 20; ++sweep) {
     sweeps.observe_sweep(graph, 10, 1);
+    strides.insert(sweeps.stride() / graph.light_weight);
   }
-  CHECK(sweeps.stride() > 100 * graph.light_weight);
+  // The next doubling would be more than twice as long as nine arcs in ten.
+  CHECK(strides == std::set<double>{1, 2, 4, 8, 16, infinity});
+}
+
+TEST_CASE("Only a graph with mostly longer rows gets more leading arcs", "[decisions]") {
+  CHECK(choose_leading_slots(0, 0, {}) == few_slots);
+  CHECK(choose_leading_slots(1000, 500, {}) == few_slots);
+  CHECK(choose_leading_slots(no_vertex, no_vertex - 9, {}) == many_slots);
 }
 
 TEST_CASE("A search goes on until nothing wanted waits or was left out", "[decisions]") {

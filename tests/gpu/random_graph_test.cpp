@@ -45,8 +45,10 @@ TEMPLATE_TEST_CASE("Tiny buffers and small grids take every rare path", "[gpu][c
                    GPUSSSP_WEIGHT_TYPES) {
   require_gpu();
   const std::uint32_t blocks = GENERATE(1, 2, 7);
-  CAPTURE(blocks);
-  const Statistics total = check_graphs<TestType>(blocks * kinds, kinds, 1500, cramped(blocks));
+  Tuning tuning = cramped(blocks);
+  tuning.many_slots_share = GENERATE(-1, 1);  // always, and never
+  CAPTURE(blocks, tuning.many_slots_share);
+  const Statistics total = check_graphs<TestType>(blocks * kinds, kinds, 1500, tuning);
   CHECK(total.extracted_from_levels > 0);
   CHECK(total.heap_levels >= 3);
   CHECK(total.push_sweeps > 0);

@@ -36,7 +36,7 @@ template <class Key, class Value, int BlockThreads>
 struct TopStaging {
   static constexpr int warps = BlockThreads / warp_threads;
   /// A warp empties its part as soon as another entry from each lane might not fit.
-  static constexpr int warp_capacity = (sizeof(Key) + sizeof(Value) <= 8 ? 5 : 2) * warp_threads;
+  static constexpr int warp_capacity = (sizeof(Key) + sizeof(Value) <= 8 ? 4 : 2) * warp_threads;
 
   struct WarpTotals {
     unsigned staged;
