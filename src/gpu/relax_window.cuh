@@ -98,8 +98,9 @@ __device__ __forceinline__ void search_window(const Context<Metric>& context,
   }
 }
 
+/// Too large for the compiler to inline by itself, and behind a call the hops would spill.
 template <class Metric>
-__device__ void relax_window(const Context<Metric>& context) {
+__device__ __forceinline__ void relax_window(const Context<Metric>& context) {
   using Key = Metric::Key;
   sink_lingering_entries(context);
   const Key last_key = choose_last_key(context);

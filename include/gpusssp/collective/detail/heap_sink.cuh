@@ -1,7 +1,7 @@
 #pragma once
 
 // Moving a bucket heap's top buffer into its levels, and keeping those few and within their room.
-// Once its entries have left, the top buffer is the spare array of every later step.
+// Once its entries have left, both top buffers serve the later steps as spare arrays.
 
 #include <gpusssp/collective/group.cuh>
 
@@ -90,12 +90,14 @@ class Sink {
 
   __device__ void merge_shallowest() const {
     const int deeper = levels().count - 2;
-    if (merge_would_blur_front(deeper)) {
-      const Level old = levels().level[deeper];
-      keep_live_as_level(top_, old.size(), deeper, sort_by_bucket(old.begin, old.size(), top_));
-    }
-    const Level a = levels().level[deeper];
+    Level a = levels().level[deeper];
     const Level b = levels().level[deeper + 1];
+    if (merge_would_blur_front(a, b)) {
+      const Count spare = top_offset(memory_, state_->turn + 1);
+      a = {.begin = spare,
+           .end = spare + a.size(),
+           .buckets = sort_by_bucket(a.begin, a.size(), spare)};
+    }
     const Buckets buckets = coarser(a.buckets, b.buckets);
     collective::merge_by_key(
         *group_, storage_->merge, memory_.keys + a.begin, memory_.values + a.begin, a.size(),
@@ -107,10 +109,9 @@ class Sink {
 
   /// An old level's buckets are wide where the heap's front is by now. If one would take most of
   /// the newer level, the next round would put all that back in the top buffer, time after time.
-  [[nodiscard]] __device__ bool merge_would_blur_front(int deeper) const {
-    const Level& newer = levels().level[deeper + 1];
+  [[nodiscard]] __device__ bool merge_would_blur_front(const Level& old, const Level& newer) const {
     const Key median = memory_.keys[newer.begin + (newer.size() / 2)];
-    return coarser(levels().level[deeper].buckets, newer.buckets).floor(median) < state_->min_key;
+    return coarser(old.buckets, newer.buckets).floor(median) < state_->min_key;
   }
 
   /// Sorts by the finest buckets that hold all the heap's keys, and returns those.
