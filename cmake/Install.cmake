@@ -21,7 +21,7 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/gpusssp)
 install(EXPORT gpusssp-targets NAMESPACE gpusssp:: DESTINATION ${package_dir})
 configure_package_config_file(cmake/gpusssp-config.cmake.in gpusssp-config.cmake
                               INSTALL_DESTINATION ${package_dir})
-write_basic_package_version_file(gpusssp-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(gpusssp-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/gpusssp-config.cmake
               ${PROJECT_BINARY_DIR}/gpusssp-config-version.cmake
         DESTINATION ${package_dir})
