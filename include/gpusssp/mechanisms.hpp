@@ -3,7 +3,7 @@
 namespace gpusssp {
 
 /// The GPU engine's mechanisms, which a benchmark can switch off to see what each is worth.
-/// Answers never depend on them, and the defaults are the fastest.
+/// Answers never depend on them, and the defaults are the fastest on the whole.
 struct Mechanisms {
   /// The bucket heap's sorted levels. Without them every round scans all that waits.
   bool heap_levels = true;
