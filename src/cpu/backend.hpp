@@ -2,7 +2,7 @@
 
 #include <gpusssp/graph.hpp>
 
-#include "solver/engine.hpp"
+#include "engine/engine.hpp"
 
 namespace gpusssp::detail::cpu {
 

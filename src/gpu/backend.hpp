@@ -8,8 +8,8 @@
 
 #include <gpusssp/types.hpp>
 
+#include "engine/engine.hpp"
 #include "gpu/tuning.hpp"
-#include "solver/engine.hpp"
 
 struct CUstream_st;
 
@@ -36,6 +36,7 @@ struct EngineOptions {
   bool reverse = false;
   /// The caller's stream; without one the engine makes its own.
   std::optional<CUstream_st*> stream;
+  Hierarchy hierarchy = Hierarchy::automatic;
   Tuning tuning;
 };
 

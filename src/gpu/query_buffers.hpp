@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
+#include "engine/engine.hpp"
 #include "gpu/device_memory.hpp"
 #include "gpu/launch.hpp"
-#include "solver/engine.hpp"
 
 namespace gpusssp::detail::gpu {
 

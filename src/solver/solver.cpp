@@ -11,10 +11,10 @@
 #include <gpusssp/error.hpp>
 
 #include "cpu/backend.hpp"
+#include "engine/engine.hpp"
 #include "gpu/backend.hpp"
 #include "graph/checks.hpp"
 #include "solver/caller_arrays.hpp"
-#include "solver/engine.hpp"
 #include "support/instantiate.hpp"
 #include "support/text.hpp"
 

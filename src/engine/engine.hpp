@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include <gpusssp/hierarchy.hpp>
 #include <gpusssp/tree.hpp>
 #include <gpusssp/types.hpp>
 
@@ -80,6 +81,8 @@ class Engine {
 
   /// The most device memory held at any one time so far.
   [[nodiscard]] virtual std::size_t peak_device_bytes() const = 0;
+
+  [[nodiscard]] virtual HierarchyInfo hierarchy() const { return {}; }
 };
 
 /// An engine, and what it took to make.
