@@ -6,31 +6,31 @@ add_library(gpusssp
   graph/graph.cpp
   graph/labels.cpp
   graph/vertex_ids.cpp
-  io/arc_batch.cpp
-  io/decompressor.cpp
-  io/detect.cpp
-  io/dimacs.cpp
-  io/edge_list.cpp
-  io/edge_list_layout.cpp
-  io/galois.cpp
-  io/input.cpp
-  io/label_table.cpp
-  io/labels_file.cpp
-  io/lines.cpp
-  io/matrix_market.cpp
-  io/metis.cpp
-  io/output_file.cpp
-  io/pace.cpp
-  io/query_files.cpp
-  io/read.cpp
-  io/results.cpp
-  io/results_chk.cpp
-  io/results_csv.cpp
-  io/results_npy.cpp
-  io/table.cpp
-  io/text_input.cpp
-  io/weights.cpp
-  io/write.cpp
+  io/bytes/decompressor.cpp
+  io/bytes/input.cpp
+  io/bytes/output_file.cpp
+  io/formats/arc_batch.cpp
+  io/formats/detect.cpp
+  io/formats/dimacs.cpp
+  io/formats/edge_list.cpp
+  io/formats/edge_list_layout.cpp
+  io/formats/galois.cpp
+  io/formats/label_table.cpp
+  io/formats/labels_file.cpp
+  io/formats/matrix_market.cpp
+  io/formats/metis.cpp
+  io/formats/pace.cpp
+  io/formats/query_files.cpp
+  io/formats/read.cpp
+  io/formats/write.cpp
+  io/results/chk.cpp
+  io/results/csv.cpp
+  io/results/npy.cpp
+  io/results/results.cpp
+  io/text/lines.cpp
+  io/text/table.cpp
+  io/text/text_input.cpp
+  io/text/weights.cpp
   solver/caller_arrays.cpp
   solver/solver.cpp
   solver/tree.cpp

@@ -10,7 +10,7 @@
 #include <gpusssp/error.hpp>
 #include <gpusssp/vertex_ids.hpp>
 
-#include "io/descriptor.hpp"
+#include "io/bytes/descriptor.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

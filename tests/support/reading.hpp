@@ -9,7 +9,7 @@
 #include <gpusssp/read.hpp>
 
 #include "graph/build.hpp"
-#include "io/formats.hpp"
+#include "io/formats/formats.hpp"
 #include "support/text.hpp"
 
 namespace gpusssp::test {

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <span>
+#include <stop_token>
+#include <string>
+#include <string_view>
+
+#include "io/bytes/descriptor.hpp"
+
+namespace gpusssp::detail::io {
+
+/// A file that appears whole, on `commit`, or not at all. Until then it has no name, so that even
+/// a killed process leaves nothing behind; where the file system cannot do that, a temporary one.
+/// Standard output ("-"), devices and pipes are written directly.
+///
+/// Throws OutputError, and Interrupted on a stop request.
+class OutputFile {
+ public:
+  using FormatRows = std::function<void(std::string& text, std::size_t begin, std::size_t end)>;
+
+  explicit OutputFile(std::filesystem::path path, std::stop_token stop = {});
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::string_view bytes);
+
+  template <class T>
+  void write_array(std::span<const T> values) {
+    write({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
+  }
+
+  /// Formats rows `[0, count)` in parallel, a range at a time, and writes them in order.
+  void write_rows(std::size_t count, const FormatRows& format);
+
+  /// Writes what is buffered. Flush all files of a set before committing the first.
+  void flush();
+  void commit();
+
+ private:
+  void write_through(std::string_view bytes);
+  [[noreturn]] void fail() const;
+
+  std::filesystem::path path_;
+  std::stop_token stop_;
+  /// Both are empty when writing directly.
+  std::filesystem::path destination_;
+  std::filesystem::path temporary_;
+  bool is_nameless_ = false;
+  Descriptor file_;
+  std::string buffer_;
+};
+
+}  // namespace gpusssp::detail::io

@@ -1,0 +1,97 @@
+#include "io/formats/arc_batch.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "graph/build.hpp"
+#include "io/text/weights.hpp"
+#include "support/parallel.hpp"
+
+namespace gpusssp::detail::io {
+
+ArcBatch::ArcBatch(const ReadOptions& options, std::optional<WeightType> declared)
+    : type_is_fixed_(options.weight_type || declared), unweighted_(options.unweighted) {
+  widen(options.weight_type.value_or(declared.value_or(WeightType::u32)));
+}
+
+void ArcBatch::finish() {
+  std::visit([](auto& arcs) { arcs.shrink_to_fit(); }, arcs_);
+}
+
+std::size_t ArcBatch::size() const {
+  return std::visit([](const auto& arcs) { return arcs.size(); }, arcs_);
+}
+
+void ArcBatch::widen(WeightType type) {
+  if (type <= this->type()) {
+    return;
+  }
+  with_weight_type(type, [&]<Weight W>(W /*wide*/) {
+    Arcs<W> wide;
+    wide.reserve(size());
+    std::visit(
+        [&](const auto& arcs) {
+          for (const auto& arc : arcs) {
+            wide.push_back({arc.tail, arc.head, static_cast<W>(arc.weight)});
+          }
+        },
+        arcs_);
+    arcs_ = std::move(wide);
+  });
+}
+
+void ArcBatch::add_integer(Vertex tail, Vertex head, std::uint32_t weight) {
+  std::visit(
+      [&]<Weight W>(Arcs<W>& arcs) { arcs.push_back({tail, head, exact_weight<W>(weight)}); },
+      arcs_);
+}
+
+void ArcBatch::add(Vertex tail, Vertex head, std::string_view weight) {
+  if (unweighted_) {
+    add_unit(tail, head);
+    return;
+  }
+  if (!type_is_fixed_) {
+    const WeightType needed = narrowest_type(weight);
+    widen(needed);
+    // Among reals a large integer rounds, as it would if the batch had widened after it.
+    if (needed == WeightType::u64 && type() == WeightType::f64) {
+      std::get<Arcs<double>>(arcs_).push_back(
+          {tail, head, static_cast<double>(parse_weight<std::uint64_t>(weight))});
+      return;
+    }
+  }
+  std::visit(
+      [&]<Weight W>(Arcs<W>& arcs) { arcs.push_back({tail, head, parse_weight<W>(weight)}); },
+      arcs_);
+}
+
+ArcIndex count_arcs(std::span<const ArcBatch> batches) {
+  ArcIndex count = 0;
+  for (const ArcBatch& batch : batches) {
+    count += batch.size();
+  }
+  return count;
+}
+
+GraphFile assemble(ListedArcs listed, Format format, const ReadOptions& options) {
+  std::vector<ArcBatch>& batches = listed.batches;
+  WeightType type = options.weight_type.value_or(WeightType::u32);
+  for (const ArcBatch& batch : batches) {
+    type = std::max(type, batch.type());
+  }
+  parallel_for(batches.size(), options.threads,
+               [&](std::size_t index) { batches[index].widen(type); });
+
+  const Direction direction = options.direction.value_or(listed.direction);
+  AnyGraph graph = with_weight_type(type, [&]<Weight W>(W /*type*/) -> AnyGraph {
+    std::vector<std::span<const Arc<W>>> arcs(batches.size());
+    std::ranges::transform(batches, arcs.begin(), &ArcBatch::arcs<W>);
+    const Graph<W> numbered = build_graph<W>(listed.vertex_count, arcs,
+                                             {direction == Direction::undirected, options.threads});
+    return listed.labels ? numbered.with_labels(std::move(*listed.labels)) : numbered;
+  });
+  return {std::move(graph), format, direction, std::move(listed.notices)};
+}
+
+}  // namespace gpusssp::detail::io

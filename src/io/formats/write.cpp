@@ -1,0 +1,109 @@
+#include <gpusssp/write.hpp>
+
+#include <algorithm>
+#include <variant>
+
+#include "graph/build.hpp"
+#include "io/formats/formats.hpp"
+
+namespace gpusssp {
+namespace {
+
+namespace io = detail::io;
+using detail::concat;
+
+std::string extension_of(const std::filesystem::path& path) {
+  return detail::lower_case(path.extension().string());
+}
+
+Format format_by_extension(const std::filesystem::path& path) {
+  const std::string extension = extension_of(path);
+  if (extension == ".gr") {
+    return Format::galois;
+  }
+  if (extension == ".dimacs") {
+    return Format::dimacs;
+  }
+  if (extension == ".mtx") {
+    return Format::mtx;
+  }
+  if (extension == ".txt" || io::is_edge_list_extension(extension)) {
+    return Format::edges;
+  }
+  throw InputError(concat("cannot tell a format from the name ", path.string(),
+                          "; use .gr, .dimacs, .mtx, .csv or .tsv, or name one with --to"));
+}
+
+template <Weight W>
+std::uint64_t count_isolated(const Graph<W>& graph) {
+  std::vector<bool> isolated(graph.vertex_count(), true);
+  detail::for_each_arc(graph,
+                       [&](const Arc<W>& arc) { isolated[arc.tail] = isolated[arc.head] = false; });
+  return std::count(isolated.begin(), isolated.end(), true);
+}
+
+/// What a plain read of the file would not bring back.
+template <Weight W>
+std::vector<std::string> losses(const Graph<W>& graph, Format format) {
+  std::vector<std::string> notices;
+  if (std::is_same_v<W, float> || (std::is_same_v<W, double> && format == Format::galois)) {
+    const std::string_view type = name_of(weight_type_of<W>);
+    notices.push_back(concat("the file cannot say that its weights are ", type,
+                             "; read it with --weight-type ", type));
+  }
+  if (const std::uint64_t isolated = format == Format::edges ? count_isolated(graph) : 0) {
+    notices.push_back(concat("an edge list cannot hold isolated vertices; left out: ", isolated));
+  }
+  return notices;
+}
+
+}  // namespace
+
+Format output_format(const std::filesystem::path& path, const WriteOptions& options) {
+  const Format format = options.format ? *options.format : format_by_extension(path);
+  if (format == Format::pace || format == Format::metis) {
+    throw InputError(concat(name_of(format), " can be read but not written"));
+  }
+  return format;
+}
+
+std::vector<std::string> write_graph(const std::filesystem::path& path, const AnyGraph& graph,
+                                     const WriteOptions& options) {
+  const Format format = output_format(path, options);
+  std::vector notices = std::visit([&](const auto& typed) { return losses(typed, format); }, graph);
+
+  const auto labels = std::visit([](const auto& typed) { return typed.labels(); }, graph);
+  std::optional<io::OutputFile> labels_file;
+  if (labels && format != Format::edges) {
+    if (path == "-") {
+      throw InputError(concat(
+          name_of(format),
+          " cannot hold the graph's labels; write to a file, so that they can go beside it"));
+    }
+    const std::string labels_path = path.string() + ".labels";
+    io::write_labels(labels_file.emplace(labels_path, options.stop), *labels);
+    labels_file->flush();
+    notices.push_back(
+        concat("the file numbers the vertices in the order of their labels; read it "
+               "with --labels ",
+               labels_path, " to have the labels back"));
+  }
+
+  io::OutputFile file(path, options.stop);
+  if (format == Format::galois) {
+    io::write_galois(file, graph);
+  } else if (format == Format::dimacs) {
+    io::write_dimacs(file, graph);
+  } else if (format == Format::mtx) {
+    io::write_matrix_market(file, graph);
+  } else {
+    io::write_edge_list(file, graph, extension_of(path) == ".csv");
+  }
+  file.commit();
+  if (labels_file) {
+    labels_file->commit();
+  }
+  return notices;
+}
+
+}  // namespace gpusssp

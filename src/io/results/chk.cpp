@@ -1,0 +1,66 @@
+// DIMACS check files: a checksum per source, or a distance per pair, with ids from 1.
+
+#include <algorithm>
+
+#include <gpusssp/error.hpp>
+
+#include "io/bytes/output_file.hpp"
+#include "io/results/result_formats.hpp"
+#include "support/instantiate.hpp"
+
+namespace gpusssp::detail::io {
+namespace {
+
+template <Weight W>
+class ChkWriter final : public ResultWriter<W> {
+ public:
+  ChkWriter(const std::filesystem::path& path, const Graph<W>& graph, const ResultLayout& layout)
+      : ResultWriter<W>(graph, layout), file_(path, layout.stop) {
+    const bool holds_trees = layout.content == ResultLayout::Content::trees;
+    const auto [lightest, heaviest] = graph.arc_count() == 0 ? std::ranges::minmax_result<W>{}
+                                                             : std::ranges::minmax(graph.weights());
+    file_.write(concat("p chk sp ", holds_trees ? "ss" : "p2p", " gpusssp\n"));
+    file_.write(concat("f ", layout.graph_name, ' ', layout.query_name, '\n'));
+    file_.write(concat("g ", graph.vertex_count(), ' ', graph.arc_count(), ' ', lightest, ' ',
+                       heaviest, '\n'));
+    file_.write(holds_trees ? "D 0\n" : "");
+  }
+
+  [[nodiscard]] bool needs_distances() const override { return false; }
+
+ private:
+  void write_tree(const Tree<W>& tree) override {
+    file_.write(concat("d ", tree.sources.front() + 1, ' ', tree.summary.checksum, '\n'));
+  }
+
+  void write_pair(VertexPair pair, Distance<W> distance) override {
+    std::string line = concat("d ", pair.source + 1, ' ', pair.target + 1, ' ');
+    append_distance<W>(line, distance);
+    file_.write(line + '\n');
+  }
+
+  void commit_files() override { file_.commit(); }
+
+  OutputFile file_;
+};
+
+}  // namespace
+
+template <Weight W>
+OpenWriter<W> open_chk(const std::filesystem::path& path, const Graph<W>& graph,
+                       const ResultLayout& layout) {
+  if (graph.labels()) {
+    throw InputError("a .chk file numbers vertices from 1, and cannot hold this graph's labels");
+  }
+  if (layout.predecessors || layout.nearest_sources) {
+    throw InputError("a .chk file cannot hold predecessors or nearest sources");
+  }
+  return std::make_unique<ChkWriter<W>>(path, graph, layout);
+}
+
+#define GPUSSSP_INSTANTIATE(W)                                                   \
+  template OpenWriter<W> open_chk(const std::filesystem::path&, const Graph<W>&, \
+                                  const ResultLayout&);
+GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
+
+}  // namespace gpusssp::detail::io

@@ -1,0 +1,151 @@
+// NumPy's format, version 1.0: a short text header, then the values row by row.
+
+#include <algorithm>
+#include <limits>
+#include <list>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <gpusssp/error.hpp>
+
+#include "io/bytes/output_file.hpp"
+#include "io/formats/formats.hpp"
+#include "io/results/result_formats.hpp"
+#include "support/instantiate.hpp"
+
+namespace gpusssp::detail::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string shape_of(const ResultLayout& layout, Vertex vertex_count) {
+  if (layout.content == ResultLayout::Content::trees) {
+    return concat('(', layout.count, ", ", vertex_count, ')');
+  }
+  if (const std::size_t columns = layout.targets_per_source.value_or(0); columns > 0) {
+    return concat('(', layout.count / columns, ", ", columns, ')');
+  }
+  return concat('(', layout.count, ",)");
+}
+
+std::string npy_header(std::string_view type, std::string_view shape) {
+  constexpr std::string_view magic{"\x93NUMPY\x01\x00", 8};
+  constexpr std::size_t header_bytes = 128;  // a multiple of 64, with room for any two dimensions
+  std::string header =
+      concat(magic, static_cast<char>(header_bytes - magic.size() - 2), '\0', "{'descr': '", type,
+             "', 'fortran_order': False, 'shape': ", shape, '}');
+  header.resize(header_bytes - 1, ' ');
+  return header + '\n';
+}
+
+template <class T, class Convert>
+void write_converted(OutputFile& file, std::span<const T> values, const Convert& convert) {
+  std::vector<std::invoke_result_t<Convert, T>> converted;
+  while (!values.empty()) {
+    converted.resize(std::min<std::size_t>(values.size(), 1 << 16));
+    std::ranges::transform(values.first(converted.size()), converted.begin(), convert);
+    file.write_array(std::span(std::as_const(converted)));
+    values = values.subspan(converted.size());
+  }
+}
+
+template <Weight W>
+double to_float64(Distance<W> distance) {
+  if (distance == unreached<W>) {
+    return std::numeric_limits<double>::infinity();
+  }
+  if constexpr (std::is_integral_v<W>) {
+    if (distance > std::uint64_t{1} << 53) {
+      throw InputError(concat("the distance ", distance,
+                              " is above 2^53, where float64 is not "
+                              "exact; pass --npy-type uint64"));
+    }
+  }
+  return static_cast<double>(distance);
+}
+
+template <Weight W>
+class NpyWriter final : public ResultWriter<W> {
+ public:
+  NpyWriter(const fs::path& path, const Graph<W>& graph, const ResultLayout& layout)
+      : ResultWriter<W>(graph, layout) {
+    const std::string shape = shape_of(layout, graph.vertex_count());
+    const auto open_array = [&](const fs::path& name, std::string_view type) {
+      OutputFile& file = files_.emplace_front(name, layout.stop);
+      file.write(npy_header(type, shape));
+      return &file;
+    };
+    const auto beside = [&](const char* suffix) {
+      return fs::path(path).replace_extension(suffix);
+    };
+
+    distances_ = open_array(path, layout.npy_uint64 ? "<u8" : "<f8");
+    if (layout.predecessors) {
+      predecessors_ = open_array(beside(".predecessors.npy"), "<i8");
+    }
+    if (layout.nearest_sources) {
+      nearest_sources_ = open_array(beside(".nearest_sources.npy"), "<i8");
+    }
+    if (graph.labels()) {
+      write_labels(files_.emplace_front(beside(".labels.txt"), layout.stop), *graph.labels());
+    }
+  }
+
+ private:
+  void write_tree(const Tree<W>& tree) override {
+    write_distances(tree.distances);
+    write_vertices(predecessors_, tree.predecessors);
+    write_vertices(nearest_sources_, tree.nearest_sources);
+  }
+
+  void write_pair(VertexPair pair, Distance<W> distance) override {
+    write_distances({&distance, 1});
+    write_vertices(nearest_sources_, {&pair.source, 1});
+  }
+
+  void write_distances(std::span<const Distance<W>> distances) {
+    if (this->layout().npy_uint64) {
+      distances_->write_array(distances);
+    } else {
+      write_converted(*distances_, distances, to_float64<W>);
+    }
+  }
+
+  void write_vertices(OutputFile* file, std::span<const Vertex> vertices) {
+    if (file != nullptr) {
+      write_converted(*file, vertices, [base = this->ids().base()](Vertex vertex) {
+        return vertex == no_vertex ? -1 : std::int64_t{vertex} + base;
+      });
+    }
+  }
+
+  void commit_files() override {
+    std::ranges::for_each(files_, &OutputFile::flush);
+    std::ranges::for_each(files_, &OutputFile::commit);
+  }
+
+  /// The distances come last, so that once they exist, so do the others.
+  std::list<OutputFile> files_;
+  OutputFile* distances_ = nullptr;
+  OutputFile* predecessors_ = nullptr;
+  OutputFile* nearest_sources_ = nullptr;
+};
+
+}  // namespace
+
+template <Weight W>
+OpenWriter<W> open_npy(const fs::path& path, const Graph<W>& graph, const ResultLayout& layout) {
+  if (layout.npy_uint64 && !std::is_integral_v<W>) {
+    throw InputError("uint64 cannot hold the distances of a graph with real weights");
+  }
+  return std::make_unique<NpyWriter<W>>(path, graph, layout);
+}
+
+#define GPUSSSP_INSTANTIATE(W) \
+  template OpenWriter<W> open_npy(const fs::path&, const Graph<W>&, const ResultLayout&);
+GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
+
+}  // namespace gpusssp::detail::io
