@@ -1,93 +1,18 @@
 #include "arguments.hpp"
 
 #include <filesystem>
-#include <initializer_list>
-#include <limits>
-#include <map>
 #include <system_error>
-#include <utility>
 
 #include <CLI/CLI.hpp>
 
 #include <gpusssp/error.hpp>
 #include <gpusssp/results.hpp>
 
+#include "graph_options.hpp"
+#include "option_kinds.hpp"
+
 namespace gpusssp::cli {
 namespace {
-
-template <class Value>
-using Choices = std::map<std::string, Value>;
-
-template <class Enum>
-Choices<Enum> by_name(std::initializer_list<Enum> values) {
-  Choices<Enum> choices;
-  for (const Enum value : values) {
-    choices.emplace(name_of(value), value);
-  }
-  return choices;
-}
-
-Choices<WeightType> weight_types() {
-  return by_name({WeightType::u32, WeightType::u64, WeightType::f32, WeightType::f64});
-}
-
-template <class Target, class Value>
-CLI::Option* add_choice(CLI::App& app, const std::string& name, Target& target,
-                        const Choices<Value>& choices, const std::string& help) {
-  const auto choose = [&target, choices](const std::string& choice) {
-    target = choices.at(choice);
-  };
-  return app.add_option_function<std::string>(name, choose, help)
-      ->check(CLI::IsMember(choices))
-      ->type_name("");
-}
-
-/// Two flags that set an option one way or the other.
-template <class Value>
-void add_switch(CLI::App& app, std::optional<Value>& target,
-                const std::pair<std::string, Value>& one,
-                const std::pair<std::string, Value>& other, const std::string& one_help,
-                const std::string& other_help) {
-  auto* first = app.add_flag_callback(one.first, [&target, one] { target = one.second; }, one_help);
-  app.add_flag_callback(
-         other.first, [&target, other] { target = other.second; }, other_help)
-      ->excludes(first);
-}
-
-/// CLI11's own ranges would print the bounds of a double.
-CLI::Validator at_least(int lowest) {
-  return CLI::Range(lowest, std::numeric_limits<int>::max()).description("");
-}
-
-void add_graph(CLI::App& app, GraphArguments& graph, const std::string& name) {
-  app.add_option(name, graph.path, "A graph file, or - for standard input")->type_name("");
-  app.option_defaults()->group("Reading");
-  ReadOptions& options = graph.options;
-  add_choice(app, "--format", options.format,
-             by_name({Format::dimacs, Format::galois, Format::pace, Format::mtx, Format::metis,
-                      Format::edges}),
-             "The graph's format, where its content does not tell");
-  add_switch(app, options.direction, {"--directed", Direction::directed},
-             {"--undirected", Direction::undirected}, "Take each arc as listed",
-             "Add the reverse of each arc");
-  app.add_flag("--unweighted", options.unweighted, "Give every arc weight 1");
-  add_choice(app, "--weight-type", options.weight_type, weight_types(),
-             "By default integers stay integers, and reals are f64");
-  app.add_option("--columns", options.columns,
-                 "An edge list's columns, by name or by position from 1")
-      ->type_name("FROM,TO[,WEIGHT]")
-      ->delimiter(',')
-      ->allow_extra_args(false);
-  add_switch(app, options.header, {"--header", true}, {"--no-header", false},
-             "An edge list's first row is a header", "An edge list's first row is an arc");
-  app.add_option_function<std::string>(
-         "--labels", [&options](const std::string& path) { options.labels = path; },
-         "The labels that convert left beside a graph")
-      ->type_name("FILE");
-  app.add_option("--threads", options.threads, "Threads that parse; by default one for each core")
-      ->type_name("N")
-      ->check(CLI::Range(1, 1024).description(""));
-}
 
 void add_query(CLI::App& app, SolveArguments& solve) {
   app.option_defaults()->group("Queries");
@@ -141,29 +66,6 @@ void add_execution(CLI::App& app, SolveArguments& solve) {
       ->check(at_least(1));
   app.add_option("--delta", solve.delta, "A fixed window width, for experiments")->type_name("D");
   app.add_flag("--no-mpi", solve.no_mpi, "Work alone, even under mpirun or srun");
-}
-
-void add_output_format(CLI::App& app, OutputArguments& output) {
-  add_choice(app, "--to", output.options.format,
-             by_name({Format::galois, Format::dimacs, Format::mtx, Format::edges}),
-             "By default the extension's: .gr (Galois), .dimacs, .mtx, .csv or .tsv");
-}
-
-CLI::App* add_info(CLI::App& app, InfoArguments& info) {
-  CLI::App* command = app.add_subcommand("info", "Describe a graph");
-  command->add_flag("--json", info.json, "As one JSON object");
-  add_graph(*command, info.graph, "GRAPH");
-  command->get_option("GRAPH")->required();
-  return command;
-}
-
-CLI::App* add_convert(CLI::App& app, ConvertArguments& convert) {
-  CLI::App* command = app.add_subcommand("convert", "Write a graph in another format");
-  add_output_format(*command, convert.output);
-  add_graph(*command, convert.graph, "IN");
-  command->get_option("IN")->required();
-  command->add_option("OUT", convert.output.path, "The file to write")->type_name("")->required();
-  return command;
 }
 
 CLI::App* add_generate(CLI::App& app, GenerateArguments& generate) {

@@ -6,16 +6,11 @@
 #include <vector>
 
 #include <gpusssp/generate.hpp>
-#include <gpusssp/read.hpp>
 #include <gpusssp/solver.hpp>
-#include <gpusssp/write.hpp>
+
+#include "graph_arguments.hpp"
 
 namespace gpusssp::cli {
-
-struct GraphArguments {
-  std::string path;
-  ReadOptions options;
-};
 
 /// Vertices and the cutoff stay text until the graph says what they mean.
 struct SolveArguments {
@@ -43,21 +38,6 @@ struct SolveArguments {
   std::optional<unsigned> repeat;
   std::optional<double> delta;
   bool no_mpi = false;
-};
-
-struct InfoArguments {
-  GraphArguments graph;
-  bool json = false;
-};
-
-struct OutputArguments {
-  std::string path;
-  WriteOptions options;
-};
-
-struct ConvertArguments {
-  GraphArguments graph;
-  OutputArguments output;
 };
 
 struct GenerateArguments {

@@ -1,0 +1,66 @@
+#pragma once
+
+// The options that read and write graphs. This is a header so that CLI11, which is slow to compile,
+// stays in one translation unit.
+
+#include <string>
+
+#include "graph_arguments.hpp"
+#include "option_kinds.hpp"
+
+namespace gpusssp::cli {
+
+inline void add_graph(CLI::App& app, GraphArguments& graph, const std::string& name) {
+  app.add_option(name, graph.path, "A graph file, or - for standard input")->type_name("");
+  app.option_defaults()->group("Reading");
+  ReadOptions& options = graph.options;
+  add_choice(app, "--format", options.format,
+             by_name({Format::dimacs, Format::galois, Format::pace, Format::mtx, Format::metis,
+                      Format::edges}),
+             "The graph's format, where its content does not tell");
+  add_switch(app, options.direction, {"--directed", Direction::directed},
+             {"--undirected", Direction::undirected}, "Take each arc as listed",
+             "Add the reverse of each arc");
+  app.add_flag("--unweighted", options.unweighted, "Give every arc weight 1");
+  add_choice(app, "--weight-type", options.weight_type, weight_types(),
+             "By default integers stay integers, and reals are f64");
+  app.add_option("--columns", options.columns,
+                 "An edge list's columns, by name or by position from 1")
+      ->type_name("FROM,TO[,WEIGHT]")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  add_switch(app, options.header, {"--header", true}, {"--no-header", false},
+             "An edge list's first row is a header", "An edge list's first row is an arc");
+  app.add_option_function<std::string>(
+         "--labels", [&options](const std::string& path) { options.labels = path; },
+         "The labels that convert left beside a graph")
+      ->type_name("FILE");
+  app.add_option("--threads", options.threads, "Threads that parse; by default one for each core")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1024).description(""));
+}
+
+inline void add_output_format(CLI::App& app, OutputArguments& output) {
+  add_choice(app, "--to", output.options.format,
+             by_name({Format::galois, Format::dimacs, Format::mtx, Format::edges}),
+             "By default the extension's: .gr (Galois), .dimacs, .mtx, .csv or .tsv");
+}
+
+inline CLI::App* add_info(CLI::App& app, InfoArguments& info) {
+  CLI::App* command = app.add_subcommand("info", "Describe a graph");
+  command->add_flag("--json", info.json, "As one JSON object");
+  add_graph(*command, info.graph, "GRAPH");
+  command->get_option("GRAPH")->required();
+  return command;
+}
+
+inline CLI::App* add_convert(CLI::App& app, ConvertArguments& convert) {
+  CLI::App* command = app.add_subcommand("convert", "Write a graph in another format");
+  add_output_format(*command, convert.output);
+  add_graph(*command, convert.graph, "IN");
+  command->get_option("IN")->required();
+  command->add_option("OUT", convert.output.path, "The file to write")->type_name("")->required();
+  return command;
+}
+
+}  // namespace gpusssp::cli

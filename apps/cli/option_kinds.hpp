@@ -1,0 +1,62 @@
+#pragma once
+
+// Kinds of option that CLI11 lacks.
+
+#include <initializer_list>
+#include <limits>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include <CLI/CLI.hpp>
+
+#include <gpusssp/graph.hpp>
+
+namespace gpusssp::cli {
+
+template <class Value>
+using Choices = std::map<std::string, Value>;
+
+template <class Enum>
+Choices<Enum> by_name(std::initializer_list<Enum> values) {
+  Choices<Enum> choices;
+  for (const Enum value : values) {
+    choices.emplace(name_of(value), value);
+  }
+  return choices;
+}
+
+inline Choices<WeightType> weight_types() {
+  return by_name({WeightType::u32, WeightType::u64, WeightType::f32, WeightType::f64});
+}
+
+template <class Target, class Value>
+CLI::Option* add_choice(CLI::App& app, const std::string& name, Target& target,
+                        const Choices<Value>& choices, const std::string& help) {
+  const auto choose = [&target, choices](const std::string& choice) {
+    target = choices.at(choice);
+  };
+  return app.add_option_function<std::string>(name, choose, help)
+      ->check(CLI::IsMember(choices))
+      ->type_name("");
+}
+
+/// Two flags that set an option one way or the other.
+template <class Value>
+void add_switch(CLI::App& app, std::optional<Value>& target,
+                const std::pair<std::string, Value>& one,
+                const std::pair<std::string, Value>& other, const std::string& one_help,
+                const std::string& other_help) {
+  auto* first = app.add_flag_callback(one.first, [&target, one] { target = one.second; }, one_help);
+  app.add_flag_callback(
+         other.first, [&target, other] { target = other.second; }, other_help)
+      ->excludes(first);
+}
+
+/// CLI11's own ranges would print the bounds of a double.
+inline CLI::Validator at_least(int lowest) {
+  return CLI::Range(lowest, std::numeric_limits<int>::max()).description("");
+}
+
+}  // namespace gpusssp::cli
