@@ -1,11 +1,11 @@
 target_sources(gpusssp PRIVATE
-  device.cpp
-  device_graph.cu
-  device_memory.cpp
+  runtime/device.cpp
+  graph/device_graph.cu
+  runtime/device_memory.cpp
   engine.cpp
-  kernels/f32.cu
-  kernels/f64.cu
-  kernels/u32.cu
-  kernels/u32_widened.cu
-  kernels/u64.cu)
+  stepping/kernels/f32.cu
+  stepping/kernels/f64.cu
+  stepping/kernels/u32.cu
+  stepping/kernels/u32_widened.cu
+  stepping/kernels/u64.cu)
 target_compile_options(gpusssp PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)

@@ -9,7 +9,7 @@
 #include <gpusssp/types.hpp>
 
 #include "engine/engine.hpp"
-#include "gpu/tuning.hpp"
+#include "gpu/runtime/tuning.hpp"
 
 struct CUstream_st;
 

@@ -9,13 +9,13 @@
 #include <gpusssp/error.hpp>
 
 #include "gpu/backend.hpp"
-#include "gpu/batch_policy.hpp"
-#include "gpu/device.hpp"
-#include "gpu/device_graph.hpp"
-#include "gpu/launch.hpp"
-#include "gpu/metric.hpp"
-#include "gpu/query_buffers.hpp"
-#include "gpu/teams.hpp"
+#include "gpu/graph/device_graph.hpp"
+#include "gpu/runtime/device.hpp"
+#include "gpu/runtime/metric.hpp"
+#include "gpu/stepping/batch_policy.hpp"
+#include "gpu/stepping/launch.hpp"
+#include "gpu/stepping/query_buffers.hpp"
+#include "gpu/stepping/teams.hpp"
 #include "support/instantiate.hpp"
 #include "support/stopwatch.hpp"
 

@@ -9,11 +9,11 @@
 
 #include <catch2/catch_template_test_macros.hpp>
 
-#include "gpu/batch_policy.hpp"
-#include "gpu/graph_profile.hpp"
-#include "gpu/metric.hpp"
-#include "gpu/progress.hpp"
-#include "gpu/workspace.hpp"
+#include "gpu/graph/graph_profile.hpp"
+#include "gpu/runtime/metric.hpp"
+#include "gpu/stepping/batch_policy.hpp"
+#include "gpu/stepping/progress.hpp"
+#include "gpu/stepping/workspace.hpp"
 
 namespace gpusssp::detail::gpu {
 namespace {

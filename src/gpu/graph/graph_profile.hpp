@@ -1,0 +1,66 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <vector>
+
+#include <gpusssp/types.hpp>
+
+#include "gpu/graph/graph_view.hpp"
+#include "gpu/runtime/tuning.hpp"
+#include "gpu/stepping/horizon_policy.hpp"
+
+namespace gpusssp::detail::gpu {
+
+struct GraphSample {
+  Vertex vertex_count;
+  ArcIndex arc_count;
+  /// Vertices with at least one arc.
+  Vertex row_count;
+  /// Of arcs taken evenly from all; empty if there are none.
+  std::vector<double> weights;
+};
+
+/// More slots spare a visit the slow way through the row, but give a warp fewer visits at once.
+/// `longer_rows` have more arcs than `few_slots`.
+[[nodiscard]] inline unsigned choose_leading_slots(Vertex vertex_count, Vertex longer_rows,
+                                                   const Tuning& tuning) {
+  return longer_rows > tuning.many_slots_share * vertex_count ? many_slots : few_slots;
+}
+
+/// All but `has_in_arcs`.
+[[nodiscard]] inline GraphProfile profile_graph(GraphSample sample, const Tuning& tuning) {
+  GraphProfile profile{.vertices = static_cast<float>(sample.vertex_count),
+                       .arcs = static_cast<float>(sample.arc_count),
+                       .typical_weight = 1,
+                       .light_weight = std::numeric_limits<double>::infinity(),
+                       .light_share = 1,
+                       .heavy_weight = 0,
+                       .has_in_arcs = false};
+  std::vector<double>& weights = sample.weights;
+  std::ranges::sort(weights);
+  // A width of zero could never grow, so only positive weights can set one.
+  const auto positive = std::ranges::upper_bound(weights, 0.0);
+  if (positive == weights.end()) {
+    return profile;
+  }
+  profile.typical_weight = positive[(weights.end() - positive) / 2];
+  profile.heavy_weight = positive[(weights.end() - positive) * 9 / 10];
+
+  constexpr float light_arcs_per_row = 4;
+  const auto samples = static_cast<float>(weights.size());
+  const float share = light_arcs_per_row * static_cast<float>(sample.row_count) / profile.arcs;
+  if (tuning.mechanisms.heavy_arc_deferral && share <= 0.5F) {
+    const double first_heavy =
+        *std::max(positive, weights.begin() + static_cast<std::ptrdiff_t>(share * samples));
+    profile.light_weight = std::nextafter(first_heavy, 0.0);
+    profile.light_share =
+        static_cast<float>(std::ranges::upper_bound(weights, first_heavy) - weights.begin()) /
+        samples;
+  }
+  return profile;
+}
+
+}  // namespace gpusssp::detail::gpu

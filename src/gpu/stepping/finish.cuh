@@ -1,0 +1,140 @@
+#pragma once
+
+// From settled labels to the results that were asked for.
+
+#include <cstdint>
+#include <type_traits>
+
+#include <gpusssp/collective/reduce.cuh>
+
+#include "gpu/runtime/passes.cuh"
+#include "gpu/stepping/context.cuh"
+#include "gpu/stepping/relaxer.cuh"
+#include "gpu/tree/tree.cuh"
+
+namespace gpusssp::detail::gpu {
+
+template <Weight W>
+[[nodiscard]] __device__ Summary<W> combine(const Summary<W>& a, const Summary<W>& b) {
+  return {a.reached + b.reached, larger(a.max_distance, b.max_distance), a.checksum + b.checksum};
+}
+
+/// Widens narrow labels into the distances, and totals them. Ends with a barrier.
+template <class Metric>
+[[nodiscard]] __device__ auto write_distances(const Context<Metric>& context) {
+  using W = Metric::Weight;
+  Summary<W> summary;
+  for_each_vertex(context, reached_scope(context), [&](Vertex vertex) {
+    const Distance<W> distance = Metric::to_distance(context.labels()[vertex]);
+    if constexpr (Metric::is_narrow) {
+      context.template array<Distance<W>>(context.layout().distances)[vertex] = distance;
+    }
+    if (distance != unreached<W>) {
+      summary = combine(summary, {1, distance, distance});
+    }
+  });
+  summary = collective::reduce(
+      context.team, context.shared.reduce, summary,
+      [](const Summary<W>& a, const Summary<W>& b) { return combine(a, b); },
+      context.template array<Summary<W>>(context.layout().scratch));
+  if constexpr (std::is_integral_v<W>) {
+    summary.checksum %= std::uint64_t{1} << 62;
+  }
+  return summary;
+}
+
+template <class Metric>
+[[nodiscard]] __device__ auto& target_distance(const Context<Metric>& context,
+                                               std::uint64_t index) {
+  return context.launch.target_distances[context.query().first_result + index];
+}
+
+/// Whether a target was reported as unreached whose label now is, or is not, `labelled`.
+template <class Metric>
+[[nodiscard]] __device__ bool any_missed_target(const Context<Metric>& context, bool labelled) {
+  bool found = false;
+  for_each_target(context, [&](std::uint64_t index, auto label) {
+    found = found || (target_distance(context, index) == unreached<typename Metric::Weight> &&
+                      (label != Metric::unreached) == labelled);
+  });
+  return context.tallies().any(found);
+}
+
+/// Gives the largest key to each unreached head of an arc from a labelled vertex, if there is any.
+template <class Metric>
+[[nodiscard]] __device__ bool label_one_arc_further(const Context<Metric>& context) {
+  using Key = Metric::Key;
+  const auto& graph = context.graph().out;
+  const auto row_of = [&](Vertex vertex) {
+    const Key key = load_relaxed(context.labels()[vertex]);
+    return key != Metric::unreached ? whole_row(graph, vertex, key) : Row<Key>{};
+  };
+  const Relaxer<Metric> relaxer(context, Metric::max_key);
+  bool found = false;
+  for_each_arc(context, graph.arcs, reached_scope(context), row_of,
+               [&](bool active, Vertex /*tail*/, Key /*key*/, auto arc) {
+                 const bool unreached = relaxer.looks_better(active, arc.head(), Metric::max_key);
+                 relaxer.lower(unreached, arc.head(), Metric::max_key);
+                 found = found || unreached;
+               });
+  return context.tallies().any(found);
+}
+
+/// Whether a wanted vertex is reachable, but farther than the keys go. Narrow keys only suspect it:
+/// a wide search finds out at the same cost.
+template <class Metric>
+[[nodiscard]] __device__ bool overflowed(const Context<Metric>& context) {
+  const bool has_targets = context.query().target_count > 0;
+  if (!context.progress().may_have_overflowed() ||
+      (has_targets && !any_missed_target(context, false))) {
+    return false;
+  }
+  if constexpr (Metric::is_narrow) {
+    return true;
+  } else {
+    while (!context.tallies().stopped() && label_one_arc_further(context)) {
+      if (!has_targets || any_missed_target(context, true)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}
+
+template <class Metric>
+[[nodiscard]] __device__ Report<typename Metric::Weight> finish_search(
+    const Context<Metric>& context) {
+  const auto& launch = context.launch;
+  Report<typename Metric::Weight> report;
+  report.summary = write_distances(context);
+  for_each_target(context, [&](std::uint64_t index, auto label) {
+    target_distance(context, index) = Metric::to_distance(label);
+  });
+  if (overflowed(context)) {
+    report.status = Status::overflowed;
+    return report;
+  }
+
+  const Vertex target = launch.path ? context.query().targets[0] : no_vertex;
+  const auto farthest =
+      launch.path ? context.labels()[target] : Metric::to_key(report.summary.max_distance);
+  const bool wants_tree = launch.predecessors || launch.nearest_sources || launch.path;
+  if (wants_tree && farthest != Metric::unreached) {
+    link_tree(context, farthest);
+    if (context.tallies().stopped()) {
+      return report;
+    }
+    if (!launch.path) {
+      write_predecessors(context);
+    } else if (context.team.is_leader()) {
+      report.path_length = write_path(context, target);
+    }
+    if (launch.nearest_sources) {
+      jump_to_roots(context);
+    }
+  }
+  report.status = Status::done;
+  return report;
+}
+
+}  // namespace gpusssp::detail::gpu

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+
+#include <cuda/std/limits>
+
+#include "gpu/runtime/host_device.hpp"
+
+namespace gpusssp::detail::gpu {
+
+/// What preparation learned about a graph.
+struct GraphProfile {
+  float vertices;
+  float arcs;
+  double typical_weight;
+  /// A weight that only a few arcs per vertex stay within, and their share of all arcs. On a sparse
+  /// graph every arc is light, and the weight is infinite.
+  double light_weight;
+  float light_share;
+  /// A weight that nine arcs in ten stay within.
+  double heavy_weight;
+  bool has_in_arcs;
+};
+
+/// Delta-stepping's light/heavy split. Rounds relax only the arcs that end within a horizon; once
+/// all within it is settled, a sweep moves it on. Costs are counted in relaxations.
+class HorizonPolicy {
+ public:
+  HorizonPolicy() = default;
+  GPUSSSP_HOST_DEVICE HorizonPolicy(const GraphProfile& graph, float threads)
+      : stride_(graph.light_weight),
+        share_per_stride_(graph.light_share),
+        round_cost_(round_cost_per_thread * threads),
+        credit_(graph.arcs / 2) {}
+
+  /// How far a sweep moves the horizon.
+  [[nodiscard]] GPUSSSP_HOST_DEVICE double stride() const { return stride_; }
+
+  GPUSSSP_HOST_DEVICE void observe_round(float relaxations) {
+    credit_ += (round_cost_ + relaxations) / 4;
+  }
+
+  /// Sweeps may cost half of the arcs that they could save, plus a quarter of the other work.
+  /// Beyond that they are made rarer, and once a stride outreaches most arcs, and so defers few,
+  /// the next sweep is the last. `moved` is how far this one takes the horizon.
+  GPUSSSP_HOST_DEVICE void observe_sweep(const GraphProfile& graph, float visits, double moved) {
+    credit_ -= (2 * round_cost_) + (graph.vertices / 4) + settled_row_cost(graph, visits);
+    if (credit_ < 0) {
+      credit_ = 0;
+      stride_ = 2 * larger(stride_, moved);
+      share_per_stride_ = smaller(1.0F, 2 * share_per_stride_);
+      if (stride_ > 2 * graph.heavy_weight) {
+        stride_ = cuda::std::numeric_limits<double>::infinity();
+        share_per_stride_ = 1;
+      }
+    }
+  }
+
+  /// Whether the unreached vertices should pull, given the share of all arcs that lead to them.
+  /// They then read their in-arcs and later push their out-arcs, and no sweep follows.
+  [[nodiscard]] GPUSSSP_HOST_DEVICE bool prefers_pull(const GraphProfile& graph, float visits,
+                                                      float unreached_share) const {
+    const float pull = 2 * unreached_share * graph.arcs;
+    const float push =
+        settled_row_cost(graph, visits) + ((1 - unreached_share) * share_per_stride_ * graph.arcs);
+    return graph.has_in_arcs && pull < push;
+  }
+
+ private:
+  static constexpr float round_cost_per_thread = 8;
+
+  /// Finding where the horizon cuts each settled row.
+  GPUSSSP_HOST_DEVICE static float settled_row_cost(const GraphProfile& graph, float visits) {
+    return 3 * smaller(visits, graph.vertices);
+  }
+
+  double stride_ = 0;
+  float share_per_stride_ = 0;
+  float round_cost_ = 0;
+  float credit_ = 0;
+};
+
+}  // namespace gpusssp::detail::gpu

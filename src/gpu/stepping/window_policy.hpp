@@ -1,0 +1,129 @@
+#pragma once
+
+#include <cstdint>
+
+#include <cuda/std/cmath>
+
+#include "gpu/runtime/host_device.hpp"
+#include "gpu/runtime/tuning.hpp"
+
+namespace gpusssp::detail::gpu {
+
+/// What a round did, summed over the team.
+struct RoundWork {
+  float visits;
+  /// A visit occupies these, however few arcs the vertex has.
+  float lanes_per_visit;
+  float relaxations;
+  /// Improvements to vertices that were in the window already, and so are visited again.
+  float revisits;
+  /// How far the keys that wait reach beyond the first key of the round's window.
+  double spread;
+  /// How far the next window starts beyond it.
+  double progress;
+};
+
+/// The heap's top buffer, which every round scans.
+struct TopBuffer {
+  float size;
+  /// Entries that rounds have scanned in vain since it last sank.
+  float rescanned;
+  /// How far the keys that wait reach beyond the first.
+  double spread;
+};
+
+/// Sizes the window, by width and by rank. A wider one needs fewer rounds and repeats more work;
+/// repeats are free while lanes idle, so both grow until the repeats use up an allowance.
+class WindowPolicy {
+ public:
+  WindowPolicy() = default;
+  GPUSSSP_HOST_DEVICE WindowPolicy(double width, bool adaptive, float threads, const Tuning& tuning)
+      : width_(width),
+        rank_(tuning.window_rank * threads),
+        threads_(threads),
+        adaptive_(adaptive) {}
+
+  [[nodiscard]] GPUSSSP_HOST_DEVICE double width() const { return width_; }
+  [[nodiscard]] GPUSSSP_HOST_DEVICE bool crowded() const { return crowded_; }
+
+  /// Whether a window over this many waiting entries has to be held to `rank()` of them.
+  [[nodiscard]] GPUSSSP_HOST_DEVICE bool limits_rank(std::uint64_t waiting) const {
+    return adaptive_ && static_cast<float>(waiting) > rank_;
+  }
+  [[nodiscard]] GPUSSSP_HOST_DEVICE std::uint64_t rank() const {
+    return static_cast<std::uint64_t>(rank_);
+  }
+
+  /// A sink costs a scan and three barriers, and pays only if many windows are to come.
+  [[nodiscard]] GPUSSSP_HOST_DEVICE bool should_sink(const TopBuffer& top,
+                                                     const Tuning& tuning) const {
+    return tuning.mechanisms.heap_levels && top.size > tuning.sink_size * threads_ &&
+           top.size + top.rescanned >= tuning.sink_scans * threads_ &&
+           top.spread >= tuning.sink_windows * width_;
+  }
+
+  /// The rank cut the window down to `width`.
+  GPUSSSP_HOST_DEVICE void narrow_to(double width) {
+    width_ = width;
+    rank_was_binding_ = true;
+  }
+
+  /// After every step, and before `observe`. A heap that fills or drains fast foretells much work;
+  /// one that is merely large may hold only what lies far ahead.
+  GPUSSSP_HOST_DEVICE void observe_waiting(float entries, const Tuning& tuning) {
+    turnover_ = larger(cuda::std::fabs(entries - waiting_), turnover_ / 2);
+    waiting_ = entries;
+    crowded_ = turnover_ > tuning.crowded_turnover * threads_;
+  }
+
+  /// Stale entries that a sink drops are no turnover.
+  GPUSSSP_HOST_DEVICE void observe_sink(float entries_left) { waiting_ = entries_left; }
+
+  GPUSSSP_HOST_DEVICE void observe(const RoundWork& round, const Tuning& tuning) {
+    const float work = larger(round.visits * round.lanes_per_visit, round.relaxations);
+    crowded_ = crowded_ || work > tuning.crowded_work * threads_;
+    if (!adaptive_) {
+      return;
+    }
+    const float repeated = work * smaller(1.0F, round.revisits / larger(round.visits, 1.0F));
+    const float allowance =
+        (tuning.free_rework * threads_) + (tolerated_rework * (work - repeated));
+    // Repeats grow about as the square of the width.
+    const float factor =
+        smaller(larger(cuda::std::sqrt(allowance / (repeated + 1)), max_shrink), max_growth);
+
+    // Width that the round did not use says nothing, and would only delay a later shrinking.
+    width_ = smaller(width_, round.spread);
+    if (factor > 1) {
+      width_ = larger(width_, round.progress);
+    }
+    // Repeats show only when the front gets there. What lies many rounds ahead of it is guesswork.
+    pace_ = larger(round.progress, pace_ / 2);
+    width_ =
+        smaller(width_ * factor, pace_ * (crowded_ ? tuning.crowded_lookahead : tuning.lookahead));
+
+    if (factor < 1 || rank_was_binding_) {
+      rank_ = larger(rank_ * factor, tuning.window_rank * threads_);
+    }
+    rank_was_binding_ = false;
+  }
+
+ private:
+  /// The share of its useful work that a round may repeat, beyond what is free.
+  static constexpr float tolerated_rework = 0.25F;
+  static constexpr float max_growth = 4;
+  static constexpr float max_shrink = 0.5F;
+
+  double width_ = 0;
+  /// How far the first key has lately moved in a round.
+  double pace_ = 0;
+  float waiting_ = 0;
+  float turnover_ = 0;
+  float rank_ = 0;
+  float threads_ = 0;
+  bool adaptive_ = false;
+  bool crowded_ = false;
+  bool rank_was_binding_ = false;
+};
+
+}  // namespace gpusssp::detail::gpu
