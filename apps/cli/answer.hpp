@@ -18,11 +18,13 @@ template <Weight W>
 struct Answer {
   /// Its sources and statistics are always there, and the rest for a query without targets.
   Tree<W> tree;
-  /// For a query with targets, one for each.
-  std::vector<VertexPair> pairs;
+  /// One for each of the query's targets or pairs.
   std::vector<Distance<W>> distances;
+  /// Likewise, where the query asks which source is nearest.
+  std::vector<Vertex> nearest_sources;
   std::vector<Vertex> path;
   Backend backend = Backend::cpu;
+  HierarchyInfo hierarchy;
   /// What --verify found wrong; empty if nothing.
   std::string fault;
 };
@@ -43,10 +45,10 @@ void transfer(Answer<W>& answer, const MoveBytes& move_bytes) {
   };
   const auto move_fields = [&](auto&... fields) { (move_field(fields), ...); };
   // These stop compiling if either struct gains a member.
-  auto& [tree, pairs, target_distances, path, backend, fault] = answer;
+  auto& [tree, target_distances, target_sources, path, backend, hierarchy, fault] = answer;
   auto& [sources, distances, predecessors, nearest_sources, summary, statistics] = tree;
   move_fields(sources, distances, predecessors, nearest_sources, summary, statistics);
-  move_fields(pairs, target_distances, path, backend, fault);
+  move_fields(target_distances, target_sources, path, backend, hierarchy, fault);
 }
 
 template <Weight W>

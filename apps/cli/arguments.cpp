@@ -60,6 +60,10 @@ void add_execution(CLI::App& app, SolveArguments& solve) {
       app, "--backend", solve.backend,
       Choices<Backend>{{"auto", Backend::automatic}, {"gpu", Backend::gpu}, {"cpu", Backend::cpu}},
       "auto takes the GPU if there is one");
+  add_choice(app, "--hierarchy", solve.hierarchy,
+             Choices<Hierarchy>{
+                 {"auto", Hierarchy::automatic}, {"on", Hierarchy::on}, {"off", Hierarchy::off}},
+             "Shortcuts that make many queries faster; auto builds them when they pay");
   app.add_option("--device", solve.device, "Which GPU")->type_name("N")->check(at_least(0));
   app.add_option("--repeat", solve.repeat, "Report the median of N solves after a warm-up")
       ->type_name("N")

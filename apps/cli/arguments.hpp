@@ -34,6 +34,7 @@ struct SolveArguments {
   bool verify = false;
 
   Backend backend = Backend::automatic;
+  Hierarchy hierarchy = Hierarchy::automatic;
   std::optional<int> device;
   std::optional<unsigned> repeat;
   std::optional<double> delta;

@@ -78,8 +78,8 @@ class Delivery {
     if (setting_.query.kind == Query::Kind::trees) {
       writer_->add(answer.tree);
     }
-    for (std::size_t index = 0; index < answer.pairs.size(); ++index) {
-      writer_->add(answer.pairs[index], answer.distances[index]);
+    for (std::size_t index = 0; index < answer.distances.size(); ++index) {
+      writer_->add(pair_at(answer, index), answer.distances[index]);
     }
     write_ms_ += milliseconds_since(start);
   }
@@ -93,20 +93,27 @@ class Delivery {
   }
 
  private:
+  [[nodiscard]] VertexPair pair_at(const Answer<W>& answer, std::size_t index) const {
+    const Query& query = setting_.query;
+    return query.pair_at(query.nearest ? answer.nearest_sources : answer.tree.sources, index);
+  }
+
   [[nodiscard]] Finding to_finding(const Answer<W>& answer) const {
     Finding finding;
     finding.sources = answer.tree.sources;
     finding.reached = answer.tree.summary.reached;
     finding.max_distance = answer.tree.summary.max_distance;
     finding.checksum = answer.tree.summary.checksum;
-    finding.pairs = answer.pairs;
-    for (const Distance<W> distance : answer.distances) {
-      finding.distances.push_back(distance == unreached<W> ? std::nullopt
-                                                           : std::optional<Number>(distance));
-    }
+    finding.pair_count = answer.distances.size();
+    finding.pair = [this, &answer](std::size_t index) { return pair_at(answer, index); };
+    finding.distance = [&answer](std::size_t index) {
+      const Distance<W> distance = answer.distances[index];
+      return distance == unreached<W> ? std::nullopt : std::optional<Number>(distance);
+    };
     finding.path = answer.path;
     finding.statistics = answer.tree.statistics;
     finding.backend = answer.backend;
+    finding.hierarchy = answer.hierarchy;
     finding.peak_device_bytes = solver_.peak_device_bytes();
     finding.is_right = answer.fault.empty();
     return finding;

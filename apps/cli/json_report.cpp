@@ -34,7 +34,7 @@ class JsonReport final : public Report {
       object["checksum"] = to_json(finding.checksum);
     } else if (query.kind == Query::Kind::routes) {
       object["target"] = id(query.targets.front());
-      object["distance"] = distance_or_null(finding.distances.front());
+      object["distance"] = distance_or_null(finding.distance(0));
       object["path"] = id_list(finding.path);
     } else {
       add_row(object, finding);
@@ -46,23 +46,24 @@ class JsonReport final : public Report {
  private:
   void add_row(Json& object, const Finding& finding) const {
     object["targets"] = id_list(setting_.query.targets);
-    for (const std::optional<Number>& distance : finding.distances) {
-      object["distances"].push_back(distance_or_null(distance));
+    Json& distances = object["distances"];
+    for (std::size_t index = 0; index < finding.pair_count; ++index) {
+      distances.push_back(distance_or_null(finding.distance(index)));
     }
     if (setting_.query.nearest) {
-      for (const VertexPair pair : finding.pairs) {
-        object["nearest_sources"].push_back(id(pair.source));
+      for (std::size_t index = 0; index < finding.pair_count; ++index) {
+        object["nearest_sources"].push_back(id(finding.pair(index).source));
       }
     }
   }
 
   /// Pairs share searches, so each gets an equal part of the time.
   void add_pairs(const Finding& finding) const {
-    const double solve_ms = finding.statistics.solve_ms / static_cast<double>(finding.pairs.size());
-    for (std::size_t index = 0; index < finding.pairs.size(); ++index) {
-      Json object{{"source", id(finding.pairs[index].source)},
-                  {"target", id(finding.pairs[index].target)},
-                  {"distance", distance_or_null(finding.distances[index])}};
+    const double solve_ms = finding.statistics.solve_ms / static_cast<double>(finding.pair_count);
+    for (std::size_t index = 0; index < finding.pair_count; ++index) {
+      Json object{{"source", id(finding.pair(index).source)},
+                  {"target", id(finding.pair(index).target)},
+                  {"distance", distance_or_null(finding.distance(index))}};
       add_run(object, finding, solve_ms);
       print_line(out_, object);
     }
@@ -71,6 +72,7 @@ class JsonReport final : public Report {
   void add_run(Json& object, const Finding& finding, double solve_ms) const {
     object["backend"] = finding.backend == Backend::gpu ? "gpu" : "cpu";
     object["solve_ms"] = solve_ms;
+    object["hierarchy_ms"] = finding.hierarchy.build_ms;
     if (setting_.ids.labels() == nullptr) {
       object["id_base"] = setting_.ids.base();
     }
@@ -94,6 +96,11 @@ class JsonReport final : public Report {
           static_cast<double>(std::max<ArcIndex>(setting_.arc_count, 1));
       object["heap_levels"] = counts.heap_levels;
       object["peak_device_bytes"] = finding.peak_device_bytes;
+      if (const HierarchyInfo& hierarchy = finding.hierarchy; hierarchy.in_use) {
+        object["hierarchy_levels"] = hierarchy.levels;
+        object["core_vertices"] = hierarchy.core_vertices;
+        object["core_arcs"] = hierarchy.core_arcs;
+      }
     }
     return object;
   }
@@ -102,6 +109,9 @@ class JsonReport final : public Report {
   [[nodiscard]] Json id(Vertex vertex) const {
     if (vertex == no_vertex) {
       return nullptr;
+    }
+    if (setting_.ids.labels() == nullptr) {
+      return std::uint64_t{vertex} + setting_.ids.base();
     }
     const std::string text = setting_.ids.id_of(vertex);
     const Json number = setting_.ids.all_integers() ? Json::parse(text, nullptr, false) : Json();

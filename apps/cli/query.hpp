@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -24,6 +26,13 @@ struct Query {
   std::vector<VertexPair> pairs;
   /// Some ids came from a plain list, which does not say where it counts from.
   bool has_plain_list = false;
+
+  /// The ends of the distance at `index` in one answer. `answered` is the answer's source, or for
+  /// a nearest query the one for each target.
+  [[nodiscard]] VertexPair pair_at(std::span<const Vertex> answered, std::size_t index) const {
+    return kind == Kind::pairs ? pairs[index]
+                               : VertexPair{answered[nearest ? index : 0], targets[index]};
+  }
 };
 
 [[nodiscard]] Query resolve_query(const SolveArguments& arguments, const VertexIds& ids);

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <ostream>
@@ -25,13 +26,16 @@ struct Finding {
   std::uint64_t reached = 0;
   Number max_distance;
   Number checksum;
-  /// For a query with targets. An unreached one has no distance.
-  std::span<const VertexPair> pairs;
-  std::vector<std::optional<Number>> distances;
+  /// For a query with targets. These are functions since most reports show few of a matrix's cells.
+  std::size_t pair_count = 0;
+  std::function<VertexPair(std::size_t)> pair;
+  /// Nothing if unreached.
+  std::function<std::optional<Number>(std::size_t)> distance;
   std::span<const Vertex> path;
 
   Statistics statistics;
   Backend backend = Backend::cpu;
+  HierarchyInfo hierarchy;
   std::size_t peak_device_bytes = 0;
   /// False if --verify found a difference.
   bool is_right = true;

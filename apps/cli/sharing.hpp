@@ -74,7 +74,6 @@ void share_pairs(const Ranks& ranks, const Query& query, Worker<W>& worker,
       accumulate(answer.tree.statistics, share.tree.statistics);
       answer.fault = answer.fault.empty() ? share.fault : answer.fault;
     }
-    answer.pairs = query.pairs;
     std::vector<std::size_t> taken(ranks.size());
     for (const VertexPair pair : query.pairs) {
       const std::size_t owner = owners.at(pair.source);

@@ -21,10 +21,11 @@ namespace {
 
 /// Starts CUDA beside the reading. The thread is detached so that an error need not wait for it.
 std::future<SolverOptions> start_backend(const SolveArguments& arguments, int local_rank) {
-  std::packaged_task task([backend = arguments.backend, device = arguments.device,
-                           reverse = arguments.reverse, local_rank] {
-    SolverOptions options{.backend = backend, .reverse = reverse};
-    if (backend != Backend::cpu) {
+  const SolverOptions asked{
+      .backend = arguments.backend, .reverse = arguments.reverse, .hierarchy = arguments.hierarchy};
+  std::packaged_task task([asked, device = arguments.device, local_rank] {
+    SolverOptions options = asked;
+    if (options.backend != Backend::cpu) {
       // The ranks on a machine take its GPUs in turn.
       options.device = device.value_or(local_rank % std::max(gpu_count(), 1));
       static_cast<void>(why_gpu_unusable(options.device));
@@ -84,8 +85,20 @@ void answer_query(const Setting& setting, const Graph<W>& graph, Solver<W>& solv
   }
 
   Progress progress("Finished", Progress::Unit::searches);
-  if (query.kind == Query::Kind::pairs && ranks.is_root()) {
-    options.progress = [&](std::size_t done, std::size_t total) { progress.update(done, total); };
+  bool has_advised = false;
+  if (ranks.is_root()) {
+    options.progress = [&](std::size_t done, std::size_t total) {
+      if (!has_advised && solver.hierarchy().withheld_for_exactness) {
+        has_advised = true;
+        progress.clear();
+        notice(
+            "--hierarchy on would make this run faster, but may change the last digits of real "
+            "distances");
+      }
+      if (query.kind == Query::Kind::pairs) {
+        progress.update(done, total);
+      }
+    };
   }
   std::size_t delivered = 0;
   const Deliver<W> deliver = [&](const Answer<W>& answer) {

@@ -40,6 +40,7 @@ class TextReport final : public Report {
     accumulate(total_, finding.statistics);
     ++findings_;
     peak_device_bytes_ = finding.peak_device_bytes;
+    hierarchy_ = finding.hierarchy;
     const Query& query = setting_.query;
     const bool is_one_search = query.nearest || query.sources.size() == 1;
     if (query.kind == Query::Kind::trees && is_one_search) {
@@ -62,7 +63,8 @@ class TextReport final : public Report {
     }
     out_ << (rows_ > 0 ? "\n" : "");
     if (arguments.verify) {
-      field("Verified", "equal to Boost.Graph's Dijkstra, and the optimality conditions hold");
+      field("Verified", std::string(hierarchy_.rounds_reals ? "within rounding of" : "equal to") +
+                            " Boost.Graph's Dijkstra, and the optimality conditions hold");
     }
     if (arguments.stats) {
       print_statistics();
@@ -113,8 +115,8 @@ class TextReport final : public Report {
 
   void print_route(const Finding& finding) {
     print_sources(finding);
-    field("Target", id(finding.pairs.front().target));
-    const std::optional<Number>& distance = finding.distances.front();
+    field("Target", id(finding.pair(0).target));
+    const std::optional<Number> distance = finding.distance(0);
     field("Distance", distance ? exact(*distance) : "inf (unreached)");
     if (!distance) {
       return;
@@ -138,13 +140,13 @@ class TextReport final : public Report {
 
   void print_pairs(const Finding& finding) {
     std::size_t index = 0;
-    for (; index < finding.pairs.size() && is_shown(rows_ + 1); ++index) {
-      const std::optional<Number>& distance = finding.distances[index];
+    for (; index < finding.pair_count && is_shown(rows_ + 1); ++index) {
+      const std::optional<Number> distance = finding.distance(index);
       table_row({"source", "target", "distance"},
-                {id(finding.pairs[index].source), id(finding.pairs[index].target),
+                {id(finding.pair(index).source), id(finding.pair(index).target),
                  distance ? exact(*distance) : "inf"});
     }
-    rows_ += finding.pairs.size() - index;
+    rows_ += finding.pair_count - index;
   }
 
   [[nodiscard]] bool is_shown(std::uint64_t row_number) const {
@@ -182,6 +184,11 @@ class TextReport final : public Report {
     field("Extracted", grouped(total_.extracted) + " entries, " +
                            fixed(100 * ratio(total_.extracted_from_levels, total_.extracted), 0) +
                            "% from merged levels");
+    field("Hierarchy", hierarchy_.in_use
+                           ? grouped(hierarchy_.levels) + " levels, and a core of " +
+                                 grouped(hierarchy_.core_vertices) + " vertices and " +
+                                 grouped(hierarchy_.core_arcs) + " arcs"
+                           : "none");
     field("Memory", fixed(ratio(peak_device_bytes_, 1'000'000), 1) + " MB on the device at most");
   }
 
@@ -195,6 +202,7 @@ class TextReport final : public Report {
     };
     add_time(on_gpu, "upload", setting_.solver.upload_ms);
     add_time(true, "prepare", setting_.solver.prepare_ms);
+    add_time(hierarchy_.build_ms > 0, "hierarchy", hierarchy_.build_ms);
     add_time(true, "solve", total_.solve_ms);
     add_time(on_gpu, "copy back", total_.copy_ms);
     add_time(setting_.arguments.output.has_value(), "write", write_ms);
@@ -207,6 +215,7 @@ class TextReport final : public Report {
   Setting setting_;
   std::ostream& out_;
   Statistics total_;
+  HierarchyInfo hierarchy_;
   std::uint64_t findings_ = 0;
   std::uint64_t rows_ = 0;
   std::size_t peak_device_bytes_ = 0;

@@ -41,6 +41,7 @@ void Worker<W>::answer_sources(std::span<const Vertex> sources, const Sink& sink
 
 template <Weight W>
 void Worker<W>::answer_pairs(std::span<const VertexPair> pairs, const Sink& sink) {
+  own_pairs_ = pairs;
   Answer<W> answer = timed([&] { return solve_pairs(pairs); });
   finish(answer, sink);
 }
@@ -60,9 +61,6 @@ void Worker<W>::solve_each(std::span<const Vertex> sources, const Sink& sink) {
     Answer<W> answer;
     answer.tree.sources = {row.source};
     answer.tree.statistics = row.statistics;
-    for (const Vertex target : query_.targets) {
-      answer.pairs.push_back({row.source, target});
-    }
     answer.distances = std::move(row.distances);
     sink(answer);
   };
@@ -88,7 +86,7 @@ Answer<W> Worker<W>::solve_nearest(std::span<const Vertex> sources) {
   Answer<W> answer;
   answer.tree = solver_.solve_nearest(sources, options);
   for (const Vertex target : query_.targets) {
-    answer.pairs.push_back({answer.tree.nearest_sources[target], target});
+    answer.nearest_sources.push_back(answer.tree.nearest_sources[target]);
     answer.distances.push_back(answer.tree.distances[target]);
   }
   return answer;
@@ -98,7 +96,6 @@ template <Weight W>
 Answer<W> Worker<W>::solve_pairs(std::span<const VertexPair> pairs) {
   PairDistances<W> found = solver_.pair_distances(pairs, settings_.options);
   Answer<W> answer;
-  answer.pairs.assign(pairs.begin(), pairs.end());
   answer.distances = std::move(found.distances);
   for (const Statistics& search : found.statistics) {
     accumulate(answer.tree.statistics, search);
@@ -108,11 +105,10 @@ Answer<W> Worker<W>::solve_pairs(std::span<const VertexPair> pairs) {
 
 template <Weight W>
 Answer<W> Worker<W>::from_route(std::span<const Vertex> sources, Route<W> route) const {
-  const Vertex nearest = route.path.empty() ? no_vertex : route.path.front();
   Answer<W> answer;
   answer.tree.sources.assign(sources.begin(), sources.end());
   answer.tree.statistics = route.statistics;
-  answer.pairs.push_back({query_.nearest ? nearest : sources.front(), query_.targets.front()});
+  answer.nearest_sources.push_back(route.path.empty() ? no_vertex : route.path.front());
   answer.distances.push_back(route.distance);
   answer.path = std::move(route.path);
   return answer;
@@ -135,6 +131,7 @@ Answer<W> Worker<W>::timed(const std::function<Answer<W>()>& solve) const {
 template <Weight W>
 void Worker<W>::finish(Answer<W>& answer, const Sink& sink) {
   answer.backend = solver_.info().backend;
+  answer.hierarchy = solver_.hierarchy();
   if (const auto difference = settings_.verifier != nullptr ? verify(answer) : std::nullopt) {
     const bool names_vertex = difference->vertex != no_vertex;
     answer.fault = (names_vertex ? "at vertex " + ids_.id_of(difference->vertex) + ", " : "") +
@@ -146,6 +143,7 @@ void Worker<W>::finish(Answer<W>& answer, const Sink& sink) {
 template <Weight W>
 std::optional<Difference> Worker<W>::verify(const Answer<W>& answer) {
   Verifier<W>& verifier = *settings_.verifier;
+  verifier.allow_rounding(answer.hierarchy.rounds_reals);
   if (query_.kind == Query::Kind::routes) {
     return verifier.check_route(answer.tree.sources, query_.targets.front(),
                                 {answer.distances.front(), answer.path, {}}, settings_.options);
@@ -159,9 +157,11 @@ std::optional<Difference> Worker<W>::verify(const Answer<W>& answer) {
 template <Weight W>
 std::optional<Difference> Worker<W>::verify_pairs(const Answer<W>& answer) {
   std::map<Vertex, std::pair<std::vector<Vertex>, std::vector<Distance<W>>>> rows;
-  for (std::size_t index = 0; index < answer.pairs.size(); ++index) {
-    auto& [targets, distances] = rows[answer.pairs[index].source];
-    targets.push_back(answer.pairs[index].target);
+  for (std::size_t index = 0; index < answer.distances.size(); ++index) {
+    const VertexPair pair =
+        own_pairs_.empty() ? query_.pair_at(answer.tree.sources, index) : own_pairs_[index];
+    auto& [targets, distances] = rows[pair.source];
+    targets.push_back(pair.target);
     distances.push_back(answer.distances[index]);
   }
   for (const auto& [source, row] : rows) {

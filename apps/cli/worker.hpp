@@ -51,6 +51,7 @@ class Worker {
   const Query& query_;
   const VertexIds& ids_;
   Settings settings_;
+  std::span<const VertexPair> own_pairs_;
 };
 
 }  // namespace gpusssp::cli

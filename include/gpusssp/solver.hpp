@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <gpusssp/graph.hpp>
+#include <gpusssp/hierarchy.hpp>
 #include <gpusssp/mechanisms.hpp>
 #include <gpusssp/tree.hpp>
 #include <gpusssp/types.hpp>
@@ -52,6 +53,7 @@ struct SolverOptions {
   /// stream, which waits for no other.
   std::optional<CUstream_st*> stream = std::nullopt;
   Mechanisms mechanisms{};
+  Hierarchy hierarchy = Hierarchy::automatic;
 };
 
 /// The arrays of a `Graph`, in a GPU's memory.
@@ -129,7 +131,8 @@ struct PairDistances {
 ///
 /// One thread at a time may use a solver; different solvers may be used at once. Every query throws
 /// InputError for a vertex outside the graph or a distance that outgrows `Distance<W>`, and leaves
-/// the solver usable. A sink runs on the calling thread, and must not call the solver.
+/// the solver usable. A sink runs on the calling thread, and may call only the
+/// solver's const methods.
 template <Weight W>
 class Solver {
  public:
@@ -186,6 +189,8 @@ class Solver {
   [[nodiscard]] const SolverInfo& info() const { return info_; }
   /// The most device memory held at any one time so far.
   [[nodiscard]] std::size_t peak_device_bytes() const;
+  /// What has become of the hierarchy so far.
+  [[nodiscard]] HierarchyInfo hierarchy() const;
 
  private:
   void adopt(detail::PreparedEngine<W> prepared);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -34,6 +36,11 @@ class Verifier {
   /// `reverse` as in SolverOptions. The arrays of a view must outlive the verifier.
   explicit Verifier(const Graph<W>& graph, bool reverse = false);
 
+  /// Takes `HierarchyInfo::rounds_reals`. While it is set, a real distance need only be as near to
+  /// the true one as that promises, arcs as nearly tight, and a vertex that near to the cutoff may
+  /// fall on either side.
+  void allow_rounding(bool rounds_reals);
+
   /// The tree needs its distances.
   [[nodiscard]] std::optional<Difference> check_tree(const Tree<W>& tree,
                                                      const SolveOptions<W>& options = {});
@@ -50,8 +57,15 @@ class Verifier {
                                                       const SolveOptions<W>& options = {});
 
  private:
+  /// `target_at(i)` is the vertex whose distance is `distances[i]`.
+  [[nodiscard]] std::optional<Difference> compare_with_reference(
+      std::span<const Vertex> sources, const std::function<Vertex(std::size_t)>& target_at,
+      std::span<const Distance<W>> distances, const SolveOptions<W>& options);
+
   Graph<W> graph_;
   Solver<W> reference_;
+  /// Sums in `double`, and is there while rounding is allowed.
+  std::optional<Solver<double>> true_reference_;
 };
 
 }  // namespace gpusssp

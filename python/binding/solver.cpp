@@ -53,14 +53,21 @@ auto solver_maker(const InputArray& weights) {
 class SharedSolver {
  public:
   SharedSolver(const InputArray& offsets, const InputArray& heads, const InputArray& weights,
-               bool on_device, Backend backend, int device, bool reverse, std::uintptr_t stream)
+               bool on_device, Backend backend, int device, bool reverse, std::uintptr_t stream,
+               Hierarchy hierarchy)
       : solver_(solver_maker(weights)(
             offsets, heads, weights, on_device,
             // NOLINTNEXTLINE(performance-no-int-to-ptr): Python passes streams as integers
-            {backend, device, reverse, reinterpret_cast<CUstream_st*>(stream)})) {}
+            {backend, device, reverse, reinterpret_cast<CUstream_st*>(stream), {}, hierarchy})) {}
 
   [[nodiscard]] SolverInfo info() const {
     return std::visit([](const auto& solver) { return solver.info(); }, solver_);
+  }
+
+  [[nodiscard]] HierarchyInfo hierarchy() {
+    const nb::gil_scoped_release released;
+    const std::scoped_lock turn(turns_);
+    return std::visit([](const auto& solver) { return solver.hierarchy(); }, solver_);
   }
 
   /// (reached, max_distance, checksum, statistics) for each search.
@@ -163,6 +170,14 @@ void bind_reports(nb::module_& module) {
       .def_ro("backend", &SolverInfo::backend)
       .def_ro("device_name", &SolverInfo::device_name)
       .def_ro("fallback_reason", &SolverInfo::fallback_reason);
+  nb::class_<HierarchyInfo>(module, "HierarchyInfo", "What has become of a solver's hierarchy.")
+      .def_ro("build_ms", &HierarchyInfo::build_ms)
+      .def_ro("in_use", &HierarchyInfo::in_use)
+      .def_ro("levels", &HierarchyInfo::levels)
+      .def_ro("core_vertices", &HierarchyInfo::core_vertices)
+      .def_ro("core_arcs", &HierarchyInfo::core_arcs)
+      .def_ro("rounds_reals", &HierarchyInfo::rounds_reals)
+      .def_ro("withheld_for_exactness", &HierarchyInfo::withheld_for_exactness);
   nb::class_<Statistics>(module, "Statistics", "What one search cost.")
       .def_ro("solve_ms", &Statistics::solve_ms)
       .def_ro("copy_ms", &Statistics::copy_ms)
@@ -177,12 +192,17 @@ void bind_solver(nb::module_& module) {
       .value("auto", Backend::automatic)
       .value("gpu", Backend::gpu)
       .value("cpu", Backend::cpu);
+  nb::enum_<Hierarchy>(module, "Hierarchy")
+      .value("auto", Hierarchy::automatic)
+      .value("on", Hierarchy::on)
+      .value("off", Hierarchy::off);
   bind_reports(module);
   nb::class_<SharedSolver>(module, "Solver")
       .def(nb::init<const InputArray&, const InputArray&, const InputArray&, bool, Backend, int,
-                    bool, std::uintptr_t>(),
+                    bool, std::uintptr_t, Hierarchy>(),
            "offsets"_a.noconvert(), "heads"_a.noconvert(), "weights"_a.noconvert(), "on_device"_a,
-           "backend"_a, "device"_a, "reverse"_a, "stream"_a)
+           "backend"_a, "device"_a, "reverse"_a, "stream"_a, "hierarchy"_a = Hierarchy::automatic)
+      .def_prop_ro("hierarchy", &SharedSolver::hierarchy)
       .def_prop_ro("info", &SharedSolver::info)
       .def("trees", &SharedSolver::trees, "sources"_a, "nearest"_a,
            "distances"_a.noconvert().none(), "predecessors"_a.noconvert().none(),

@@ -2,6 +2,8 @@
 // path of tight arcs from a source attains the bound. A tight arc into each vertex would not be
 // enough: a cycle of zero-weight arcs could vouch for itself.
 
+#include "cpu/certificate.hpp"
+
 #include <cmath>
 #include <cstdint>
 #include <vector>
@@ -19,6 +21,7 @@ namespace {
 
 using detail::concat;
 using detail::cpu::extend;
+using detail::cpu::Tolerance;
 using Finding = std::optional<Difference>;
 
 bool sums_agree(std::uint64_t given, std::uint64_t expected) {
@@ -33,8 +36,8 @@ bool sums_agree(double given, double expected) {
 template <Weight W>
 class Certificate {
  public:
-  Certificate(const Graph<W>& graph, const Tree<W>& tree, Distance<W> cutoff)
-      : graph_(graph), tree_(tree), cutoff_(cutoff) {}
+  Certificate(const Graph<W>& graph, const Tree<W>& tree, Distance<W> cutoff, Tolerance tolerance)
+      : graph_(graph), tree_(tree), cutoff_(cutoff), tolerance_(tolerance) {}
 
   [[nodiscard]] Finding check() const {
     for (const auto condition : {&Certificate::sources_are_roots, &Certificate::no_arc_improves,
@@ -65,7 +68,8 @@ class Certificate {
     Finding first;
     detail::for_each_arc(graph_, [&](const Arc<W>& arc) {
       const Distance<W> offer = extend<W>(tree_.distances[arc.tail], arc.weight);
-      if (offer <= cutoff_ && offer < tree_.distances[arc.head] &&
+      const bool counts = tolerance_.relative == 0 ? offer <= cutoff_ : is_below(offer, cutoff_);
+      if (counts && is_below(offer, tree_.distances[arc.head]) &&
           (!first || arc.head < first->vertex)) {
         first = {arc.head, concat("an arc leads to it at distance ", offer, ", which is shorter")};
       }
@@ -82,7 +86,7 @@ class Certificate {
             !holds(tree_.nearest_sources, vertex, no_vertex)) {
           return Difference{vertex, "it is unreached, but has a predecessor or a nearest source"};
         }
-      } else if (distance > cutoff_) {
+      } else if (is_below(cutoff_, distance)) {
         return Difference{vertex, concat("its distance ", distance, " lies beyond the cutoff")};
       } else if (!supported[vertex]) {
         return Difference{vertex,
@@ -107,7 +111,8 @@ class Certificate {
       for (ArcIndex arc = graph_.offsets()[tail]; arc < graph_.offsets()[tail + 1]; ++arc) {
         const Vertex head = graph_.heads()[arc];
         if (!found[head] && tree_.distances[head] != unreached<W> &&
-            extend<W>(tree_.distances[tail], graph_.weights()[arc]) == tree_.distances[head] &&
+            tolerance_.agree(extend<W>(tree_.distances[tail], graph_.weights()[arc]),
+                             tree_.distances[head]) &&
             holds(tree_.predecessors, head, tail) && holds(tree_.nearest_sources, head, source)) {
           found[head] = true;
           waiting.push_back(head);
@@ -137,6 +142,10 @@ class Certificate {
                                         ", but the distances give ", describe(expected))};
   }
 
+  [[nodiscard]] bool is_below(Distance<W> distance, Distance<W> bound) const {
+    return distance < bound && !tolerance_.agree(distance, bound);
+  }
+
   /// An array that was not asked for agrees with anything.
   static bool holds(const std::vector<Vertex>& array, Vertex index, Vertex value) {
     return array.empty() || array[index] == value;
@@ -145,13 +154,14 @@ class Certificate {
   const Graph<W>& graph_;
   const Tree<W>& tree_;
   Distance<W> cutoff_;
+  Tolerance tolerance_;
 };
 
 }  // namespace
 
 template <Weight W>
-Finding check_optimality(const Graph<W>& graph, const Tree<W>& tree,
-                         std::optional<Distance<W>> cutoff) {
+Finding detail::cpu::check_certificate(const Graph<W>& graph, const Tree<W>& tree,
+                                       std::optional<Distance<W>> cutoff, Tolerance tolerance) {
   const auto fits = [&](const auto& array) {
     return array.empty() || array.size() == graph.vertex_count();
   };
@@ -159,10 +169,18 @@ Finding check_optimality(const Graph<W>& graph, const Tree<W>& tree,
       !fits(tree.nearest_sources)) {
     throw InputError("checking a tree needs its distances, and the graph that it was solved on");
   }
-  return Certificate<W>(graph, tree, cutoff.value_or(unreached<W>)).check();
+  return Certificate<W>(graph, tree, cutoff.value_or(unreached<W>), tolerance).check();
 }
 
-#define GPUSSSP_INSTANTIATE(W) \
+template <Weight W>
+Finding check_optimality(const Graph<W>& graph, const Tree<W>& tree,
+                         std::optional<Distance<W>> cutoff) {
+  return detail::cpu::check_certificate(graph, tree, cutoff, {});
+}
+
+#define GPUSSSP_INSTANTIATE(W)                                                            \
+  template Finding detail::cpu::check_certificate(const Graph<W>&, const Tree<W>&,        \
+                                                  std::optional<Distance<W>>, Tolerance); \
   template Finding check_optimality(const Graph<W>&, const Tree<W>&, std::optional<Distance<W>>);
 GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
 

@@ -122,6 +122,7 @@ detail::gpu::EngineOptions gpu_options(const SolverOptions& options) {
   engine.device = options.device;
   engine.reverse = options.reverse;
   engine.stream = options.stream;
+  engine.hierarchy = options.hierarchy;
   engine.tuning.mechanisms = options.mechanisms;
   return engine;
 }
@@ -319,6 +320,11 @@ PairDistances<W> Solver<W>::pair_distances(std::span<const VertexPair> pairs,
 template <Weight W>
 std::size_t Solver<W>::peak_device_bytes() const {
   return engine_->peak_device_bytes();
+}
+
+template <Weight W>
+HierarchyInfo Solver<W>::hierarchy() const {
+  return engine_->hierarchy();
 }
 
 #define GPUSSSP_INSTANTIATE(W) template class Solver<W>;

@@ -1,10 +1,15 @@
 #include <algorithm>
+#include <functional>
+#include <type_traits>
+#include <vector>
 
 #include <gpusssp/error.hpp>
 #include <gpusssp/verify.hpp>
 
 #include "cpu/arithmetic.hpp"
+#include "cpu/certificate.hpp"
 #include "graph/build.hpp"
+#include "graph/checks.hpp"
 #include "support/instantiate.hpp"
 #include "support/text.hpp"
 
@@ -12,40 +17,39 @@ namespace gpusssp {
 namespace {
 
 using detail::concat;
+using detail::cpu::Tolerance;
 using Finding = std::optional<Difference>;
 
-template <Weight W>
-Finding compare(Vertex vertex, Distance<W> given, const Tree<W>& reference) {
-  const Distance<W> expected =
-      reference.reached(vertex) ? reference.distances[vertex] : unreached<W>;
-  if (given == expected) {
-    return std::nullopt;
-  }
-  return Difference{
-      vertex, concat(given == unreached<W> ? "it is unreached" : concat("its distance is ", given),
-                     ", but Boost.Graph finds ",
-                     expected == unreached<W> ? "no path that short" : concat(expected))};
+template <class Given, class Expected>
+Difference mismatch(Vertex vertex, Given given, Expected expected) {
+  const auto describe = []<class Number>(Number distance, const char* reached, const char* beyond) {
+    return distance == unreached<Number> ? beyond : concat(reached, distance);
+  };
+  return {vertex, describe(given, "its distance is ", "it is unreached") +
+                      ", but Boost.Graph finds " + describe(expected, "", "no path that short")};
 }
 
-/// Over the lightest arc of each step; `unreached<W>` if a step has none.
-template <Weight W>
-Distance<W> length_of(const Graph<W>& graph, std::span<const Vertex> path) {
-  Distance<W> length = 0;
-  for (std::size_t step = 1; step < path.size(); ++step) {
+/// Over the lightest arc of each step, summed as `Sum`; `unreached<Sum>` if a step has none.
+template <Weight Sum, Weight W>
+Distance<Sum> length_of(const Graph<W>& graph, std::span<const Vertex> path) {
+  Distance<Sum> length = 0;
+  for (std::size_t step = 1; step < path.size() && length != unreached<Sum>; ++step) {
     const Vertex tail = path[step - 1];
-    Distance<W> shortest = unreached<W>;
+    Distance<Sum> shortest = unreached<Sum>;
     for (ArcIndex arc = graph.offsets()[tail]; arc < graph.offsets()[tail + 1]; ++arc) {
       if (graph.heads()[arc] == path[step]) {
-        shortest = std::min(shortest, detail::cpu::extend<W>(length, graph.weights()[arc]));
+        const auto weight = static_cast<Distance<Sum>>(graph.weights()[arc]);
+        shortest = std::min(shortest, detail::cpu::extend<Sum>(length, weight));
       }
-    }
-    if (shortest == unreached<W>) {
-      return shortest;
     }
     length = shortest;
   }
   return length;
 }
+
+/// For comparing two rounded values, one of which may have been rounded again in a sum.
+template <Weight W>
+constexpr Tolerance slack{3 * Tolerance::of_rounded_reals<W>().relative};
 
 }  // namespace
 
@@ -55,16 +59,60 @@ Verifier<W>::Verifier(const Graph<W>& graph, bool reverse)
       reference_(graph_, {.backend = Backend::cpu}) {}
 
 template <Weight W>
-Finding Verifier<W>::check_tree(const Tree<W>& tree, const SolveOptions<W>& options) {
-  Finding flaw = check_optimality(graph_, tree, options.cutoff);
-  const Tree<W> reference =
-      reference_.solve_nearest(tree.sources, {.cutoff = options.cutoff, .stop = options.stop});
-  for (Vertex vertex = 0; vertex < graph_.vertex_count(); ++vertex) {
-    if (Finding finding = compare(vertex, tree.distances[vertex], reference)) {
-      return finding;
+void Verifier<W>::allow_rounding(bool rounds_reals) {
+  if (!rounds_reals || std::is_integral_v<W>) {
+    true_reference_.reset();
+  } else if (!true_reference_) {
+    const std::vector<double> weights(graph_.weights().begin(), graph_.weights().end());
+    true_reference_.emplace(Graph<double>::view(graph_.offsets(), graph_.heads(), weights),
+                            SolverOptions{.backend = Backend::cpu});
+  }
+}
+
+template <Weight W>
+Finding Verifier<W>::compare_with_reference(std::span<const Vertex> sources,
+                                            const std::function<Vertex(std::size_t)>& target_at,
+                                            std::span<const Distance<W>> distances,
+                                            const SolveOptions<W>& options) {
+  const Distance<W> cutoff = options.cutoff.value_or(unreached<W>);
+  // Nothing beyond the farthest claim can bear on it.
+  const Distance<W> reach = std::min(std::ranges::max(distances), cutoff);
+  const auto compare = [&](const auto& reference, const auto& is_right) -> Finding {
+    for (std::size_t index = 0; index < distances.size(); ++index) {
+      const Vertex target = target_at(index);
+      detail::check_vertex(target, graph_.vertex_count(), "target");
+      if (!is_right(distances[index], reference.distances[target])) {
+        return mismatch(target, distances[index], reference.distances[target]);
+      }
+    }
+    return std::nullopt;
+  };
+  if constexpr (std::is_floating_point_v<W>) {
+    if (true_reference_) {
+      constexpr Tolerance tolerance = Tolerance::of_rounded_reals<W>();
+      const SolveOptions<double> wider{.cutoff = reach * (1 + slack<W>.relative),
+                                       .stop = options.stop};
+      return compare(
+          true_reference_->solve_nearest(sources, wider), [&](double given, double truth) {
+            const bool may_be_cut = truth > cutoff || tolerance.agree<double>(truth, cutoff);
+            return tolerance.agree(given, truth) || (given == unreached<double> && may_be_cut);
+          });
     }
   }
-  return flaw;
+  const Tree<W> reference =
+      reference_.solve_nearest(sources, {.cutoff = reach, .stop = options.stop});
+  const Finding finding = compare(reference, std::equal_to());
+  return finding ? finding : check_optimality<W>(graph_, reference, reach);
+}
+
+template <Weight W>
+Finding Verifier<W>::check_tree(const Tree<W>& tree, const SolveOptions<W>& options) {
+  const Finding flaw = detail::cpu::check_certificate(graph_, tree, options.cutoff,
+                                                      true_reference_ ? slack<W> : Tolerance());
+  const Finding finding = compare_with_reference(
+      tree.sources, [](std::size_t index) { return static_cast<Vertex>(index); }, tree.distances,
+      options);
+  return finding ? finding : flaw;
 }
 
 template <Weight W>
@@ -75,17 +123,8 @@ Finding Verifier<W>::check_distances(std::span<const Vertex> sources,
   if (targets.empty() || targets.size() != distances.size()) {
     throw InputError("checking distances needs one for each target");
   }
-  // Nothing beyond the farthest claim can bear on it.
-  const Distance<W> reach =
-      std::min(std::ranges::max(distances), options.cutoff.value_or(unreached<W>));
-  const Tree<W> reference =
-      reference_.solve_nearest(sources, {.cutoff = reach, .stop = options.stop});
-  for (std::size_t index = 0; index < targets.size(); ++index) {
-    if (Finding finding = compare(targets[index], distances[index], reference)) {
-      return finding;
-    }
-  }
-  return check_optimality<W>(graph_, reference, reach);
+  return compare_with_reference(
+      sources, [&](std::size_t index) { return targets[index]; }, distances, options);
 }
 
 template <Weight W>
@@ -95,11 +134,16 @@ Finding Verifier<W>::check_route(std::span<const Vertex> sources, Vertex target,
     return finding;
   }
   const std::span<const Vertex> path = route.path;
+  const auto has_its_length = [&] {
+    return true_reference_ ? slack<W>.agree(length_of<double>(graph_, path),
+                                            static_cast<double>(route.distance))
+                           : length_of<W>(graph_, path) == route.distance;
+  };
   const bool is_right = route.distance == unreached<W>
                             ? path.empty()
                             : !path.empty() && path.back() == target &&
                                   std::ranges::find(sources, path.front()) != sources.end() &&
-                                  length_of(graph_, path) == route.distance;
+                                  has_its_length();
   if (is_right) {
     return std::nullopt;
   }

@@ -53,6 +53,16 @@ BACKEND_TEST_CASE("JSON has one object for each search", "[cli]") {
 )");
 }
 
+BACKEND_TEST_CASE("the hierarchy changes no answer, and its time is reported", "[cli]") {
+  const Shell shell(backend);
+  for (const std::string mode : {"auto", "on", "off"}) {
+    CHECK_THAT(
+        shell.output_of("$solve g.gr --json --verify --hierarchy " + mode),
+        ContainsSubstring(R"("checksum":19,)") &&
+            ContainsSubstring(mode == "off" ? R"("hierarchy_ms":0.0,)" : R"("hierarchy_ms":)"));
+  }
+}
+
 BACKEND_TEST_CASE("CSV holds what each query asks for", "[cli]") {
   Shell shell(backend);
   shell.write("one.ss", "p aux sp ss 1\ns 3\n");

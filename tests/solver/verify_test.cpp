@@ -1,12 +1,15 @@
 // A check is worth something only if a wrong answer fails it.
 
 #include <cstdint>
+#include <limits>
 #include <vector>
 
+#include <catch2/catch_template_test_macros.hpp>
 #include <catch2/catch_test_macros.hpp>
 
 #include <gpusssp/gpusssp.hpp>
 
+#include "cpu/arithmetic.hpp"
 #include "support/arcs.hpp"
 
 namespace gpusssp::test {
@@ -73,6 +76,58 @@ TEST_CASE("the optimality check names the first wrong vertex", "[verify]") {
   for (const auto& difference : {check_optimality(graph, tree, cutoff),
                                  Verifier(graph).check_tree(tree, {.cutoff = cutoff})}) {
     CHECK(difference.value_or(Difference{99, ""}).vertex == wrong);
+  }
+}
+
+TEMPLATE_TEST_CASE("rounded reals pass only where they are allowed, and only so far", "[verify]",
+                   float, double) {
+  using Real = TestType;
+  // In either type, adding the two tiny weights one at a time loses them, and their sum counts.
+  constexpr Real step = std::numeric_limits<Real>::epsilon();
+  const auto graph =
+      make_graph<Real>(5, {{0, 1, 1}, {1, 2, step / 2}, {2, 3, step / 2}, {0, 4, 3}, {4, 3, 0}});
+  const std::vector<Vertex> sources{0};
+  Verifier verifier(graph);
+  std::vector<Real> distances{0, 1, 1, 1 + step, 3};
+  std::vector<Vertex> predecessors{no_vertex, 0, 1, 2, 0};
+  const auto passes = [&](std::optional<Real> cutoff = std::nullopt) {
+    Tree<Real> tree{sources, distances, predecessors, {}, {}, {}};
+    for (const Real distance : distances) {
+      if (distance != unreached<Real>) {
+        detail::cpu::add_reached(tree.summary, distance);
+      }
+    }
+    return !verifier.check_tree(tree, {.cutoff = cutoff});
+  };
+  const Route<Real> route{1 + step, {0, 1, 2, 3}, {}};
+  CHECK_FALSE(passes());
+  CHECK(verifier.check_route(sources, 3, route));
+
+  verifier.allow_rounding(true);
+  CHECK(passes());
+  CHECK_FALSE(verifier.check_route(sources, 3, route));
+  CHECK(verifier.check_route(sources, 3, {1 + step, {0, 4, 3}, {}}));
+
+  SECTION("too far from the true distance") {
+    distances[3] = std::is_same_v<Real, float> ? 1 : static_cast<Real>(1 + 2e-9);
+    CHECK_FALSE(passes());
+  }
+  SECTION("a slack arc in the tree") {
+    predecessors[3] = 4;
+    CHECK_FALSE(passes());
+  }
+  SECTION("either side of the cutoff") {
+    distances[4] = unreached<Real>;
+    predecessors[4] = no_vertex;
+    CHECK(passes(1 + step));
+    distances[3] = unreached<Real>;
+    predecessors[3] = no_vertex;
+    CHECK(passes(1 + step));
+    CHECK_FALSE(passes(2));
+  }
+  SECTION("no longer allowed") {
+    verifier.allow_rounding(false);
+    CHECK_FALSE(passes());
   }
 }
 
