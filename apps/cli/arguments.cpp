@@ -79,7 +79,11 @@ CLI::App* add_generate(CLI::App& app, GenerateArguments& generate) {
              Choices<GraphKind>{{"grid", GraphKind::grid},
                                 {"road", GraphKind::road},
                                 {"kronecker", GraphKind::kronecker},
-                                {"uniform", GraphKind::uniform}},
+                                {"uniform", GraphKind::uniform},
+                                {"raster", GraphKind::raster},
+                                {"voxels", GraphKind::voxels},
+                                {"neighbours", GraphKind::neighbours},
+                                {"graph500", GraphKind::graph500}},
              "The kind of graph")
       ->required();
   command->add_option("-o,--output", generate.output.path, "The file to write")
@@ -95,11 +99,20 @@ CLI::App* add_generate(CLI::App& app, GenerateArguments& generate) {
       ->check(CLI::Range(0, 31))
       ->excludes(vertices);
   command->add_option("--edge-factor", options.edge_factor,
-                      "Edges per vertex, for kronecker and uniform");
-  command->add_option("--max-weight", options.max_weight, "Weights run from 1 to this");
+                      "Edges per vertex, for kronecker, graph500, uniform and neighbours");
+  command->add_option("--max-weight", options.max_weight,
+                      "The largest weight, or for raster and voxels the largest cost of a cell");
   command->add_option("--seed", options.seed, "Another seed gives another graph");
   command->add_flag("--directed", options.directed, "One arc per edge, not two");
-  add_choice(*command, "--weight-type", generate.weight_type, weight_types(), "By default u32");
+  command->add_flag("--simple", options.simple, "No self-loops, and no parallel edges");
+  const CLI::Option* weight_type =
+      add_choice(*command, "--weight-type", generate.weight_type, weight_types(),
+                 "By default u32, and f32 for graph500");
+  command->callback([&generate, weight_type] {
+    if (generate.kind == GraphKind::graph500 && weight_type->empty()) {
+      generate.weight_type = WeightType::f32;
+    }
+  });
   return command;
 }
 

@@ -39,8 +39,17 @@ TEST_CASE("convert keeps the answers and the labels", "[cli]") {
         shell.output_of("$solve towns.csv --source Oslo -o -"));
 }
 
+TEST_CASE("graph500 is generated with real weights", "[cli]") {
+  const Shell shell;
+  CHECK_THAT(shell.output_of("gpusssp generate graph500 --scale 4 -o g.mtx"),
+             ContainsSubstring("f32"));
+  shell.check_failure("gpusssp generate graph500 --weight-type u32 -o g.mtx", 2,
+                      "real weight type");
+}
+
 TEST_CASE("a generated graph can be piped into the solver", "[cli]") {
-  const std::string kind = GENERATE("grid", "road", "kronecker", "uniform");
+  const std::string kind =
+      GENERATE("grid", "road", "kronecker --simple", "uniform", "raster", "voxels", "neighbours");
   const std::string format = GENERATE("galois", "dimacs");
   CHECK_THAT(Shell().output_of("gpusssp generate " + kind + " --scale 8 --to " + format +
                                " -o - | $solve - --verify"),
