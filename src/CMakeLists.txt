@@ -36,6 +36,7 @@ add_library(gpusssp
   solver/tree.cpp
   solver/verifier.cpp
   support/memory.cpp
+  support/message.cpp
   support/parallel.cpp
   support/text.cpp)
 add_library(gpusssp::gpusssp ALIAS gpusssp)

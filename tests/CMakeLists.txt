@@ -34,7 +34,9 @@ gpusssp_add_test(io_tests
     io/edge_list_test.cpp
     io/galois_test.cpp
     io/input_test.cpp
+    io/messages_test.cpp
     io/other_projects_test.cpp
+    io/positions_test.cpp
     io/query_files_test.cpp
     io/results_test.cpp
     io/round_trip_test.cpp

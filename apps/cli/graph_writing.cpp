@@ -6,6 +6,7 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "load.hpp"
+#include "wording.hpp"
 
 namespace gpusssp::cli {
 namespace {
@@ -16,7 +17,7 @@ void write(const OutputArguments& output, const std::stop_token& stop,
   const Format format = output_format(output.path, output.options);
   const AnyGraph graph = make_graph();
   const std::string prefix = output.path + ": ";
-  for (const std::string& text : write_graph(output.path, graph, {format, stop})) {
+  for (const std::string& text : write_graph(output.path, graph, {format, stop, as_flag})) {
     notice(prefix + text);
   }
   if (output.path != "-") {

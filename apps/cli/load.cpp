@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "console.hpp"
+#include "wording.hpp"
 
 namespace gpusssp::cli {
 
@@ -12,6 +13,7 @@ LoadedGraph load_graph(const GraphArguments& arguments, const std::stop_token& s
   Progress progress("Read", Progress::Unit::bytes);
   ReadOptions options = arguments.options;
   options.stop = stop;
+  options.wording = as_flag;
   if (!quiet) {
     options.progress = [&](std::uint64_t done, std::uint64_t total) {
       progress.update(done, total);

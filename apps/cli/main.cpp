@@ -11,6 +11,7 @@
 #include "console.hpp"
 #include "interrupt.hpp"
 #include "ranks.hpp"
+#include "wording.hpp"
 
 namespace gpusssp::cli {
 namespace {
@@ -35,9 +36,11 @@ int run_program(int argc, char** argv) {
   } catch (const WrongAnswer& error) {
     return fail(wrong_answer_status, error.what());
   } catch (const InputError& error) {
-    return fail(bad_input_status, error.what());
+    return fail(bad_input_status, error.message().text(as_flag));
   } catch (const Interrupted& error) {
     return fail(interrupted_status, error.what());
+  } catch (const Error& error) {
+    return fail(machine_failed_status, error.message().text(as_flag));
   } catch (const std::bad_alloc&) {
     return fail(machine_failed_status, "out of memory");
   } catch (const std::exception& error) {

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <memory>
 #include <stdexcept>
+
+#include <gpusssp/message.hpp>
 
 namespace gpusssp {
 
@@ -8,6 +11,14 @@ namespace gpusssp {
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+  explicit Error(const Message& message)
+      : std::runtime_error(message.text()), message_(std::make_shared<const Message>(message)) {}
+
+  /// What `what()` says, for a front end that words the remedies itself.
+  [[nodiscard]] Message message() const { return message_ ? *message_ : Message() += what(); }
+
+ private:
+  std::shared_ptr<const Message> message_;
 };
 
 /// A file, graph or argument is wrong, or a distance outgrows its type.

@@ -34,6 +34,9 @@ struct VertexPair {
   friend bool operator==(const VertexPair&, const VertexPair&) = default;
 };
 
+/// Whether a graph remembers where each arc stood in its input, for 8 bytes an arc.
+enum class ArcPositions : std::uint8_t { drop, keep };
+
 /// A directed graph in compressed sparse rows: the arcs that leave `v` lie in `heads()` and
 /// `weights()` from `offsets()[v]` up to `offsets()[v + 1]`.
 ///
@@ -46,7 +49,8 @@ class Graph {
   using weight_type = W;
 
   /// Each row keeps its arcs in the order given. Throws InputError on a bad id or weight.
-  [[nodiscard]] static Graph from_arcs(Vertex vertex_count, std::span<const Arc<W>> arcs);
+  [[nodiscard]] static Graph from_arcs(Vertex vertex_count, std::span<const Arc<W>> arcs,
+                                       ArcPositions positions = ArcPositions::drop);
 
   /// Checks the caller's arrays and refers to them, so they must outlive the graph and its copies.
   /// `offsets` has one entry more than there are vertices.
@@ -61,6 +65,12 @@ class Graph {
   [[nodiscard]] std::span<const ArcIndex> offsets() const { return offsets_; }
   [[nodiscard]] std::span<const Vertex> heads() const { return heads_; }
   [[nodiscard]] std::span<const W> weights() const { return weights_; }
+
+  /// Beside `heads()`, each arc's position in the input, from 0; empty unless they were kept.
+  /// The two arcs of a row that runs both ways share a position, and a closed row's is unused.
+  [[nodiscard]] std::span<const ArcIndex> arc_positions() const { return arc_positions_; }
+  /// The rows of the input, which all positions lie below; zero unless they were kept.
+  [[nodiscard]] ArcIndex position_count() const { return position_count_; }
 
   /// Null if the vertices are only numbered; `label` and `index_of` then spell the index itself.
   [[nodiscard]] const std::shared_ptr<const Labels>& labels() const { return labels_; }
@@ -80,6 +90,8 @@ class Graph {
   std::span<const ArcIndex> offsets_;
   std::span<const Vertex> heads_;
   std::span<const W> weights_;
+  std::span<const ArcIndex> arc_positions_;
+  ArcIndex position_count_ = 0;
   std::shared_ptr<const void> owner_;
   std::shared_ptr<const Labels> labels_;
 };

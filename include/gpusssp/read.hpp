@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <gpusssp/graph.hpp>
+#include <gpusssp/message.hpp>
 #include <gpusssp/types.hpp>
 
 namespace gpusssp {
@@ -48,6 +49,10 @@ struct ReadOptions {
   std::stop_token stop{};
   /// Hears of the bytes read, from one thread at a time. `total` is zero for a pipe.
   std::function<void(std::uint64_t done, std::uint64_t total)> progress = nullptr;
+  /// How notices spell the options that they name.
+  Wording wording = library_wording;
+  /// With `keep`, the graph has its `arc_positions()`.
+  ArcPositions arc_positions = ArcPositions::drop;
 };
 
 /// A graph, and how its file was understood.

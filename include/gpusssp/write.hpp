@@ -16,6 +16,8 @@ struct WriteOptions {
   std::optional<Format> format = std::nullopt;
   /// A stop request ends the call with Interrupted.
   std::stop_token stop{};
+  /// How notices spell the options that they name.
+  Wording wording = library_wording;
 };
 
 /// The format that `write_graph` would write. Throws InputError if there is none.

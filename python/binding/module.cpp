@@ -1,6 +1,7 @@
 // gpusssp._core: the library with as little around it as possible. The Python layer converts and
 // checks the arguments, allocates the results, and is the public API.
 
+#include <exception>
 #include <string>
 
 #include <nanobind/nanobind.h>
@@ -12,6 +13,7 @@
 
 #include "arrays.hpp"
 #include "bindings.hpp"
+#include "wording.hpp"
 
 namespace gpusssp::python {
 namespace {
@@ -30,6 +32,15 @@ void bind_errors(nb::module_& module) {
   const nb::exception<DeviceError> device(module, "DeviceError", both(error, PyExc_RuntimeError));
   const nb::exception<OutOfDeviceMemory> device_memory(module, "OutOfDeviceMemory",
                                                        both(device, PyExc_MemoryError));
+  nb::register_exception_translator(
+      [](const std::exception_ptr& thrown, void* type) {
+        try {
+          std::rethrow_exception(thrown);
+        } catch (const InputError& cause) {
+          PyErr_SetString(static_cast<PyObject*>(type), cause.message().text(as_keyword).c_str());
+        }
+      },
+      input.ptr());
 }
 
 /// NumPy's name for the element type, whichever library made the array.

@@ -19,6 +19,7 @@
 #include "arrays.hpp"
 #include "bindings.hpp"
 #include "interruptible.hpp"
+#include "wording.hpp"
 
 namespace gpusssp::python {
 namespace {
@@ -34,6 +35,7 @@ nb::tuple to_python(const Graph<W>& graph, const std::vector<std::string>& notic
 }
 
 nb::tuple read(const std::filesystem::path& path, ReadOptions options) {
+  options.wording = as_keyword;
   std::unique_ptr<GraphFile> file;
   run_interruptibly([&](std::stop_token stop) {
     options.stop = std::move(stop);

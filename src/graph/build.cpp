@@ -12,6 +12,7 @@
 
 #include "support/instantiate.hpp"
 #include "support/memory.hpp"
+#include "support/pages.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
 
@@ -39,30 +40,39 @@ template <Weight W>
 class ArcSource {
  public:
   ArcSource(std::span<const std::span<const Arc<W>>> batches, const BuildOptions& options)
-      : batches_(batches), mirror_(options.mirror), rows_(batches.size()) {
+      : mirror_(options.mirror) {
+    ArcIndex listed = 0;
+    for (const std::span arcs : batches) {
+      batches_.push_back({arcs, std::exchange(listed, listed + arcs.size())});
+    }
     std::vector<ArcIndex> counts(batches.size());
     parallel_for(batches.size(), options.threads, [&](std::size_t batch) {
       RowRange rows;
       ArcIndex count = 0;
-      visit_batch(batch, [&](const Arc<W>& arc) {
+      visit_batch(batches_[batch], [&](const Arc<W>& arc, ArcIndex /*number*/) {
         rows.include(arc.tail);
         ++count;
       });
-      rows_[batch] = rows;
+      batches_[batch].rows = rows;
       counts[batch] = count;
     });
     arc_count_ = std::reduce(counts.begin(), counts.end());
   }
 
   [[nodiscard]] ArcIndex arc_count() const { return arc_count_; }
+  [[nodiscard]] RowRange rows_of(std::size_t batch) const { return batches_[batch].rows; }
+  void shorten(std::size_t batch, std::size_t size) {
+    batches_[batch].arcs = batches_[batch].arcs.first(size);
+  }
 
+  /// Calls `visit(arc, number)`, where an arc and its mirror image have the same number.
   template <class Visit>
   void visit_rows(RowRange rows, const Visit& visit) const {
-    for (std::size_t batch = 0; batch < batches_.size(); ++batch) {
-      if (rows.overlaps(rows_[batch])) {
-        visit_batch(batch, [&](const Arc<W>& arc) {
+    for (const Batch& batch : batches_) {
+      if (rows.overlaps(batch.rows)) {
+        visit_batch(batch, [&](const Arc<W>& arc, ArcIndex number) {
           if (rows.contains(arc.tail)) {
-            visit(arc);
+            visit(arc, number);
           }
         });
       }
@@ -70,22 +80,127 @@ class ArcSource {
   }
 
  private:
+  struct Batch {
+    std::span<const Arc<W>> arcs;
+    ArcIndex first_number;
+    RowRange rows{};
+  };
+
   template <class Visit>
-  void visit_batch(std::size_t batch, const Visit& visit) const {
+  void visit_batch(const Batch& batch, const Visit& visit) const {
     const bool mirror = mirror_;
-    for (const Arc<W>& arc : batches_[batch]) {
-      visit(arc);
+    ArcIndex number = batch.first_number;
+    for (const Arc<W>& arc : batch.arcs) {
+      visit(arc, number);
       if (mirror && arc.tail != arc.head) {
-        visit(Arc<W>{arc.head, arc.tail, arc.weight});
+        visit(Arc<W>{arc.head, arc.tail, arc.weight}, number);
       }
+      ++number;
     }
   }
 
-  std::span<const std::span<const Arc<W>>> batches_;
+  std::vector<Batch> batches_;
   bool mirror_;
-  std::vector<RowRange> rows_;
   ArcIndex arc_count_ = 0;
 };
+
+/// A row's cursor is in turn its degree, its start, and its end, which is the next row's offset.
+template <Weight W>
+class CountingSort {
+ public:
+  /// Leaves each cursor at its row's start.
+  CountingSort(Vertex vertex_count, const ArcSource<W>& source, const BuildOptions& options)
+      : source_(source),
+        options_(options),
+        csr_(vertex_count, source.arc_count()),
+        cursors_(csr_.offsets.subspan(1)),
+        parts_(std::clamp<std::size_t>(source.arc_count() / min_arcs_per_thread, 1,
+                                       thread_count(options.threads))) {
+    if (options.positions) {
+      csr_.allocate_positions(options.positions->count);
+    }
+    csr_.offsets[0] = 0;
+    const auto rows_of = [&](std::size_t part) {
+      return RowRange{static_cast<Vertex>(vertex_count * part / parts_),
+                      static_cast<Vertex>(vertex_count * (part + 1) / parts_)};
+    };
+    std::vector<ArcIndex> part_starts(parts_);
+    parallel_for(parts_, options.threads, [&](std::size_t part) {
+      const std::span degrees = cursors_of(rows_of(part));
+      std::ranges::fill(degrees, 0);
+      source.visit_rows(
+          rows_of(part),
+          [cursors = cursors_](const Arc<W>& arc, ArcIndex /*number*/) { ++cursors[arc.tail]; });
+      part_starts[part] = std::reduce(degrees.begin(), degrees.end());
+    });
+    std::exclusive_scan(part_starts.begin(), part_starts.end(), part_starts.begin(), ArcIndex{0});
+    parallel_for(parts_, options.threads, [&](std::size_t part) {
+      const std::span degrees = cursors_of(rows_of(part));
+      std::exclusive_scan(degrees.begin(), degrees.end(), degrees.begin(), part_starts[part]);
+    });
+  }
+
+  /// Fills the next rows, up to the first that starts at or after `slot`, and returns that one.
+  Vertex fill_until(ArcIndex slot) {
+    const ArcIndex first_slot = csr_.offsets[filled_rows_];
+    std::vector<Vertex> bounds{filled_rows_};
+    for (std::size_t part = 1; part <= parts_; ++part) {
+      const ArcIndex end = first_slot + ((std::max(slot, first_slot) - first_slot) * part / parts_);
+      bounds.push_back(static_cast<Vertex>(
+          std::ranges::lower_bound(cursors_.subspan(filled_rows_), end) - cursors_.begin()));
+    }
+    parallel_for(parts_, options_.threads,
+                 [&](std::size_t part) { fill({bounds[part], bounds[part + 1]}); });
+    filled_rows_ = bounds.back();
+    return filled_rows_;
+  }
+
+  [[nodiscard]] Graph<W> finish() && {
+    fill_until(source_.arc_count());
+    return std::move(csr_).into_graph();
+  }
+
+ private:
+  [[nodiscard]] std::span<ArcIndex> cursors_of(RowRange rows) const {
+    return cursors_.subspan(rows.begin, rows.end - rows.begin);
+  }
+
+  void fill(RowRange rows) {
+    const auto place = [cursors = cursors_, heads = csr_.heads,
+                        weights = csr_.weights](const Arc<W>& arc) {
+      const ArcIndex slot = cursors[arc.tail]++;
+      heads[slot] = arc.head;
+      weights[slot] = arc.weight;
+      return slot;
+    };
+    if (!options_.positions) {
+      source_.visit_rows(rows, [&](const Arc<W>& arc, ArcIndex /*number*/) { place(arc); });
+      return;
+    }
+    const std::span given = options_.positions->of_arcs;
+    source_.visit_rows(rows, [&](const Arc<W>& arc, ArcIndex number) {
+      csr_.positions[place(arc)] = given.empty() ? number : given[number];
+    });
+  }
+
+  const ArcSource<W>& source_;
+  const BuildOptions& options_;
+  CsrBuffers<W> csr_;
+  std::span<ArcIndex> cursors_;
+  std::size_t parts_;
+  Vertex filled_rows_ = 0;
+};
+
+/// Without a branch, which shuffled arcs would mispredict.
+template <Weight W>
+void drop_rows_below(std::vector<Arc<W>>& arcs, Vertex row) {
+  std::size_t kept = 0;
+  for (const Arc<W> arc : arcs) {
+    arcs[kept] = arc;
+    kept += arc.tail >= row ? 1 : 0;
+  }
+  shrink_in_place(arcs, kept);
+}
 
 }  // namespace
 
@@ -94,6 +209,7 @@ struct CsrBuffers<W>::Storage {
   std::unique_ptr<ArcIndex[]> offsets;
   std::unique_ptr<Vertex[]> heads;
   std::unique_ptr<W[]> weights;
+  std::unique_ptr<ArcIndex[]> positions;
 };
 
 template <Weight W>
@@ -115,46 +231,53 @@ CsrBuffers<W>::CsrBuffers(Vertex vertex_count, ArcIndex arc_count) {
 }
 
 template <Weight W>
+void CsrBuffers<W>::allocate_positions(ArcIndex position_count) {
+  require_host_memory(
+      static_cast<double>(offsets.size_bytes()) +
+          (static_cast<double>(heads.size()) * (sizeof(Vertex) + sizeof(W) + sizeof(ArcIndex))),
+      concat("a graph of ", heads.size(), " arcs with their positions"));
+  storage_->positions = std::make_unique_for_overwrite<ArcIndex[]>(heads.size());
+  positions = {storage_->positions.get(), heads.size()};
+  prefer_huge_pages(std::as_writable_bytes(positions));
+  position_count_ = position_count;
+}
+
+template <Weight W>
 Graph<W> CsrBuffers<W>::into_graph() && {
-  return Graph<W>(offsets, heads, weights, std::move(storage_));
+  Graph<W> graph(offsets, heads, weights, std::move(storage_));
+  graph.arc_positions_ = positions;
+  graph.position_count_ = position_count_;
+  return graph;
 }
 
 template <Weight W>
 Graph<W> build_graph(Vertex vertex_count, std::span<const std::span<const Arc<W>>> batches,
                      const BuildOptions& options) {
   const ArcSource<W> source(batches, options);
-  CsrBuffers<W> csr(vertex_count, source.arc_count());
-  const std::size_t parts = std::clamp<std::size_t>(source.arc_count() / min_arcs_per_thread, 1,
-                                                    thread_count(options.threads));
-  const auto rows_of = [&](std::size_t part) {
-    return RowRange{static_cast<Vertex>(vertex_count * part / parts),
-                    static_cast<Vertex>(vertex_count * (part + 1) / parts)};
-  };
-  // A row's cursor is in turn its degree, its start, and its end, which is the next row's offset.
-  csr.offsets[0] = 0;
-  const std::span cursors = csr.offsets.subspan(1);
+  return CountingSort<W>(vertex_count, source, options).finish();
+}
 
-  std::vector<ArcIndex> part_starts(parts);
-  parallel_for(parts, options.threads, [&](std::size_t part) {
-    const RowRange rows = rows_of(part);
-    const std::span degrees = cursors.subspan(rows.begin, rows.end - rows.begin);
-    std::ranges::fill(degrees, 0);
-    source.visit_rows(rows, [&](const Arc<W>& arc) { ++cursors[arc.tail]; });
-    part_starts[part] = std::reduce(degrees.begin(), degrees.end());
-  });
-  std::exclusive_scan(part_starts.begin(), part_starts.end(), part_starts.begin(), ArcIndex{0});
-
-  parallel_for(parts, options.threads, [&](std::size_t part) {
-    const RowRange rows = rows_of(part);
-    const std::span degrees = cursors.subspan(rows.begin, rows.end - rows.begin);
-    std::exclusive_scan(degrees.begin(), degrees.end(), degrees.begin(), part_starts[part]);
-    source.visit_rows(rows, [&](const Arc<W>& arc) {
-      const ArcIndex slot = cursors[arc.tail]++;
-      csr.heads[slot] = arc.head;
-      csr.weights[slot] = arc.weight;
+// Listed arcs take up to 1.5 times the graph's memory. Dropping them when two thirds are in place
+// keeps the sum below 2.2 times, and leaves only a third to be searched again.
+template <Weight W>
+Graph<W> build_graph_consuming(Vertex vertex_count, std::vector<std::vector<Arc<W>>> batches,
+                               const BuildOptions& options) {
+  ArcSource<W> source(std::vector<std::span<const Arc<W>>>(batches.begin(), batches.end()),
+                      options);
+  CountingSort<W> sort(vertex_count, source, options);
+  // A mirrored arc is needed until both its rows are filled, and positions go by the arcs' numbers.
+  if (!options.mirror && !options.positions) {
+    const Vertex filled = sort.fill_until(source.arc_count() / 3 * 2);
+    parallel_for(batches.size(), options.threads, [&](std::size_t batch) {
+      if (const RowRange rows = source.rows_of(batch); rows.end <= filled) {
+        shrink_in_place(batches[batch], 0);
+      } else if (rows.begin < filled) {
+        drop_rows_below(batches[batch], filled);
+      }
+      source.shorten(batch, batches[batch].size());
     });
-  });
-  return std::move(csr).into_graph();
+  }
+  return std::move(sort).finish();
 }
 
 template <Weight W>
@@ -164,14 +287,19 @@ Graph<W> reorient(const Graph<W>& graph, Orientation orientation) {
   for_each_arc(graph,
                [&](const Arc<W>& arc) { reversed.push_back({arc.head, arc.tail, arc.weight}); });
   const std::span<const Arc<W>> batch = reversed;
-  return build_graph<W>(graph.vertex_count(), {&batch, 1},
-                        {.mirror = orientation == Orientation::both_ways});
+  BuildOptions options{.mirror = orientation == Orientation::both_ways};
+  if (graph.position_count() > 0) {
+    options.positions = InputPositions{graph.position_count(), graph.arc_positions()};
+  }
+  return build_graph<W>(graph.vertex_count(), {&batch, 1}, options);
 }
 
-#define GPUSSSP_INSTANTIATE(W)                                                    \
-  template Graph<W> reorient(const Graph<W>&, Orientation);                       \
-  template class CsrBuffers<W>;                                                   \
-  template Graph<W> build_graph(Vertex, std::span<const std::span<const Arc<W>>>, \
+#define GPUSSSP_INSTANTIATE(W)                                                      \
+  template Graph<W> reorient(const Graph<W>&, Orientation);                         \
+  template Graph<W> build_graph_consuming(Vertex, std::vector<std::vector<Arc<W>>>, \
+                                          const BuildOptions&);                     \
+  template class CsrBuffers<W>;                                                     \
+  template Graph<W> build_graph(Vertex, std::span<const std::span<const Arc<W>>>,   \
                                 const BuildOptions&);
 GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
 

@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
+#include <vector>
 
 #include <gpusssp/graph.hpp>
 #include <gpusssp/types.hpp>
@@ -17,22 +19,35 @@ class CsrBuffers {
   /// Throws OutOfHostMemory rather than allocate more than there is.
   CsrBuffers(Vertex vertex_count, ArcIndex arc_count);
 
+  /// Adds `positions`, for an input of `position_count` rows.
+  void allocate_positions(ArcIndex position_count);
+
   /// The caller vouches for the contents.
   [[nodiscard]] Graph<W> into_graph() &&;
 
   std::span<ArcIndex> offsets;
   std::span<Vertex> heads;
   std::span<W> weights;
+  std::span<ArcIndex> positions;
 
  private:
   struct Storage;
   std::shared_ptr<Storage> storage_;
+  ArcIndex position_count_ = 0;
+};
+
+/// Where the arcs to be sorted stood in the input.
+struct InputPositions {
+  ArcIndex count = 0;
+  /// One for each arc. If there are none, each arc's position is its own number.
+  std::span<const ArcIndex> of_arcs{};
 };
 
 struct BuildOptions {
   /// Adds the reverse of every arc but a self-loop.
   bool mirror = false;
   unsigned threads = 0;
+  std::optional<InputPositions> positions = std::nullopt;
 };
 
 /// A stable counting sort by tail, so the graph is the same for any number of threads.
@@ -42,9 +57,15 @@ template <Weight W>
                                    std::span<const std::span<const Arc<W>>> batches,
                                    const BuildOptions& options = {});
 
+/// The same, but gives the batches' memory back as the graph fills, to lower the peak.
+template <Weight W>
+[[nodiscard]] Graph<W> build_graph_consuming(Vertex vertex_count,
+                                             std::vector<std::vector<Arc<W>>> batches,
+                                             const BuildOptions& options);
+
 enum class Orientation : std::uint8_t { reversed, both_ways };
 
-/// A copy of the graph's arcs, turned round or mirrored.
+/// A copy of the graph's arcs, turned round or mirrored. They keep their positions.
 template <Weight W>
 [[nodiscard]] Graph<W> reorient(const Graph<W>& graph, Orientation orientation);
 

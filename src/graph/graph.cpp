@@ -36,7 +36,8 @@ void check_offsets(std::span<const ArcIndex> offsets, ArcIndex arc_count) {
 }  // namespace
 
 template <Weight W>
-Graph<W> Graph<W>::from_arcs(Vertex vertex_count, std::span<const Arc<W>> arcs) {
+Graph<W> Graph<W>::from_arcs(Vertex vertex_count, std::span<const Arc<W>> arcs,
+                             ArcPositions positions) {
   detail::check_vertex_count(vertex_count);
   detail::parallel_slices(arcs.size(), 0, [&](std::size_t begin, std::size_t end) {
     for (std::size_t arc = begin; arc < end; ++arc) {
@@ -45,7 +46,11 @@ Graph<W> Graph<W>::from_arcs(Vertex vertex_count, std::span<const Arc<W>> arcs) 
       detail::check_weight(arcs[arc].weight, arc);
     }
   });
-  return detail::build_graph<W>(vertex_count, {&arcs, 1});
+  detail::BuildOptions options;
+  if (positions == ArcPositions::keep) {
+    options.positions = detail::InputPositions{arcs.size()};
+  }
+  return detail::build_graph<W>(vertex_count, {&arcs, 1}, options);
 }
 
 template <Weight W>

@@ -5,7 +5,7 @@
 #include <gpusssp/error.hpp>
 
 #include "graph/checks.hpp"
-#include "support/text.hpp"
+#include "support/message.hpp"
 
 namespace gpusssp {
 
@@ -15,7 +15,8 @@ using detail::quote;
 VertexIds::VertexIds(Vertex vertex_count, std::shared_ptr<const Labels> labels, IdBase base)
     : vertex_count_(vertex_count), labels_(std::move(labels)), base_(base == IdBase::one ? 1 : 0) {
   if (labels_ && base == IdBase::one) {
-    throw InputError("--one-based does not apply: this graph's vertices go by their labels");
+    throw InputError(detail::message(Option::one_based,
+                                     " does not apply: this graph's vertices go by their labels"));
   }
 }
 

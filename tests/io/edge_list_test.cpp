@@ -88,10 +88,11 @@ TEST_CASE("a broken or ambiguous edge list is refused", "[io]") {
                     {"1 2 1,5\n", "has a comma"},
                     {"# c\n1,2,3\n\"2,3,4\n", "line 3: a quote is not closed"},
                     {"a,b,1\nb,c\x1a,1\n", "control character"},
-                    {"id,from,to,length\n1,7,8,3\n", "4 columns; choose among them with --columns"},
+                    {"id,from,to,length\n1,7,8,3\n",
+                     "4 columns; choose among them with ReadOptions::columns"},
                     {"id,from,to\n1,7,8\n", "'from' in column 2"},
                     {"target,source,w\n1,7,8\n", "'target' in column 1"},
-                    {"a,b\nc,d\n", "pass --header or --no-header"},
+                    {"a,b\nc,d\n", "header = true or ReadOptions::header = false"},
                     {"3 2\n1 2\n2 3\n", "may give the graph's size"},
                     {"3 3 2\n1 2 5\n2 3 5\n", "may give the graph's size"},
                     {"3 3\n2 3\n1 3\n1 2\n", "may give the graph's size"},
@@ -112,14 +113,15 @@ TEST_CASE("what an edge list's reader assumes, it says", "[io]") {
   CHECK_THAT(notices("1;2;1.200\n"), ContainsSubstring("decimal point"));
   CHECK(notices("1;2;1.200\n2;1;0.5\n").empty());
   CHECK_THAT(notices("1 2 3\n2.0 1 3\n"), ContainsSubstring("text such as '2.0'"));
-  CHECK_THAT(notices("# Undirected graph\n1 2 3\n"), ContainsSubstring("--undirected"));
+  CHECK_THAT(notices("# Undirected graph\n1 2 3\n"), ContainsSubstring("Direction::undirected"));
 }
 
 TEST_CASE("an LDBC edge list needs a direction, and takes vertices from beside it", "[io]") {
   ScratchFolder folder;
   const auto edges = folder.write("graph.e", "1 3 0.5\n");
   const auto read = [&] { return read_graph_file(edges, {.direction = Direction::directed}); };
-  CHECK_THROWS_WITH(read_graph_file(edges), ContainsSubstring("--directed or --undirected"));
+  CHECK_THROWS_WITH(read_graph_file(edges),
+                    ContainsSubstring("Direction::directed or Direction::undirected"));
   CHECK_THAT(read().notices.at(0), ContainsSubstring("no .v file"));
   folder.write("graph.v", "1\n2\n3\n9\n");
   CHECK(spell(read().graph) == "4 f64 1>3:0.5");

@@ -41,7 +41,7 @@ TEST_CASE("Galois weights are integers unless the caller says otherwise", "[io]"
       });
   CHECK(read_bytes("binary.gr", one_arc(pack<U32>({7}))).notices.empty());
   CHECK_THAT(read_bytes("binary.gr", one_arc(pack<float>({0.5}))).notices.at(0),
-             ContainsSubstring("--weight-type f32"));
+             ContainsSubstring("weight_type = f32"));
 }
 
 TEST_CASE("a broken Galois file is refused", "[io]") {

@@ -108,7 +108,7 @@ TEST_CASE("writing says what a format cannot hold", "[io]") {
 
   const std::vector notices = write_graph(folder / "g.gr", graph);
   REQUIRE(notices.size() == 2);
-  CHECK_THAT(notices[0], ContainsSubstring("--weight-type f64"));
+  CHECK_THAT(notices[0], ContainsSubstring("weight_type = f64"));
   CHECK_THAT(notices[1], ContainsSubstring("g.gr.labels"));
   CHECK(spell(read_graph<double>(folder / "g.gr", {.labels = folder / "g.gr.labels"})) ==
         "3 f64 a>b:0.5");

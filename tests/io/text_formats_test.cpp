@@ -46,7 +46,7 @@ TEST_CASE("broken DIMACS is refused with its line and cause", "[io]") {
           {"p sp 2 2\na 1 2 3\n", "declares 2 arcs, but the file has 1"},
           {"p sp 2 0\na 1 2 3\n", "declares 0 arcs, but the file has 1"},
           {"p sp 4000000000 999999999999\na 1 2 3\na 2 3 4\n", "declares 999999999999 arcs"},
-          {"1 2 3\n2 3 4\n", "name its --format"},
+          {"1 2 3\n2 3 4\n", "name its ReadOptions::format"},
           {"\xFF\xFEp\0 \0"sv, "UTF-16"},
           {"PK\3\4\0\0"sv, "unpack an archive"},
           {"p sp 1 0\n", "apply to edge lists", {.header = true}},
@@ -144,7 +144,7 @@ TEST_CASE("Matrix Market entries are arcs from row to column", "[io]") {
            "line 3: unexpected '3'"},
           {"%%MatrixMarket matrix coordinate real general\n2 3 0\n", "not square"},
           {"%%MatrixMarket matrix coordinate real general\n", "ends before the size line"},
-          {"%%MatrixMarket matrix coordinate real skew-symmetric\n2 2 1\n2 1 4\n", "--unweighted"},
+          {"%%MatrixMarket matrix coordinate real skew-symmetric\n2 2 1\n2 1 4\n", "::unweighted"},
           {"%%MatrixMarket matrix array real general\n1 1\n0\n", "dense"},
       });
 }

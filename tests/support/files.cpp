@@ -31,6 +31,14 @@ fs::path data_file(const fs::path& name) {
   return environment_or("GPUSSSP_DATA_DIR", GPUSSSP_SOURCE_DIR "/data") / name;
 }
 
+std::filesystem::path source_file(const std::filesystem::path& name) {
+  std::filesystem::path path = GPUSSSP_SOURCE_DIR / name;
+  if (!std::filesystem::exists(path)) {
+    SKIP(path << " is absent");
+  }
+  return path;
+}
+
 std::string contents_of(const fs::path& path) {
   const std::ifstream file(path, std::ios::binary);
   if (!file) {

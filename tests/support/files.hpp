@@ -14,6 +14,9 @@ namespace gpusssp::test {
 /// A file under GPUSSSP_DATA_DIR, by default the project's data/.
 [[nodiscard]] std::filesystem::path data_file(const std::filesystem::path& name);
 
+/// A file of the project's source. Skips the running test on a machine that lacks it.
+[[nodiscard]] std::filesystem::path source_file(const std::filesystem::path& name);
+
 [[nodiscard]] std::string contents_of(const std::filesystem::path& path);
 
 /// A fresh folder that goes when the object does.

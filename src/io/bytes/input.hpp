@@ -11,7 +11,7 @@
 #include <gpusssp/error.hpp>
 
 #include "io/bytes/decompressor.hpp"
-#include "support/text.hpp"
+#include "support/message.hpp"
 
 namespace gpusssp::detail::io {
 
@@ -57,8 +57,8 @@ class Input {
 /// An InputError that knows its line.
 class LineError : public InputError {
  public:
-  LineError(std::uint64_t line, std::string_view cause)
-      : InputError(concat("line ", line, ": ", cause)) {}
+  LineError(std::uint64_t line, const Message& cause)
+      : InputError(detail::message("line ", line, ": ", cause)) {}
 };
 
 /// Calls `read(input)` on the opened file, and puts the file's name before any InputError.
@@ -69,9 +69,9 @@ auto read_file(const std::filesystem::path& path, const Read& read) {
     Input input = Input::open(path);
     return read(input);
   } catch (const LineError& error) {
-    throw InputError(concat(name, ", ", error.what()));
+    throw InputError(message(name, ", ", error.message()));
   } catch (const InputError& error) {
-    throw InputError(concat(name, ": ", error.what()));
+    throw InputError(message(name, ": ", error.message()));
   }
 }
 

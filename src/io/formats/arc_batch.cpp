@@ -84,11 +84,14 @@ GraphFile assemble(ListedArcs listed, Format format, const ReadOptions& options)
                [&](std::size_t index) { batches[index].widen(type); });
 
   const Direction direction = options.direction.value_or(listed.direction);
+  BuildOptions build{direction == Direction::undirected, options.threads};
+  if (options.arc_positions == ArcPositions::keep) {
+    build.positions = InputPositions{listed.arc_count()};
+  }
   AnyGraph graph = with_weight_type(type, [&]<Weight W>(W /*type*/) -> AnyGraph {
-    std::vector<std::span<const Arc<W>>> arcs(batches.size());
-    std::ranges::transform(batches, arcs.begin(), &ArcBatch::arcs<W>);
-    const Graph<W> numbered = build_graph<W>(listed.vertex_count, arcs,
-                                             {direction == Direction::undirected, options.threads});
+    std::vector<std::vector<Arc<W>>> arcs(batches.size());
+    std::ranges::transform(batches, arcs.begin(), &ArcBatch::take_arcs<W>);
+    const Graph<W> numbered = build_graph_consuming<W>(listed.vertex_count, std::move(arcs), build);
     return listed.labels ? numbered.with_labels(std::move(*listed.labels)) : numbered;
   });
   return {std::move(graph), format, direction, std::move(listed.notices)};

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -65,8 +66,8 @@ class ArcBatch {
   }
 
   template <Weight W>
-  [[nodiscard]] std::span<const Arc<W>> arcs() const {
-    return std::get<Arcs<W>>(arcs_);
+  [[nodiscard]] std::vector<Arc<W>> take_arcs() {
+    return std::move(std::get<Arcs<W>>(arcs_));
   }
 
  private:

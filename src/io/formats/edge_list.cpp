@@ -35,8 +35,8 @@ class EdgeListReader {
 
   ListedArcs read() && {
     if (extension_ == ".e" && !options_.direction) {
-      throw InputError(
-          "an LDBC .e file does not give its direction; pass --directed or --undirected");
+      throw InputError(message("an LDBC .e file does not give its direction; pass ",
+                               Option::directed, " or ", Option::undirected));
     }
     read_opening_comments();
     read_layout();
@@ -77,9 +77,8 @@ class EdgeListReader {
       throw InputError("the two sides of a KONECT bipartite graph use the same ids; renumber one");
     }
     if (word == "undirected" && !options_.direction) {
-      notice(
-          "a comment calls the graph undirected, but its arcs were read as directed; pass "
-          "--undirected to mirror them");
+      notice("a comment calls the graph undirected, but its arcs were read as directed; pass ",
+             Option::undirected, " to mirror them");
     }
   }
 
@@ -139,10 +138,11 @@ class EdgeListReader {
     }
     const std::size_t width = layout_.first_row.size();
     if (cells.size() < width || filled_width(cells) > width) {
-      throw InputError(
-          concat("this row has ", filled_width(cells), " columns, but line ",
-                 layout_.first_row_line, " has ", width,
-                 format_was_guessed() ? "; if this is no edge list, name its --format" : ""));
+      throw InputError(message("this row has ", filled_width(cells), " columns, but line ",
+                               layout_.first_row_line, " has ", width,
+                               format_was_guessed()
+                                   ? message("; if this is no edge list, name its ", Option::format)
+                                   : Message()));
     }
     part.arcs.add(labels_.code_of(cells[layout_.tail_column]),
                   labels_.code_of(cells[layout_.head_column]),
@@ -188,8 +188,9 @@ class EdgeListReader {
                           (sizes[1] == entries || 2 * sizes[1] == entries);
     if (rows > 1 && (counts_rows || is_metis) && largest_later_code() <= sizes[0]) {
       throw LineError(layout_.first_row_line,
-                      "this row may give the graph's size or be an arc; pass --header to skip it, "
-                      "--no-header to keep it, or name another --format");
+                      message("this row may give the graph's size or be an arc; pass ",
+                              Option::header, " to skip it, ", Option::no_header,
+                              " to keep it, or name another ", Option::format));
     }
   }
 
@@ -262,7 +263,10 @@ class EdgeListReader {
     return !options_.format && !is_edge_list_extension(extension_);
   }
 
-  void notice(std::string text) { listed_.notices.push_back(std::move(text)); }
+  template <class... Parts>
+  void notice(const Parts&... parts) {
+    listed_.notices.push_back(message(parts...).text(options_.wording));
+  }
 
   TextInput& text_;
   const fs::path& path_;

@@ -22,7 +22,7 @@ Row cells_of(const SampleLine& line, char delimiter) {
     const std::span cells = splitter.split(line.text);
     return {cells.begin(), cells.end()};
   } catch (const InputError& cause) {
-    throw LineError(line.number, cause.what());
+    throw LineError(line.number, cause.message());
   }
 }
 
@@ -49,7 +49,7 @@ std::size_t find_column(const std::string& column, const Row& first_row) {
 
 void take_given_columns(EdgeListLayout& layout, const std::vector<std::string>& columns) {
   if (columns.size() != 2 && columns.size() != weighted_width) {
-    throw InputError("--columns takes FROM,TO or FROM,TO,WEIGHT");
+    throw InputError(message(Option::columns, " takes FROM,TO or FROM,TO,WEIGHT"));
   }
   layout.tail_column = find_column(columns[0], layout.first_row);
   layout.head_column = find_column(columns[1], layout.first_row);
@@ -58,7 +58,7 @@ void take_given_columns(EdgeListLayout& layout, const std::vector<std::string>& 
   }
   if (layout.tail_column == layout.head_column || layout.weight_column == layout.tail_column ||
       layout.weight_column == layout.head_column) {
-    throw InputError("--columns names one column twice");
+    throw InputError(message(Option::columns, " names one column twice"));
   }
 }
 
@@ -73,9 +73,9 @@ void take_default_columns(EdgeListLayout& layout) {
     throw InputError("an edge list needs two columns, between commas, semicolons, tabs or spaces");
   }
   if (width > weighted_width) {
-    throw InputError(concat("there are ", width,
-                            " columns; choose among them with --columns "
-                            "FROM,TO[,WEIGHT], or name another --format"));
+    throw InputError(message("there are ", width, " columns; choose among them with ",
+                             Remedy{Option::columns, "FROM,TO,WEIGHT"}, ", or name another ",
+                             Option::format));
   }
   if (width == weighted_width) {
     layout.weight_column = 2;
@@ -87,8 +87,9 @@ void check_default_order(const Row& header) {
   for (std::size_t column = 0; column < header.size(); ++column) {
     if ((column != 0 && is_tail_word(header[column])) ||
         (column != 1 && is_head_word(header[column])) || (column == 0 && header[0].empty())) {
-      throw InputError(concat("the header has ", quote(header[column]), " in column ", column + 1,
-                              "; say which columns to use with --columns FROM,TO[,WEIGHT]"));
+      throw InputError(message("the header has ", quote(header[column]), " in column ", column + 1,
+                               "; say which columns to use with ",
+                               Remedy{Option::columns, "FROM,TO,WEIGHT"}));
     }
   }
 }
@@ -124,7 +125,8 @@ bool first_row_is_header(const EdgeListLayout& layout, std::span<const Row> late
   if (!any_later_end([](const std::string& label) { return !is_number(label); })) {
     return true;
   }
-  throw InputError("this row may be a header or an arc; pass --header or --no-header");
+  throw InputError(message("this row may be a header or an arc; pass ", Option::header, " or ",
+                           Option::no_header));
 }
 
 bool points_could_group_thousands(std::span<const Row> rows, std::size_t column) {
@@ -158,7 +160,7 @@ EdgeListLayout detect_layout(std::span<const SampleLine> sample, const ReadOptio
   try {
     const bool names_columns = !std::ranges::all_of(options.columns, is_position);
     if (names_columns && options.header == false) {
-      throw InputError("without a header, --columns must give positions");
+      throw InputError(message("without a header, ", Option::columns, " must give positions"));
     }
     if (options.columns.empty()) {
       take_default_columns(layout);
@@ -171,7 +173,7 @@ EdgeListLayout detect_layout(std::span<const SampleLine> sample, const ReadOptio
       check_default_order(layout.first_row);
     }
   } catch (const InputError& cause) {
-    throw LineError(layout.first_row_line, cause.what());
+    throw LineError(layout.first_row_line, cause.message());
   }
   layout.may_group_thousands = layout.delimiter == ';' && layout.weight_column &&
                                points_could_group_thousands(rows, *layout.weight_column);

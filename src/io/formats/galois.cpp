@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 #include <functional>
+#include <numeric>
 #include <type_traits>
 #include <utility>
 #include <variant>
@@ -92,6 +93,10 @@ class Reader {
           concat("the file holds more than the ", claim(), " that its header declares"));
     }
     static_cast<void>(Graph<W>::view(csr.offsets, csr.heads, csr.weights));  // checks them
+    if (options_.arc_positions == ArcPositions::keep) {
+      csr.allocate_positions(header_.arc_count);
+      std::iota(csr.positions.begin(), csr.positions.end(), ArcIndex{0});
+    }
     return std::move(csr).into_graph();
   }
 
@@ -120,9 +125,9 @@ class Reader {
                                                [](Real weight) { return std::fpclassify(weight); });
     if (subnormals >
         std::ranges::count_if(sample, [](Real weight) { return std::isnormal(weight); })) {
-      throw InputError(
-          concat("the weights are stored as integers, not as ", name_of(weight_type_of<Real>),
-                 "; read them without --weight-type, or convert the file through a text format"));
+      throw InputError(message("the weights are stored as integers, not as ",
+                               name_of(weight_type_of<Real>), "; read them without ",
+                               Option::weight_type, ", or convert the file through a text format"));
     }
   }
 
@@ -139,9 +144,10 @@ class Reader {
     }
     if (any_positive) {
       notices.push_back(
-          concat("the weights were read as integers, but look like the bits of reals; "
-                 "if they are, pass --weight-type ",
-                 name_of(weight_type_of<Real>)));
+          message("the weights were read as integers, but look like the bits of reals; "
+                  "if they are, pass ",
+                  Remedy{Option::weight_type, concat(name_of(weight_type_of<Real>))})
+              .text(options_.wording));
     }
   }
 

@@ -15,7 +15,8 @@ Labels read_labels(const std::filesystem::path& path) {
     Labels labels = Labels::from_texts(lines);
     for (Vertex vertex = 0; vertex < lines.size(); ++vertex) {
       if (vertex >= labels.size() || labels[vertex] != lines[vertex]) {
-        throw LineError(vertex + 1, "labels must be distinct and in order, as convert writes them");
+        throw LineError(vertex + 1,
+                        message("labels must be distinct and in order, as convert writes them"));
       }
     }
     return labels;

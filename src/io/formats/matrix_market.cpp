@@ -47,10 +47,12 @@ Banner parse_banner(Fields fields, bool unweighted) {
       keyword(fields, "symmetry", {"general", "symmetric", "skew-symmetric", "hermitian"});
   fields.expect_end();
   if (field == "complex" && !unweighted) {
-    throw InputError("complex values cannot be weights; --unweighted ignores them");
+    throw InputError(
+        message("complex values cannot be weights; ", Option::unweighted, " ignores them"));
   }
   if (symmetry == "skew-symmetric" && !unweighted) {
-    throw InputError("a skew-symmetric matrix has negative values; --unweighted ignores them");
+    throw InputError(message("a skew-symmetric matrix has negative values; ", Option::unweighted,
+                             " ignores them"));
   }
 
   Banner banner;

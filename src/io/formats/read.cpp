@@ -11,11 +11,11 @@ namespace {
 
 void check_options_apply(Format format, const ReadOptions& options) {
   if (format != Format::edges && (!options.columns.empty() || options.header)) {
-    throw InputError(concat("--columns, --header and --no-header apply to edge lists, and this is ",
-                            name_of(format)));
+    throw InputError(message(Option::columns, ", ", Option::header, " and ", Option::no_header,
+                             " apply to edge lists, and this is ", name_of(format)));
   }
   if (format == Format::edges && options.labels) {
-    throw InputError("--labels does not apply to an edge list, which has its own");
+    throw InputError(message(Option::labels, " does not apply to an edge list, which has its own"));
   }
 }
 
@@ -24,8 +24,8 @@ ListedArcs read_presumed_metis(TextInput& text, const ReadOptions& options) {
   try {
     return read_metis(text, options);
   } catch (const InputError& error) {
-    throw InputError(concat("there is no DIMACS or PACE problem line, and as METIS it fails (",
-                            error.what(), "); name its --format"));
+    throw InputError(message("there is no DIMACS or PACE problem line, and as METIS it fails (",
+                             error.message(), "); name its ", Option::format));
   }
 }
 

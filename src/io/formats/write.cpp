@@ -11,6 +11,7 @@ namespace {
 
 namespace io = detail::io;
 using detail::concat;
+using detail::message;
 
 std::string extension_of(const std::filesystem::path& path) {
   return detail::lower_case(path.extension().string());
@@ -30,8 +31,9 @@ Format format_by_extension(const std::filesystem::path& path) {
   if (extension == ".txt" || io::is_edge_list_extension(extension)) {
     return Format::edges;
   }
-  throw InputError(concat("cannot tell a format from the name ", path.string(),
-                          "; use .gr, .dimacs, .mtx, .csv or .tsv, or name one with --to"));
+  throw InputError(message("cannot tell a format from the name ", path.string(),
+                           "; use .gr, .dimacs, .mtx, .csv or .tsv, or name one with ",
+                           Option::output_format));
 }
 
 template <Weight W>
@@ -44,12 +46,13 @@ std::uint64_t count_isolated(const Graph<W>& graph) {
 
 /// What a plain read of the file would not bring back.
 template <Weight W>
-std::vector<std::string> losses(const Graph<W>& graph, Format format) {
+std::vector<std::string> losses(const Graph<W>& graph, Format format, Wording wording) {
   std::vector<std::string> notices;
   if (std::is_same_v<W, float> || (std::is_same_v<W, double> && format == Format::galois)) {
-    const std::string_view type = name_of(weight_type_of<W>);
-    notices.push_back(concat("the file cannot say that its weights are ", type,
-                             "; read it with --weight-type ", type));
+    const std::string type(name_of(weight_type_of<W>));
+    notices.push_back(message("the file cannot say that its weights are ", type, "; read it with ",
+                              Remedy{Option::weight_type, type})
+                          .text(wording));
   }
   if (const std::uint64_t isolated = format == Format::edges ? count_isolated(graph) : 0) {
     notices.push_back(concat("an edge list cannot hold isolated vertices; left out: ", isolated));
@@ -70,7 +73,8 @@ Format output_format(const std::filesystem::path& path, const WriteOptions& opti
 std::vector<std::string> write_graph(const std::filesystem::path& path, const AnyGraph& graph,
                                      const WriteOptions& options) {
   const Format format = output_format(path, options);
-  std::vector notices = std::visit([&](const auto& typed) { return losses(typed, format); }, graph);
+  std::vector notices =
+      std::visit([&](const auto& typed) { return losses(typed, format, options.wording); }, graph);
 
   const auto labels = std::visit([](const auto& typed) { return typed.labels(); }, graph);
   std::optional<io::OutputFile> labels_file;
@@ -83,10 +87,10 @@ std::vector<std::string> write_graph(const std::filesystem::path& path, const An
     const std::string labels_path = path.string() + ".labels";
     io::write_labels(labels_file.emplace(labels_path, options.stop), *labels);
     labels_file->flush();
-    notices.push_back(
-        concat("the file numbers the vertices in the order of their labels; read it "
-               "with --labels ",
-               labels_path, " to have the labels back"));
+    notices.push_back(message("the file numbers the vertices in the order of their labels; read it "
+                              "with ",
+                              Remedy{Option::labels, labels_path}, " to have the labels back")
+                          .text(options.wording));
   }
 
   io::OutputFile file(path, options.stop);

@@ -59,9 +59,10 @@ double to_float64(Distance<W> distance) {
   }
   if constexpr (std::is_integral_v<W>) {
     if (distance > std::uint64_t{1} << 53) {
-      throw InputError(concat("the distance ", distance,
-                              " is above 2^53, where float64 is not "
-                              "exact; pass --npy-type uint64"));
+      throw InputError(message("the distance ", distance,
+                               " is above 2^53, where float64 is not "
+                               "exact; pass ",
+                               Option::npy_uint64));
     }
   }
   return static_cast<double>(distance);

@@ -22,7 +22,7 @@ struct ChunkReport {
   try {
     std::rethrow_exception(error);
   } catch (const InputError& cause) {
-    throw LineError(line, cause.what());
+    throw LineError(line, cause.message());
   }
 }
 
@@ -69,7 +69,7 @@ bool TextInput::read_until(const std::function<bool(std::string_view)>& is_last)
         return true;
       }
     } catch (const InputError& cause) {
-      throw LineError(line_number_, cause.what());
+      throw LineError(line_number_, cause.message());
     }
   }
   return false;

@@ -15,8 +15,9 @@ static_assert(std::numeric_limits<long double>::digits >= 64, "it must hold ever
 /// A double holds every integer below this.
 constexpr double exact_double_limit = 0x1p53;
 
-[[noreturn]] void refuse(std::string_view text, std::string_view fault) {
-  throw InputError(concat("the weight ", quote(text), ' ', fault));
+template <class... Parts>
+[[noreturn]] void refuse(std::string_view text, const Parts&... fault) {
+  throw InputError(message("the weight ", quote(text), ' ', fault...));
 }
 
 std::string_view without_plus(std::string_view text) {
@@ -39,8 +40,8 @@ Real parse_real(std::string_view text) {
     refuse(text, "is not a number");
   }
   if (!std::isfinite(*value) || *value < 0) {
-    refuse(text, concat(*value < 0 ? "is negative" : "is not finite",
-                        "; --unweighted ignores the weights"));
+    refuse(text, *value < 0 ? "is negative" : "is not finite", "; ", Option::unweighted,
+           " ignores the weights");
   }
   return std::abs(*value);  // of -0
 }
@@ -51,7 +52,7 @@ std::uint64_t parse_integral_real(std::string_view text, WeightType type) {
     value = parse_real<long double>(text);
   }
   if (value != std::floor(value) || value >= 0x1p64L) {
-    refuse(text, concat("does not fit ", name_of(type), "; choose another --weight-type"));
+    refuse(text, "does not fit ", name_of(type), "; choose another ", Option::weight_type);
   }
   return static_cast<std::uint64_t>(value);
 }
@@ -70,7 +71,7 @@ WeightType narrowest_type(std::string_view text) {
     return real == std::floor(real) ? integer_type(real) : WeightType::f64;
   }
   if (text.find_first_of(".eE") == std::string_view::npos) {
-    refuse(text, "is too large for 64 bits; --weight-type f64 rounds it");
+    refuse(text, "is too large for 64 bits; ", Remedy{Option::weight_type, "f64"}, " rounds it");
   }
   return WeightType::f64;
 }

@@ -7,7 +7,7 @@
 #include <gpusssp/error.hpp>
 #include <gpusssp/graph.hpp>
 
-#include "support/text.hpp"
+#include "support/message.hpp"
 
 namespace gpusssp::detail::io {
 
@@ -26,8 +26,8 @@ template <Weight W>
 [[nodiscard]] W exact_weight(std::uint64_t value) {
   const auto weight = static_cast<W>(value);
   if (static_cast<long double>(weight) != static_cast<long double>(value)) {
-    throw InputError(concat("the weight ", value, " does not fit ", name_of(weight_type_of<W>),
-                            " exactly; choose another --weight-type"));
+    throw InputError(message("the weight ", value, " does not fit ", name_of(weight_type_of<W>),
+                             " exactly; choose another ", Option::weight_type));
   }
   return weight;
 }

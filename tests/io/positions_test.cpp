@@ -1,0 +1,60 @@
+#include <array>
+#include <string>
+
+#include <catch2/catch_test_macros.hpp>
+
+#include <gpusssp/write.hpp>
+
+#include "support/files.hpp"
+#include "support/reading.hpp"
+
+namespace gpusssp::test {
+namespace {
+
+/// The number of rows, and each arc with its position: "2 rows 0>1@1 1>0@0".
+std::string spell_positions(const Graph<std::uint32_t>& graph) {
+  std::string text = detail::concat(graph.position_count(), " rows");
+  REQUIRE(graph.arc_positions().size() == graph.arc_count());
+  ArcIndex slot = 0;
+  detail::for_each_arc(graph, [&](const Arc<std::uint32_t>& arc) {
+    detail::append(text, ' ', graph.label(arc.tail), '>', graph.label(arc.head), '@',
+                   graph.arc_positions()[slot++]);
+  });
+  return text;
+}
+
+std::string positions(std::string_view name, std::string_view text, ReadOptions options = {}) {
+  options.arc_positions = ArcPositions::keep;
+  const auto read = [&](std::size_t chunk_bytes) {
+    return spell_positions(std::get<0>(read_bytes(name, text, options, chunk_bytes).graph));
+  };
+  REQUIRE(read(1) == read(text.size()));
+  return read(1);
+}
+
+}  // namespace
+
+TEST_CASE("arcs keep their positions only if asked", "[io]") {
+  const std::array<Arc<std::uint32_t>, 3> arcs{{{2, 0, 1}, {0, 1, 1}, {1, 2, 1}}};
+  const auto graph = Graph<std::uint32_t>::from_arcs(3, arcs, ArcPositions::keep);
+  CHECK(spell_positions(graph) == "3 rows 0>1@1 1>2@2 2>0@0");
+  CHECK(spell_positions(detail::reorient(graph, detail::Orientation::reversed)) ==
+        "3 rows 0>2@0 1>0@1 2>1@2");
+  CHECK(Graph<std::uint32_t>::from_arcs(3, arcs).arc_positions().empty());
+  CHECK(std::get<0>(read_bytes("list", "1 2\n").graph).arc_positions().empty());
+
+  const ScratchFolder folder;
+  write_graph(folder / "binary.gr", graph);
+  CHECK(positions("binary.gr", contents_of(folder / "binary.gr"),
+                  {.direction = Direction::undirected}) ==
+        "3 rows 0>1@0 0>2@2 1>0@0 1>2@1 2>1@1 2>0@2");
+}
+
+TEST_CASE("a position counts the rows of a file, and not its other lines", "[io]") {
+  CHECK(positions("a.gr", "p sp 2 2\na 2 1 5\nc note\na 1 2 5\n") == "2 rows 0>1@1 1>0@0");
+  CHECK(positions("a.gr", "p tw 3 2\n3 2\n1 2\n") == "2 rows 0>1@1 1>2@0 1>0@1 2>1@0");
+  CHECK(positions("a.graph", "3 2\n2\n1 3\n2\n") == "4 rows 0>1@0 1>0@1 1>2@2 2>1@3");
+  CHECK(positions("a.csv", "from,to\n9,7\n\n# note\n7,9\n") == "2 rows 7>9@1 9>7@0");
+}
+
+}  // namespace gpusssp::test
