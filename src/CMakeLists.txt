@@ -35,6 +35,7 @@ add_library(gpusssp
   solver/solver.cpp
   solver/tree.cpp
   solver/verifier.cpp
+  support/control_group.cpp
   support/memory.cpp
   support/message.cpp
   support/parallel.cpp

@@ -27,7 +27,8 @@ function(gpusssp_add_test name)
   catch_discover_tests(${name} PROPERTIES SKIP_RETURN_CODE 4 ${test_PROPERTIES})
 endfunction()
 
-gpusssp_add_test(graph_tests SOURCES graph/generate_test.cpp graph/graph_test.cpp)
+gpusssp_add_test(graph_tests
+  SOURCES graph/control_group_test.cpp graph/generate_test.cpp graph/graph_test.cpp)
 
 gpusssp_add_test(io_tests
   SOURCES

@@ -6,11 +6,11 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <fstream>
 #include <memory>
 
 #include <gpusssp/error.hpp>
 
+#include "support/control_group.hpp"
 #include "support/text.hpp"
 
 namespace gpusssp::detail {
@@ -27,13 +27,7 @@ double memory_limit() {
       limit = std::min<std::uint64_t>(limit, bounds.rlim_cur);
     }
   }
-  for (const char* path :
-       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    if (std::uint64_t bytes = 0; std::ifstream(path) >> bytes) {
-      limit = std::min(limit, bytes);
-    }
-  }
-  return static_cast<double>(limit);
+  return static_cast<double>(std::min(limit, control_group_memory_limit()));
 }
 
 }  // namespace
