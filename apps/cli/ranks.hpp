@@ -13,7 +13,7 @@ namespace gpusssp::cli {
 /// MPI to start; under a launcher it hands over to `gpusssp-mpi`, which links the other.
 class Ranks {
  public:
-  /// Joins the job, if mpirun or srun started several processes and `work_alone` is not set.
+  /// Joins the job, if a launcher started several processes and `work_alone` is not set.
   Ranks(char** argv, bool work_alone, std::stop_token stop);
 
   [[nodiscard]] bool is_root() const { return rank_ == 0; }
@@ -37,8 +37,5 @@ class Ranks {
 
 /// Leaves the job. A status other than zero ends the other processes too.
 void leave_job(int status);
-
-/// How many processes a launcher says that it started; 1 without a launcher.
-[[nodiscard]] std::size_t launched_processes();
 
 }  // namespace gpusssp::cli

@@ -6,18 +6,23 @@
 #include <system_error>
 #include <utility>
 
+#include "launcher.hpp"
 #include "ranks.hpp"
 
 namespace gpusssp::cli {
 
 Ranks::Ranks(char** argv, bool work_alone, std::stop_token stop) : stop_(std::move(stop)) {
-  if (work_alone || launched_processes() <= 1) {
+  const Launch launch = detect_launch();
+  if (work_alone || launch == Launch::alone || launch == Launch::interactive) {
     return;
   }
   const auto program =
       std::filesystem::read_symlink("/proc/self/exe").replace_filename("gpusssp-mpi");
   ::execv(program.c_str(), argv);
   const int cause = errno;
+  if (launch == Launch::perhaps_several) {
+    return;  // If there are others, they know it from their ranks, and fail.
+  }
   throw std::system_error(
       cause, std::generic_category(),
       "sharing the work needs a build with MPI, and --no-mpi works alone; cannot run " +

@@ -10,6 +10,7 @@
 
 #include <gpusssp/error.hpp>
 
+#include "launcher.hpp"
 #include "ranks.hpp"
 
 namespace gpusssp::cli {
@@ -43,7 +44,8 @@ void transfer(std::span<Byte> bytes, const std::stop_token& stop, const Start& s
 }  // namespace
 
 Ranks::Ranks(char** /*argv*/, bool work_alone, std::stop_token stop) : stop_(std::move(stop)) {
-  if (work_alone) {
+  const Launch launch = detect_launch();
+  if (work_alone || launch == Launch::interactive) {
     return;
   }
   int provided = 0;
@@ -54,7 +56,7 @@ Ranks::Ranks(char** /*argv*/, bool work_alone, std::stop_token stop) : stop_(std
   MPI_Comm_size(MPI_COMM_WORLD, &size);
   rank_ = rank;
   size_ = size;
-  if (size_ == 1 && launched_processes() > 1) {
+  if (size_ == 1 && launch == Launch::several) {
     throw std::runtime_error(
         "the launcher did not connect its processes to MPI; try srun --mpi=pmix, or the mpirun of "
         "the MPI that gpusssp was built with");

@@ -9,6 +9,11 @@
 namespace gpusssp::test {
 namespace {
 
+using Catch::Matchers::ContainsSubstring;
+
+/// Makes `./alone`, which has no `gpusssp-mpi` beside it.
+constexpr const char* without_mpi = "cp \"$(command -v gpusssp)\" alone && ";
+
 /// Open MPI's launcher, allowed to run as root and on few cores, and kept to this machine.
 std::string mpirun(const Shell& shell) {
   if (shell.run("command -v mpirun && command -v gpusssp-mpi").status != 0) {
@@ -54,13 +59,50 @@ TEST_CASE("a rank that fails ends the job and leaves no file", "[cli][mpi]") {
   CHECK(shell.output_of("ls -A") == "far.gr\ng.gr\n");
 }
 
-TEST_CASE("under a launcher, a program without MPI refuses unless told to work alone", "[cli]") {
+TEST_CASE("ranks share the work under a launcher that tells them only their rank", "[cli][mpi]") {
   const Shell shell;
-  const std::string copy =
-      "cp \"$(command -v gpusssp)\" alone && SLURM_STEP_NUM_TASKS=2 ./alone g.gr --backend cpu";
-  shell.check_failure(copy, 3, "needs a build with MPI");
-  CHECK_THAT(shell.output_of(copy + " --no-mpi"),
-             Catch::Matchers::ContainsSubstring("Checksum  19"));
+  const std::string command = "$solve g.gr --source 0,1,2 -o -";
+  CHECK(shell.output_of(mpirun(shell) + "-n 2 env -u OMPI_COMM_WORLD_SIZE " + command) ==
+        shell.output_of(command));
+}
+
+TEST_CASE("as one of several, a program without MPI refuses unless told to work alone", "[cli]") {
+  const std::string variables =
+      GENERATE("OMPI_COMM_WORLD_SIZE=2", "PMI_SIZE=2", "PMI_PORT=localhost:1 PMI_ID=1",
+               "PMI_PORT=localhost:1 PMI_ID=0 MPI_LOCALNRANKS=2", "PMIX_RANK=1", "PALS_RANKID=3",
+               "PALS_RANKID=0 PALS_LOCAL_SIZE=2", "SLURM_STEP_NUM_TASKS=2 SLURM_PROCID=1",
+               "SLURM_STEP_NUM_TASKS=2 SLURM_PROCID=0 PMIX_RANK=0",
+               "SLURM_STEP_NUM_TASKS=2 SLURM_PROCID=0 SLURM_TASK_PID=$$ SLURM_PTY_PORT=1 exec");
+  const Shell shell;
+  const std::string command = without_mpi + ("sh -c '" + variables + " ./alone g.gr --backend cpu");
+  shell.check_failure(command + "'", 3, "needs a build with MPI");
+  CHECK_THAT(shell.output_of(command + " --no-mpi'"), ContainsSubstring("Checksum  19"));
+}
+
+TEST_CASE("a process that may be the only one needs no MPI", "[cli]") {
+  const std::string variables =
+      GENERATE("SLURM_NTASKS=4", "SLURM_STEP_NUM_TASKS=4", "SLURM_STEP_NUM_TASKS=4 SLURM_PROCID=0",
+               "OMPI_COMM_WORLD_SIZE=1 SLURM_STEP_NUM_TASKS=4 SLURM_PROCID=1", "PMI_SIZE=1",
+               "PMI_PORT=localhost:1 PMI_ID=0 MPI_LOCALNRANKS=1", "PMIX_RANK=0", "PALS_RANKID=0");
+  CHECK_THAT(Shell().output_of(without_mpi + variables + " ./alone g.gr --backend cpu"),
+             ContainsSubstring("Checksum  19"));
+}
+
+TEST_CASE("in an interactive Slurm shell, only a further launcher makes several", "[cli]") {
+  Shell shell;
+  shell.write("session", R"(
+      export SLURM_STEP_NUM_TASKS=4 SLURM_PROCID=0 SLURM_TASK_PID=$$ SLURM_PTY_PORT=1 PMI_SIZE=4
+      try() { "$@" g.gr --backend cpu >/dev/null 2>&1; echo "$1: $?" >>statuses; }
+      srun() { sh -c 'SLURM_TASK_PID=$$ "$@"; exit' task "$@" </dev/null; }
+      mpiexec() { MPI_LOCALNRANKS=4 "$@"; }
+      try ./alone
+      try gpusssp
+      try srun ./alone
+      try mpiexec ./alone)");
+  // script(1) gives the session a terminal.
+  CHECK(shell.output_of(without_mpi +
+                        std::string("script -qc 'sh session' /dev/null && cat statuses")) ==
+        "./alone: 0\ngpusssp: 0\nsrun: 3\nmpiexec: 3\n");
 }
 
 }  // namespace gpusssp::test
