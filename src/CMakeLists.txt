@@ -1,6 +1,6 @@
 add_library(gpusssp
   cpu/certificate.cpp
-  cpu/dijkstra.cpp
+  cpu/engine.cpp
   graph/build.cpp
   graph/generate.cpp
   graph/graph.cpp
@@ -31,7 +31,10 @@ add_library(gpusssp
   io/text/table.cpp
   io/text/text_input.cpp
   io/text/weights.cpp
+  solver/ask.cpp
   solver/caller_arrays.cpp
+  solver/no_through.cpp
+  solver/query_checks.cpp
   solver/solver.cpp
   solver/tree.cpp
   solver/verifier.cpp

@@ -13,6 +13,7 @@
 #include <gpusssp/graph.hpp>
 #include <gpusssp/hierarchy.hpp>
 #include <gpusssp/mechanisms.hpp>
+#include <gpusssp/query.hpp>
 #include <gpusssp/tree.hpp>
 #include <gpusssp/types.hpp>
 
@@ -22,9 +23,9 @@ namespace gpusssp {
 
 namespace detail {
 template <Weight W>
-class Engine;
+class TreeEngine;
 template <Weight W>
-struct PreparedEngine;
+struct PreparedTreeEngine;
 }  // namespace detail
 
 enum class Backend : std::uint8_t {
@@ -54,6 +55,11 @@ struct SolverOptions {
   std::optional<CUstream_st*> stream = std::nullopt;
   Mechanisms mechanisms{};
   Hierarchy hierarchy = Hierarchy::automatic;
+  /// Keeps a second copy of the arcs, in the graph's order. Arcs in answers, sums, demand and
+  /// `set_weights` need it.
+  bool keep_arcs = false;
+  /// Vertices at which a path may start or end, but which it may not pass.
+  std::vector<Vertex> no_through{};
 };
 
 /// The arrays of a `Graph`, in a GPU's memory.
@@ -149,6 +155,21 @@ class Solver {
   Solver& operator=(Solver&& other) noexcept;
   ~Solver();
 
+  /// Hands the query's answers to `sink`, in order; with demand, that may be null. The loads are
+  /// empty without demand.
+  Loads ask(const Query& query, const Sink<Answer<W>>& sink, const Options& options = {});
+
+  /// For a query with one answer: one source, the nearest of several, or pairs.
+  [[nodiscard]] Answer<W> ask_one(const Query& query, const Options& options = {});
+
+  /// For a query of whole trees, whose arrays go to the caller's and not into the answers.
+  void ask_into(const Query& query, const TreeArrays<W>& arrays, const Sink<Answer<W>>& sink,
+                const Options& options = {});
+
+  /// Needs `SolverOptions::keep_arcs`. If this throws, the old weights stay in force.
+  void set_weights(const NewWeights<W>& update);
+
+  /// The queries from here on are short forms of `ask`.
   [[nodiscard]] Tree<W> solve(Vertex source, const Options& options = {});
 
   /// One tree per source, handed to `sink` in order. The GPU runs many of them at once.
@@ -193,10 +214,11 @@ class Solver {
   [[nodiscard]] HierarchyInfo hierarchy() const;
 
  private:
-  void adopt(detail::PreparedEngine<W> prepared);
+  void adopt(detail::PreparedTreeEngine<W> prepared);
 
-  std::unique_ptr<detail::Engine<W>> engine_;
+  std::unique_ptr<detail::TreeEngine<W>> engine_;
   Vertex vertex_count_;
+  std::optional<ArcIndex> kept_arc_count_;
   SolverInfo info_;
 };
 

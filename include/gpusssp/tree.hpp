@@ -30,6 +30,9 @@ struct Statistics {
   /// Passes that pushed deferred heavy arcs, and passes in which unreached vertices pulled.
   std::uint32_t push_sweeps = 0;
   std::uint32_t pull_sweeps = 0;
+
+  /// Adds up the times and counts, and keeps the larger `heap_levels`.
+  Statistics& operator+=(const Statistics& more);
 };
 
 /// Totals over the vertices that a search reached.

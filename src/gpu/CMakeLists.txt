@@ -3,6 +3,7 @@ target_sources(gpusssp PRIVATE
   graph/device_graph.cu
   runtime/device_memory.cpp
   engine.cpp
+  tree/tree_engine.cpp
   stepping/kernels/f32.cu
   stepping/kernels/f64.cu
   stepping/kernels/u32.cu

@@ -1,6 +1,7 @@
 #include <gpusssp/error.hpp>
 
 #include "gpu/backend.hpp"
+#include "gpu/tree/tree_engine.hpp"
 #include "support/instantiate.hpp"
 
 namespace gpusssp::detail::gpu {
@@ -23,7 +24,20 @@ PreparedEngine<W> make_engine(const CsrArrays<W>& /*graph*/, const EngineOptions
   throw DeviceError(reason);
 }
 
-#define GPUSSSP_INSTANTIATE(W) \
+template <Weight W>
+PreparedTreeEngine<W> make_tree_engine(const CsrArrays<W>& /*graph*/,
+                                       const EngineOptions& /*options*/, bool /*keep_arcs*/) {
+  throw DeviceError(reason);
+}
+
+void copy_bytes(void* /*to*/, const void* /*from*/, std::size_t /*bytes*/,
+                const EngineOptions& /*options*/) {
+  throw DeviceError(reason);
+}
+
+#define GPUSSSP_INSTANTIATE(W)                                                               \
+  template PreparedTreeEngine<W> make_tree_engine(const CsrArrays<W>&, const EngineOptions&, \
+                                                  bool);                                     \
   template PreparedEngine<W> make_engine(const CsrArrays<W>&, const EngineOptions&);
 GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
 

@@ -9,6 +9,21 @@
 
 namespace gpusssp {
 
+Statistics& Statistics::operator+=(const Statistics& more) {
+  solve_ms += more.solve_ms;
+  copy_ms += more.copy_ms;
+  rounds += more.rounds;
+  relaxations += more.relaxations;
+  extracted += more.extracted;
+  extracted_from_levels += more.extracted_from_levels;
+  entries_merged += more.entries_merged;
+  heap_levels = std::max(heap_levels, more.heap_levels);
+  heap_rebuilds += more.heap_rebuilds;
+  push_sweeps += more.push_sweeps;
+  pull_sweeps += more.pull_sweeps;
+  return *this;
+}
+
 template <Weight W>
 bool Tree<W>::reached(Vertex vertex) const {
   if (distances.empty()) {

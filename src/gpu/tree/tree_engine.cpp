@@ -1,0 +1,109 @@
+#include "gpu/tree/tree_engine.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include <gpusssp/error.hpp>
+
+#include "gpu/runtime/device.hpp"
+#include "gpu/runtime/device_memory.hpp"
+#include "support/instantiate.hpp"
+
+namespace gpusssp::detail::gpu {
+namespace {
+
+/// Whether the search engine can answer by itself, and so end searches early.
+template <Weight W>
+bool is_plain(std::span<const Search> searches, const Request<W>& request, const Query& query) {
+  if (needs_arcs(query) || query.reached_only || !query.vertex_values.empty() ||
+      query.k_nearest != 0) {
+    return false;
+  }
+  const auto has_one_target = [](const Search& search) { return search.targets.size() == 1; };
+  return searches.front().targets.empty() ||
+         (!request.nearest_sources &&
+          (!query.paths || std::ranges::all_of(searches, has_one_target)));
+}
+
+template <Weight W>
+void answer_plainly(Engine<W>& engine, std::span<const Search> searches, const Request<W>& request,
+                    const Query& query, const AnswerSink<W>& sink) {
+  const bool has_targets = !searches.front().targets.empty();
+  Request<W> plain = request;
+  plain.distances = request.distances && !has_targets;
+  plain.path = query.paths;
+  engine.run(searches, plain, [&](Outcome<W>&& outcome) {
+    Answer<W> answer;
+    if (request.distances) {
+      answer.distances = std::move(has_targets ? outcome.target_distances : outcome.tree.distances);
+    }
+    answer.predecessors = std::move(outcome.tree.predecessors);
+    answer.nearest_sources = std::move(outcome.tree.nearest_sources);
+    if (query.paths) {
+      answer.paths.offsets = {0, outcome.path.size()};
+      answer.paths.vertices = std::move(outcome.path);
+    }
+    answer.summary = outcome.tree.summary;
+    answer.statistics = outcome.tree.statistics;
+    sink(std::move(answer));
+  });
+}
+
+template <Weight W>
+class GpuTreeEngine final : public TreeEngine<W> {
+ public:
+  GpuTreeEngine(std::unique_ptr<Engine<W>> engine, const EngineOptions& options)
+      : options_(options), engine_(std::move(engine)) {}
+
+  Loads answer(std::span<const Search> searches, const Request<W>& request, const Query& query,
+               const AnswerSink<W>& sink) override {
+    if (!is_plain(searches, request, query)) {
+      throw InputError(
+          "arcs, sums, loads, catchments, totals, the k nearest sources, and paths or "
+          "nearest sources for several targets need the CPU backend");
+    }
+    answer_plainly(*engine_, searches, request, query, sink);
+    return {};
+  }
+
+  void set_weights(const NewWeights<W>& /*update*/) override {
+    throw InputError("new weights need the CPU backend");
+  }
+
+  void deliver(std::span<const std::byte> bytes, void* destination) const override {
+    copy_bytes(destination, bytes.data(), bytes.size(), options_);
+  }
+
+  [[nodiscard]] std::size_t peak_device_bytes() const override {
+    return engine_->peak_device_bytes();
+  }
+  [[nodiscard]] HierarchyInfo hierarchy() const override { return engine_->hierarchy(); }
+
+ private:
+  EngineOptions options_;
+  std::unique_ptr<Engine<W>> engine_;
+};
+
+}  // namespace
+
+template <Weight W>
+PreparedTreeEngine<W> make_tree_engine(const CsrArrays<W>& graph, const EngineOptions& options,
+                                       bool /*keep_arcs*/) {
+  PreparedEngine<W> prepared = make_engine(graph, options);
+  return {std::make_unique<GpuTreeEngine<W>>(std::move(prepared.engine), options),
+          std::move(prepared.device_name), prepared.upload_ms, prepared.prepare_ms};
+}
+
+void copy_bytes(void* to, const void* from, std::size_t bytes, const EngineOptions& options) {
+  const CurrentDevice current(options.device);
+  cudaStream_t stream = options.stream.value_or(cudaStreamPerThread);
+  copy_async(static_cast<std::byte*>(to), static_cast<const std::byte*>(from), bytes, stream);
+  synchronize(stream);
+}
+
+#define GPUSSSP_INSTANTIATE(W) \
+  template PreparedTreeEngine<W> make_tree_engine(const CsrArrays<W>&, const EngineOptions&, bool);
+GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
+
+}  // namespace gpusssp::detail::gpu

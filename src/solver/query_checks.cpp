@@ -1,0 +1,90 @@
+#include "solver/query_checks.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <string_view>
+
+#include "engine/tree_engine.hpp"
+#include "graph/checks.hpp"
+#include "support/memory.hpp"
+
+namespace gpusssp::detail {
+namespace {
+
+void require(bool holds, const char* message) {
+  if (!holds) {
+    throw InputError(message);
+  }
+}
+
+void check_numbers(std::span<const double> numbers, std::string_view name, std::size_t count,
+                   std::string_view for_each, double lowest) {
+  if (numbers.size() != count) {
+    throw InputError(concat(name, " has ", numbers.size(), " numbers, but needs one for each ",
+                            for_each, ", which makes ", count));
+  }
+  const auto wrong = std::ranges::find_if_not(numbers, [&](double number) {
+    return number >= lowest && number <= std::numeric_limits<double>::max();
+  });
+  if (wrong != numbers.end()) {
+    throw InputError(concat(name, " has ", *wrong, " at position ", wrong - numbers.begin(),
+                            "; its numbers must be finite",
+                            lowest == 0 ? " and not negative" : ""));
+  }
+}
+
+void check_combination(const Query& query) {
+  if (query.pairing == Pairing::pairs) {
+    require(query.sources.size() == query.targets.size(), "pairs need as many targets as sources");
+  } else if (query.targets.empty()) {
+    require(!query.paths, "paths need targets");
+    require(query.demand.empty(), "demand needs targets");
+  }
+  require(query.targets.empty() || !query.arcs || query.paths, "with targets, arcs need paths");
+  require(query.pairing != Pairing::nearest || !query.sources.empty(),
+          "a search needs at least one source");
+  require(query.targets.empty() || (!query.reached_only && query.vertex_values.empty()),
+          "reached_only and vertex_values do not go with targets");
+  if (query.k_nearest != 0) {
+    Query rest = query;
+    rest.k_nearest = 0;
+    require(query.pairing == Pairing::nearest && asks_for_plain_trees(rest),
+            "k_nearest needs the nearest pairing, and gives only distances and nearest sources");
+  }
+}
+
+}  // namespace
+
+void check_query(const Query& query, Vertex vertex_count, std::optional<ArcIndex> arc_count) {
+  constexpr double any = std::numeric_limits<double>::lowest();
+  check_combination(query);
+  for (const Vertex source : query.sources) {
+    check_vertex(source, vertex_count, "source");
+  }
+  for (const Vertex target : query.targets) {
+    check_vertex(target, vertex_count, "target");
+  }
+  require(arc_count || !needs_arcs(query),
+          "arcs, sums and demand need a solver that keeps its arcs");
+  for (const std::span column : query.sums) {
+    check_numbers(column, "a column to sum", arc_count.value_or(0), "arc", any);
+  }
+  if (!query.vertex_values.empty()) {
+    check_numbers(query.vertex_values, "the array of values", vertex_count, "vertex", any);
+  }
+  if (!query.demand.empty()) {
+    const std::size_t answers = query.pairing == Pairing::each ? query.sources.size() : 1;
+    check_numbers(query.demand, "the demand", answers * query.targets.size(), "pair", 0);
+  }
+  if (query.k_nearest != 0) {
+    require_host_memory(12.0 * vertex_count * query.k_nearest, "each vertex's nearest sources");
+  }
+}
+
+bool asks_for_plain_trees(const Query& query) {
+  return query.targets.empty() && !needs_arcs(query) && !query.reached_only &&
+         query.vertex_values.empty() && query.k_nearest == 0;
+}
+
+}  // namespace gpusssp::detail
