@@ -2,12 +2,21 @@ cmake_minimum_required(VERSION 3.25)
 project(gpusssp VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Exact single-source shortest paths on NVIDIA GPUs")
 
+# A wheel, or a part of another project, is likely to run on other machines.
+set(is_package ON)
+if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
+  set(is_package OFF)
+endif()
+
 option(GPUSSSP_CUDA "Build the GPU backend, if there is a CUDA toolkit" ON)
+option(GPUSSSP_ALL_ARCHITECTURES "Build for every GPU, not only those present" ${is_package})
 option(GPUSSSP_APPS "Build the command line and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(GPUSSSP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GPUSSSP_INSTALL "Install the C++ package and the programs" ${PROJECT_IS_TOP_LEVEL})
 option(GPUSSSP_MPI "Also build gpusssp-mpi, if there is an MPI library" ON)
 option(GPUSSSP_FETCH_CATCH2 "Download Catch2 3 if it is not found" OFF)
+option(GPUSSSP_FETCH_CCCL "With CUDA 12, download CCCL 3 if it is not found" ON)
+option(GPUSSSP_QUICK_TESTS "Compile the C++ tests unoptimised, with a precompiled header" OFF)
 option(GPUSSSP_STATIC_LIBARCHIVE "Link libarchive and its decompressors statically" OFF)
 option(GPUSSSP_SANITIZE "Build the C++ code with ASan and UBSan" OFF)
 option(GPUSSSP_FUZZ "Build the libFuzzer targets; needs Clang" OFF)

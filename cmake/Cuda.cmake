@@ -9,16 +9,19 @@ if(NOT GPUSSSP_CUDA OR NOT CUDAToolkit_NVCC_EXECUTABLE)
                  "CUDA toolkit (nvcc on the PATH, or CUDAToolkit_ROOT).")
   return()
 endif()
+if(CUDAToolkit_VERSION VERSION_LESS 12)
+  message(FATAL_ERROR "${CUDAToolkit_NVCC_EXECUTABLE} is CUDA ${CUDAToolkit_VERSION}, and gpusssp "
+                      "needs CUDA 12 or later, for C++20 and CCCL 3. Set CUDAToolkit_ROOT to a later "
+                      "toolkit in a fresh build folder, or GPUSSSP_CUDA=OFF for the CPU only.")
+endif()
 set(GPUSSSP_HAS_CUDA ON)
 
 if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
   set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE})
 endif()
-# sm_80's code also runs on sm_86 and sm_89, and the driver compiles the PTX for newer GPUs.
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90-real 90-virtual)
-endif()
+include(${CMAKE_CURRENT_LIST_DIR}/CudaArchitectures.cmake)
 enable_language(CUDA)
+message(STATUS "gpusssp: CUDA ${CUDAToolkit_VERSION}, for architectures ${CMAKE_CUDA_ARCHITECTURES}")
 
 # CMake 3.25.0 and 3.25.1 do not know nvcc's flag for C++20.
 if(NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION)
@@ -29,5 +32,4 @@ set(CMAKE_CUDA_STANDARD 20)
 set(CMAKE_CUDA_STANDARD_REQUIRED ON)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 
-find_package(CCCL CONFIG REQUIRED
-             HINTS ${CUDAToolkit_LIBRARY_DIR}/cmake ${CUDAToolkit_LIBRARY_ROOT}/lib64/cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/Cccl.cmake)

@@ -63,6 +63,10 @@ if(GPUSSSP_HAS_CUDA)
   target_include_directories(gpusssp_collective
     INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_link_libraries(gpusssp_collective INTERFACE CCCL::CCCL)
+  if(CUDAToolkit_VERSION VERSION_LESS 12.8)
+    # These toolkits lack cuda_fp6.h, and CCCL would take that of a later one in /usr/local/include.
+    target_compile_definitions(gpusssp_collective INTERFACE CCCL_DISABLE_NVFP6_SUPPORT)
+  endif()
   target_link_libraries(gpusssp PRIVATE $<BUILD_INTERFACE:gpusssp::collective> CUDA::cudart_static)
 endif()
 
