@@ -15,6 +15,20 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_G
   target_compile_options(gpusssp_test_support PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-Wno-c2y-extensions>)
 endif()
 
+# Together these halve the time that a test takes to compile. The library stays optimised.
+if(GPUSSSP_QUICK_TESTS)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0>)
+  file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+  add_library(gpusssp_test_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+  target_link_libraries(gpusssp_test_headers PRIVATE gpusssp_test_support)
+  gpusssp_warnings(gpusssp_test_headers)  # GCC wants the flags of the files that use the header.
+  foreach(header algorithm chrono cmath filesystem functional memory optional span stop_token string
+                 variant vector catch2/catch_template_test_macros.hpp
+                 catch2/generators/catch_generators.hpp catch2/matchers/catch_matchers_string.hpp)
+    target_precompile_headers(gpusssp_test_headers PRIVATE <${header}>)
+  endforeach()
+endif()
+
 # Builds bin/<name> and gives CTest each of its cases. LIBRARIES defaults to gpusssp::gpusssp.
 function(gpusssp_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES;PROPERTIES")
@@ -24,6 +38,9 @@ function(gpusssp_add_test name)
   add_executable(${name} ${test_SOURCES})
   target_link_libraries(${name} PRIVATE gpusssp_test_support ${test_LIBRARIES})
   gpusssp_warnings(${name})
+  if(GPUSSSP_QUICK_TESTS)
+    target_precompile_headers(${name} REUSE_FROM gpusssp_test_headers)
+  endif()
   catch_discover_tests(${name} PROPERTIES SKIP_RETURN_CODE 4 ${test_PROPERTIES})
 endfunction()
 
@@ -53,6 +70,7 @@ gpusssp_add_test(solver_tests
     solver/verify_test.cpp)
 
 add_subdirectory(embedding)
+add_subdirectory(release)
 
 if(GPUSSSP_APPS)
   gpusssp_add_test(cli_tests
