@@ -52,8 +52,6 @@ target_include_directories(gpusssp
 target_link_libraries(gpusssp PRIVATE
   $<BUILD_INTERFACE:Boost::headers> ${GPUSSSP_DECOMPRESSORS} Threads::Threads)
 gpusssp_warnings(gpusssp)
-set_source_files_properties(solver/caller_arrays.cpp PROPERTIES
-  COMPILE_DEFINITIONS GPUSSSP_HAS_CUDA=$<BOOL:${GPUSSSP_HAS_CUDA}>)
 
 if(GPUSSSP_HAS_CUDA)
   add_library(gpusssp_collective INTERFACE)

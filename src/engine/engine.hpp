@@ -17,11 +17,24 @@ namespace gpusssp::detail {
 
 /// One search. The solver has checked every id; either list may hold repeats.
 struct Search {
-  /// At least one; all start at distance zero.
+  /// At least one, unless the request has labels to start from; then none.
   std::span<const Vertex> sources;
   /// If there are any, the search may end once their distances are final.
   std::span<const Vertex> targets;
 };
+
+/// The rows of a distance matrix do.
+[[nodiscard]] inline bool share_targets(const Search& one, const Search& other) {
+  return one.targets.data() == other.targets.data() && one.targets.size() == other.targets.size();
+}
+
+[[nodiscard]] inline std::size_t count_sources(std::span<const Search> searches) {
+  std::size_t count = 0;
+  for (const Search& search : searches) {
+    count += search.sources.size();
+  }
+  return count;
+}
 
 /// Arrays of the caller's, each with a row of one element per vertex for every search, or null.
 /// They are in host memory, or for the GPU engine in its device's memory too.
@@ -48,6 +61,17 @@ struct Request {
   /// A fixed window width, positive.
   std::optional<double> delta;
   std::stop_token stop;
+  /// The distance at which each source starts, for all searches end to end; empty for zero.
+  std::span<const Distance<W>> source_distances;
+  /// In place of sources, a row of one distance per vertex for every search, in memory as for
+  /// `destination`. Each vertex starts at its own. No tree or path can be asked for then.
+  const Distance<W>* labels = nullptr;
+
+  /// Moves these two on past searches that are done.
+  void pass(std::span<const Search> done, Vertex vertex_count) {
+    source_distances = source_distances.subspan(source_distances.empty() ? 0 : count_sources(done));
+    labels = labels == nullptr ? nullptr : labels + (done.size() * vertex_count);
+  }
 };
 
 template <Weight W>

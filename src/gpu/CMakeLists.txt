@@ -1,5 +1,10 @@
 target_sources(gpusssp PRIVATE
+  availability.cpp
+  graph/topology.cu
   runtime/device.cpp
+  runtime/resources.cpp
+  stepping/search_runner.cpp
+  tree/tree_kernel.cu
   graph/device_graph.cu
   runtime/device_memory.cpp
   engine.cpp

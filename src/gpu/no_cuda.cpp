@@ -19,6 +19,10 @@ std::optional<std::string> why_unusable(int /*device*/) {
   return reason;
 }
 
+bool is_readable_on(int /*device*/, const void* /*pointer*/) {
+  return false;
+}
+
 template <Weight W>
 PreparedEngine<W> make_engine(const CsrArrays<W>& /*graph*/, const EngineOptions& /*options*/) {
   throw DeviceError(reason);

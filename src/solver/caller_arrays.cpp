@@ -5,27 +5,13 @@
 
 #include <gpusssp/error.hpp>
 
+#include "gpu/backend.hpp"
 #include "graph/checks.hpp"
 #include "support/instantiate.hpp"
 #include "support/text.hpp"
 
-#if GPUSSSP_HAS_CUDA
-#include <cuda_runtime_api.h>
-#endif
-
 namespace gpusssp::detail {
 namespace {
-
-bool is_readable_on([[maybe_unused]] int device, [[maybe_unused]] const void* pointer) {
-#if GPUSSSP_HAS_CUDA
-  cudaPointerAttributes memory{};
-  return cudaPointerGetAttributes(&memory, pointer) == cudaSuccess &&
-         memory.type != cudaMemoryTypeUnregistered &&
-         (memory.type != cudaMemoryTypeDevice || memory.device == device);
-#else
-  return false;
-#endif
-}
 
 /// A kernel that read a stray pointer would end all CUDA work in the caller's process.
 template <class T>
@@ -33,8 +19,8 @@ void check_on_device(std::span<const T> array, std::string_view name, int device
   if (array.empty()) {
     return;
   }
-  if (array.data() == nullptr || !is_readable_on(device, array.data()) ||
-      !is_readable_on(device, &array.back())) {
+  if (array.data() == nullptr || !gpu::is_readable_on(device, array.data()) ||
+      !gpu::is_readable_on(device, &array.back())) {
     throw InputError(concat("the ", name, " are not in the memory of GPU ", device));
   }
 }

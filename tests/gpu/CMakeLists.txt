@@ -1,6 +1,7 @@
 gpusssp_add_test(gpu_tests
   SOURCES
     decisions_test.cpp
+    device_test.cpp
     effort_test.cpp
     query_test.cpp
     random_graph_test.cpp

@@ -53,7 +53,8 @@ RoundWork round_with(float visits, float revisits) {
           .relaxations = 3 * visits,
           .revisits = revisits,
           .spread = 1e6,
-          .progress = 500};
+          .progress = 500,
+          .waiting = 0};
 }
 
 double width_after(const RoundWork& round, double width = 1000, bool adaptive = true) {
@@ -107,7 +108,9 @@ TEST_CASE("Rounds are crowded while the heap changes fast, not while it is large
   CHECK_FALSE(crowded_after(2e6F, 10));
   window.observe_sink(1e6F);
   CHECK_FALSE(crowded_after(1e6F, 1));
-  window.observe(round_with(1e6F, 0), {});
+  RoundWork heavy = round_with(1e6F, 0);
+  heavy.waiting = 1e6F;
+  window.observe(heavy, {});
   CHECK(window.crowded());
   CHECK_FALSE(crowded_after(1e6F, 1));
   CHECK(crowded_after(5e5F, 1));
@@ -202,13 +205,20 @@ TEST_CASE("Only many searches that leave the GPU idle are batched", "[decisions]
   CHECK(nearby.prefers_blocks(10'000, 30, true));
 }
 
+TEST_CASE("A launch takes fewer searches, the more targets they have", "[decisions]") {
+  CHECK(BatchPolicy::batch_size(5000, 132, 100) == 16 * 132);
+  CHECK(BatchPolicy::batch_size(5000, 132, 20'000) == 3 * 132);
+  CHECK(BatchPolicy::batch_size(5000, 132, 264'346) == 132);
+  CHECK(BatchPolicy::batch_size(7, 132, 0) == 7);
+}
+
 TEMPLATE_TEST_CASE("A workspace takes at most 52 bytes a vertex", "[decisions]", std::uint32_t,
                    double) {
   constexpr Vertex vertices = 4'000'000'000;
   const auto layout = WorkspaceLayout::plan<TestType>(vertices, 132, {});
   CHECK(layout.bytes <= std::size_t{52} * vertices);
   CHECK(layout.heap_capacity >= vertices);
-  CHECK(layout.nearest_sources + (sizeof(Vertex) * vertices) <= layout.bytes);
+  CHECK(layout.tree + TreeLayout::plan(vertices, {}).bytes <= layout.bytes);
 }
 
 }  // namespace

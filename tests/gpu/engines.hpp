@@ -48,10 +48,12 @@ inline Tuning cramped(std::uint32_t blocks) {
 
 template <Weight W>
 detail::PreparedEngine<W> make_gpu_engine(const Graph<W>& graph, const Tuning& tuning = {},
-                                          bool reverse = false) {
+                                          bool reverse = false,
+                                          Hierarchy hierarchy = Hierarchy::off) {
   detail::gpu::EngineOptions options;
   options.tuning = tuning;
   options.reverse = reverse;
+  options.hierarchy = hierarchy;
   return detail::gpu::make_engine<W>({graph.offsets(), graph.heads(), graph.weights()}, options);
 }
 
@@ -76,10 +78,11 @@ Request<W> whole_tree() {
 template <Weight W>
 class CheckedEngine {
  public:
-  explicit CheckedEngine(Graph<W> graph, const Tuning& tuning = {}, bool reverse = false)
+  explicit CheckedEngine(Graph<W> graph, const Tuning& tuning = {}, bool reverse = false,
+                         Hierarchy hierarchy = Hierarchy::off)
       : graph_(std::move(graph)),
         reverse_(reverse),
-        gpu_(make_gpu_engine(graph_, tuning, reverse)),
+        gpu_(make_gpu_engine(graph_, tuning, reverse, hierarchy)),
         boost_(detail::cpu::make_engine(graph_, reverse)) {}
 
   // NOLINTBEGIN(modernize-use-nodiscard): most tests want the checks alone.
@@ -103,6 +106,8 @@ class CheckedEngine {
     return check({&search, 1}, request).front().tree;
   }
   // NOLINTEND(modernize-use-nodiscard)
+
+  [[nodiscard]] HierarchyInfo hierarchy() const { return gpu_.engine->hierarchy(); }
 
   [[nodiscard]] Tree<W> reference(std::span<const Vertex> sources,
                                   std::optional<Distance<W>> cutoff = std::nullopt) const {

@@ -1,7 +1,6 @@
+#include <algorithm>
 #include <cstdint>
 #include <limits>
-#include <stop_token>
-#include <thread>
 #include <vector>
 
 #include <catch2/catch_template_test_macros.hpp>
@@ -11,37 +10,12 @@
 
 #include "gpu/engines.hpp"
 #include "gpu/random_graphs.hpp"
+#include "gpu/random_queries.hpp"
 #include "support/arcs.hpp"
 #include "support/require_gpu.hpp"
 
 namespace gpusssp::test {
 namespace {
-
-enum class Ask : std::uint8_t { totals, tree, nearest, route, matrix };
-constexpr int ask_count = 5;
-
-/// Runs `count` random searches of one kind.
-template <Weight W>
-void check_queries(const CheckedEngine<W>& engine, RandomGraph<W>& random, Ask ask, bool cutoff,
-                   std::size_t count) {
-  std::vector<std::vector<Vertex>> sources(count);
-  std::vector<std::vector<Vertex>> targets(count);
-  std::vector<Search> searches;
-  for (std::size_t i = 0; i < count; ++i) {
-    sources[i] = random.vertices(random.below(2) == 0 ? 1 : 2 + random.below(40));
-    targets[i] = random.vertices(ask == Ask::matrix ? 1 + random.below(5) : 0);
-    targets[i].resize(ask == Ask::route ? 1 : targets[i].size(), random.vertex());
-    searches.push_back({sources[i], targets[ask == Ask::matrix ? i / 2 : i]});
-  }
-  Request<W> request = ask == Ask::tree || ask == Ask::nearest ? whole_tree<W>() : Request<W>{};
-  request.nearest_sources = ask == Ask::nearest;
-  request.path = ask == Ask::route;
-  if (cutoff) {
-    // Exactly some vertex's distance, since the cutoff is inclusive.
-    request.cutoff = engine.reference(sources[0]).distances[random.vertex()];
-  }
-  engine.check(searches, request);
-}
 
 TEMPLATE_TEST_CASE("Any query after any other agrees with Boost", "[gpu][queries]",
                    GPUSSSP_WEIGHT_TYPES) {
@@ -70,6 +44,85 @@ TEST_CASE("Predecessors do not depend on the grid", "[gpu][queries]") {
   const auto graph = RandomGraph<std::uint32_t>(1, 2000, Shape::skewed, weights).graph();
   CHECK(CheckedEngine(graph, cramped(2)).check(5).predecessors ==
         CheckedEngine(graph).check(5).predecessors);
+}
+
+TEST_CASE("Of two tight arcs, that from the closer tail wins", "[gpu][queries]") {
+  require_gpu();
+  const CheckedEngine engine(
+      make_graph<std::uint32_t>(4, {{0, 1, 5}, {0, 2, 1}, {1, 3, 1}, {2, 3, 5}}));
+  CHECK(engine.check(0).predecessors[3] == 2);
+}
+
+TEMPLATE_TEST_CASE("Walks over arcs of weight zero give one tree on any grid",
+                   "[gpu][walks][sanitize]", std::uint32_t, double) {
+  require_gpu();
+  for (int shape = 0; shape < shape_count; ++shape) {
+    const auto weights = shape % 2 == 0 ? Weights::all_zero : Weights::mostly_zero;
+    RandomGraph<TestType> random(shape, 200, static_cast<Shape>(shape), weights);
+    Tuning tuning;
+    tuning.flat_levels = 1;
+    tuning.blocks = 3;
+    const Vertex source = random.vertex();
+    const bool reverse = shape % 3 == 0;
+    CAPTURE(shape);
+    const CheckedEngine engine(random.graph(), tuning, reverse);
+    check_queries(engine, random, Ask::route, false, 1);
+    tuning.blocks = 1;
+    CHECK(engine.check(source).predecessors ==
+          CheckedEngine(random.graph(), tuning, reverse).check(source).predecessors);
+  }
+}
+
+TEMPLATE_TEST_CASE("A search starts from distances, or from labels", "[gpu][starts]",
+                   GPUSSSP_WEIGHT_TYPES) {
+  require_gpu();
+  using W = TestType;
+  for (std::uint64_t seed = 0; seed < std::uint64_t{shape_count} * weights_count; ++seed) {
+    CAPTURE(seed);
+    RandomGraph<W> random(seed, 400);
+    const Graph<W> graph = random.graph();
+    const Vertex n = graph.vertex_count();
+
+    // The same as one search from a further vertex, with an arc to each start.
+    Arcs<W> arcs;
+    detail::for_each_arc(graph, [&](const Arc<W>& arc) { arcs.push_back(arc); });
+    const std::vector<Vertex> sources = random.vertices(1 + random.below(9));
+    std::vector<Distance<W>> starts;
+    std::vector<Distance<W>> labels(n, unreached<W>);
+    for (const Vertex source : sources) {
+      arcs.push_back({n, source, static_cast<W>(random.below(seed % 2 == 0 ? 500 : 1ULL << 32))});
+      starts.push_back(arcs.back().weight);
+      labels[source] = std::min(labels[source], starts.back());
+    }
+    Request<W> request;
+    request.distances = true;
+    if (seed % 3 == 0) {
+      request.cutoff = starts.front();
+    }
+    const Search outside{{&n, 1}, {}};
+    auto expected =
+        run<W>(detail::cpu::make_engine(make_graph(n + 1, arcs), false), {&outside, 1}, request)[0]
+            .tree.distances;
+    expected.pop_back();
+
+    Tuning tuning = seed % 4 < 2 ? cramped(3) : Tuning{};
+    tuning.batching = seed % 5 < 2 ? Tuning::Batching::always : Tuning::Batching::never;
+    const auto engine = make_gpu_engine(graph, tuning);
+    request.labels = labels.data();
+    const Search sourceless{};
+    REQUIRE(run<W>(engine, {&sourceless, 1}, request)[0].tree.distances == expected);
+
+    request.labels = nullptr;
+    request.source_distances = starts;
+    request.predecessors = true;
+    const Search search{sources, {}};
+    const Tree<W> tree = run<W>(engine, {&search, 1}, request)[0].tree;
+    REQUIRE(tree.distances == expected);
+    for (Vertex v = 0; v < n; ++v) {
+      const bool is_root = expected[v] == unreached<W> || expected[v] == labels[v];
+      REQUIRE((tree.predecessors[v] == no_vertex) == is_root);
+    }
+  }
 }
 
 TEST_CASE("Distances at the end of 32 bits are exact", "[gpu][overflow]") {
@@ -115,26 +168,6 @@ TEMPLATE_TEST_CASE("With targets, an overflow matters only on the way to one", "
   CHECK(distance_to(5) == unreached<TestType>);
   CHECK_THROWS_AS(distance_to(4), InputError);
   CHECK(distance_to(1) == large);
-}
-
-TEST_CASE("A stop request ends a search and leaves the engine usable", "[gpu][stop]") {
-  require_gpu();
-  const auto graph = RandomGraph<std::uint32_t>(1, 1'000'000, Shape::path, Weights::small).graph();
-  const CheckedEngine engine(graph);
-  std::stop_source stop;
-  Request<std::uint32_t> request;
-  request.stop = stop.get_token();
-  const std::jthread stopper([&] {
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));
-    stop.request_stop();
-  });
-  const Vertex source = 0;
-  const std::vector<Search> searches(1000, Search{{&source, 1}, {}});
-  CHECK_THROWS_AS(engine.check(searches, request), Interrupted);
-
-  Request<std::uint32_t> nearby = whole_tree<std::uint32_t>();
-  nearby.cutoff = 10'000;
-  CHECK(engine.check(500, nearby).summary.reached > 1);
 }
 
 }  // namespace

@@ -116,7 +116,8 @@ class WarpStripedTile {
   }
 
   [[nodiscard]] __device__ static int position(int item) {
-    return (warp_rank() * warp_threads * ItemsPerThread) + lane_rank() + (item * lanes());
+    const auto lane = static_cast<int>(lane_rank());
+    return (warp_rank() * warp_threads * ItemsPerThread) + lane + (item * lanes());
   }
 
   cuda::std::array<T, ItemsPerThread> items_{};

@@ -66,8 +66,8 @@ inline constexpr unsigned all_lanes = 0xffffffffU;
   return static_cast<int>(threadIdx.x / warp_threads);
 }
 
-[[nodiscard]] __device__ inline int lane_rank() {
-  return static_cast<int>(threadIdx.x % warp_threads);
+[[nodiscard]] __device__ inline unsigned lane_rank() {
+  return threadIdx.x % warp_threads;
 }
 
 template <int BlockThreads>

@@ -6,21 +6,16 @@
 #include <cstdint>
 #include <vector>
 
-#include <cub/device/device_for.cuh>
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_scan.cuh>
 
 #include <gpusssp/collective/merge_path.cuh>
 
-#include "gpu/graph/device_graph.hpp"
+#include "gpu/graph/topology.hpp"
+#include "gpu/runtime/launching.cuh"
 #include "gpu/runtime/team.cuh"
 
 namespace gpusssp::detail::gpu {
-
-template <class Body>
-void for_each_on_device(std::size_t count, cudaStream_t stream, Body body) {
-  check(cub::DeviceFor::Bulk(count, body, stream), "preparing the graph");
-}
 
 /// Runs one of CUB's device-wide algorithms, which are first asked how much memory they need.
 template <class Algorithm>
@@ -38,25 +33,19 @@ __device__ inline Vertex tail_of_arc(const ArcIndex* offsets, Vertex vertex_coun
                                      [&](Vertex vertex) { return offsets[vertex + 1] <= arc; });
 }
 
-template <Weight W>
-[[nodiscard]] DeviceCsr<W> allocate_csr(Vertex vertex_count, ArcIndex arc_count,
-                                        const DeviceContext& device) {
-  return {vertex_count, arc_count,
-          device.allocator->allocate<ArcIndex>(std::size_t{vertex_count} + 1),
-          device.allocator->allocate<PackedArc<W>>(arc_count)};
-}
-
 /// The same graph with every arc turned round. Its rows are in no particular order.
 template <Weight W>
 [[nodiscard]] DeviceCsr<W> transpose(const DeviceCsr<W>& graph, const DeviceContext& device) {
   const Vertex vertices = graph.vertex_count;
   const std::size_t offset_count = std::size_t{vertices} + 1;
-  DeviceCsr<W> result = allocate_csr<W>(vertices, graph.arc_count, device);
+  const ArcIndex* old_positions = graph.positions.get();
+  auto result = DeviceCsr<W>::allocate(vertices, graph.arc_count, old_positions != nullptr, device);
   const CsrView<W> from = graph.view();
   ArcIndex* offsets = result.offsets.get();
   PackedArc<W>* arcs = result.arcs.get();
+  ArcIndex* positions = result.positions.get();
 
-  check(cudaMemsetAsync(offsets, 0, offset_count * sizeof(ArcIndex), device.stream), "clearing");
+  fill_bytes_async(offsets, 0, offset_count, device.stream);
   for_each_on_device(graph.arc_count, device.stream, [=] __device__(ArcIndex arc) {
     fetch_add(offsets[from.arcs[arc].head()], 1);
   });
@@ -68,6 +57,9 @@ template <Weight W>
   for_each_on_device(graph.arc_count, device.stream, [=] __device__(ArcIndex arc) {
     const ArcIndex place = fetch_add(offsets[from.arcs[arc].head()], ~ArcIndex{0}) - 1;
     arcs[place] = {tail_of_arc(from.offsets, vertices, arc), from.arcs[arc].weight()};
+    if (positions != nullptr) {
+      positions[place] = old_positions[arc];
+    }
   });
   synchronize(device.stream);
   return result;
@@ -95,17 +87,37 @@ template <Weight W>
 
 template <Weight W>
 struct LooseArc {
-  Vertex tail;
-  Vertex head;
+  /// Its tail while it is sorted, and then its head.
+  Vertex vertex;
+  /// Where in its slice it was.
+  std::uint32_t origin;
   W weight;
 };
 
+/// Arcs of weight zero also go by head, so that the tree's walks over them are the same every time.
+template <Weight W>
 struct ByTailThenWeight {
-  template <Weight W>
+  const PackedArc<W>* slice;
+
   __device__ bool operator()(const LooseArc<W>& a, const LooseArc<W>& b) const {
-    return a.tail != b.tail ? a.tail < b.tail : a.weight < b.weight;
+    if (a.vertex != b.vertex) {
+      return a.vertex < b.vertex;
+    }
+    return a.weight < b.weight ||
+           (b.weight == 0 && a.weight == 0 && slice[a.origin].head() < slice[b.origin].head());
   }
 };
+
+/// Puts the positions of a slice into the order of its sorted arcs.
+template <Weight W>
+void reorder_positions(ArcIndex* positions, const LooseArc<W>* sorted, ArcIndex count,
+                       const DeviceContext& device) {
+  const auto copy = upload<ArcIndex>({positions, count}, device);
+  const ArcIndex* before = copy.get();
+  for_each_on_device(count, device.stream,
+                     [=] __device__(ArcIndex i) { positions[i] = before[sorted[i].origin]; });
+  synchronize(device.stream);
+}
 
 /// Sorts each row by weight. One sort over many rows costs the same for a star as for a road, and
 /// going slice by slice keeps its memory to a fraction of the graph's.
@@ -124,14 +136,22 @@ void sort_rows(const DeviceCsr<W>& graph, const DeviceContext& device) {
     LooseArc<W>* loose = buffer.get();
     PackedArc<W>* arcs = graph.arcs.get() + first;
     for_each_on_device(count, device.stream, [=] __device__(ArcIndex i) {
-      loose[i] = {tail_of_arc(offsets, vertices, first + i), arcs[i].head(), arcs[i].weight()};
+      loose[i] = {tail_of_arc(offsets, vertices, first + i), static_cast<std::uint32_t>(i),
+                  arcs[i].weight()};
     });
     run_with_scratch(device, [&](void* scratch, std::size_t& bytes) {
-      return cub::DeviceMergeSort::SortKeys(scratch, bytes, loose, count, ByTailThenWeight{},
+      return cub::DeviceMergeSort::SortKeys(scratch, bytes, loose, count, ByTailThenWeight<W>{arcs},
                                             device.stream);
     });
-    for_each_on_device(count, device.stream,
-                       [=] __device__(ArcIndex i) { arcs[i] = {loose[i].head, loose[i].weight}; });
+    for_each_on_device(count, device.stream, [=] __device__(ArcIndex i) {
+      loose[i].vertex = arcs[loose[i].origin].head();
+    });
+    for_each_on_device(count, device.stream, [=] __device__(ArcIndex i) {
+      arcs[i] = {loose[i].vertex, loose[i].weight};
+    });
+    if (graph.positions) {
+      reorder_positions(graph.positions.get() + first, loose, count, device);
+    }
     synchronize(device.stream);
   }
 }

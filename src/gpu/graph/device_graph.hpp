@@ -4,28 +4,20 @@
 
 #include <gpusssp/types.hpp>
 
-#include "gpu/backend.hpp"
 #include "gpu/graph/graph_view.hpp"
+#include "gpu/graph/topology.hpp"
 #include "gpu/runtime/device_memory.hpp"
+#include "gpu/runtime/tuning.hpp"
 
 namespace gpusssp::detail::gpu {
 
-template <Weight W>
-struct DeviceCsr {
-  Vertex vertex_count = 0;
-  ArcIndex arc_count = 0;
-  DeviceArray<ArcIndex> offsets;
-  DeviceArray<PackedArc<W>> arcs;
-
-  [[nodiscard]] CsrView<W> view() const { return {offsets.get(), arcs.get()}; }
-};
-
-/// Owns a graph in the form that the kernel reads. Making one waits for the stream.
+/// Owns all that follows from one set of weights: a graph in the form that the kernels read.
 template <Weight W>
 class DeviceGraph {
  public:
-  /// `reserved_bytes` are left free. What only saves time is left out to that end.
-  DeviceGraph(const CsrArrays<W>& graph, const EngineOptions& options, std::size_t reserved_bytes,
+  /// `reverse` turns every arc round. `reserved_bytes` are left free, and what only saves time is
+  /// left out to that end. It waits for the stream.
+  DeviceGraph(DeviceCsr<W> graph, bool reverse, const Tuning& tuning, std::size_t reserved_bytes,
               const DeviceContext& device);
 
   [[nodiscard]] GraphView<W> view() const {
@@ -33,11 +25,19 @@ class DeviceGraph {
             leading_arcs_.get(), leading_slots_, profile_};
   }
 
-  /// The part of the making that went into copying from the host.
-  [[nodiscard]] double upload_ms() const { return upload_ms_; }
+  /// The position in the input of each arc of `view().out`; null unless they are kept.
+  [[nodiscard]] const ArcIndex* positions() const { return out_.positions.get(); }
+
+  [[nodiscard]] static std::size_t csr_bytes(Vertex vertex_count, ArcIndex arc_count,
+                                             bool with_positions) {
+    return ((std::size_t{vertex_count} + 1) * sizeof(ArcIndex)) +
+           (arc_count * (sizeof(PackedArc<W>) + (with_positions ? sizeof(ArcIndex) : 0)));
+  }
+  [[nodiscard]] static std::size_t leading_bytes(Vertex vertex_count, unsigned slots) {
+    return std::size_t{vertex_count} * slots * sizeof(PackedArc<W>);
+  }
 
  private:
-  double upload_ms_ = 0;
   DeviceCsr<W> out_;
   DeviceCsr<W> in_;
   DeviceArray<PackedArc<W>> leading_arcs_;

@@ -10,7 +10,6 @@
 
 #include "gpu/graph/graph_view.hpp"
 #include "gpu/runtime/tuning.hpp"
-#include "gpu/stepping/horizon_policy.hpp"
 
 namespace gpusssp::detail::gpu {
 

@@ -1,44 +1,24 @@
 #pragma once
 
-#include <cstdint>
-
-#include <cuda/std/array>
-#include <cuda/std/bit>
-
 #include <gpusssp/types.hpp>
 
-#include "gpu/runtime/host_device.hpp"
-#include "gpu/stepping/horizon_policy.hpp"
+#include "gpu/runtime/csr_view.hpp"
 
 namespace gpusssp::detail::gpu {
 
-/// A head beside its weight, without padding: one 8-byte load, or 12 bytes for 64-bit weights.
-template <Weight W>
-class alignas(sizeof(W) == 4 ? 8 : 4) PackedArc {
- public:
-  PackedArc() = default;
-  GPUSSSP_HOST_DEVICE PackedArc(Vertex head, W weight)
-      : head_(head), weight_(cuda::std::bit_cast<Words>(weight)) {}
-
-  [[nodiscard]] GPUSSSP_HOST_DEVICE Vertex head() const { return head_; }
-  [[nodiscard]] GPUSSSP_HOST_DEVICE W weight() const { return cuda::std::bit_cast<W>(weight_); }
-
- private:
-  using Words = cuda::std::array<std::uint32_t, sizeof(W) / 4>;
-
-  Vertex head_;
-  Words weight_;
+/// What preparation learned about a graph.
+struct GraphProfile {
+  float vertices;
+  float arcs;
+  double typical_weight;
+  /// A weight that only a few arcs per vertex stay within, and their share of all arcs. On a sparse
+  /// graph every arc is light, and the weight is infinite.
+  double light_weight;
+  float light_share;
+  /// A weight that nine arcs in ten stay within.
+  double heavy_weight;
+  bool has_in_arcs;
 };
-
-template <Weight W>
-struct CsrView {
-  const ArcIndex* offsets;
-  const PackedArc<W>* arcs;
-};
-
-/// The choices for `GraphView::leading_slots`.
-inline constexpr unsigned few_slots = 4;
-inline constexpr unsigned many_slots = 8;
 
 /// A prepared graph in device memory, as the kernel sees it.
 template <Weight W>

@@ -8,7 +8,7 @@
 #include <cuda/std/array>
 #include <cuda/std/bit>
 
-#include "gpu/graph/graph_view.hpp"
+#include "gpu/runtime/csr_view.hpp"
 #include "gpu/runtime/team.cuh"
 
 namespace gpusssp::detail::gpu {

@@ -1,13 +1,10 @@
 #include "gpu/runtime/device.hpp"
 
-#include <array>
-#include <chrono>
-#include <cstddef>
-#include <optional>
+#include <cuda.h>
+#include <cuda_runtime_api.h>
 
 #include <gpusssp/error.hpp>
 
-#include "gpu/backend.hpp"
 #include "gpu/runtime/device_memory.hpp"
 
 namespace gpusssp::detail::gpu {
@@ -19,17 +16,64 @@ int attribute(cudaDeviceAttr which, int device) {
   return value;
 }
 
-}  // namespace
-
-CurrentDevice::CurrentDevice(int device) {
-  check(cudaGetDevice(&previous_), "choosing the GPU");
-  check(cudaSetDevice(device), "choosing the GPU");
+/// The runtime hands out the driver's functions, so that programs start without a driver too.
+template <class Function>
+Function* driver_function(const char* name) {
+  void* function = nullptr;
+#if CUDART_VERSION >= 12050
+  check(cudaGetDriverEntryPointByVersion(name, &function, 12000, cudaEnableDefault),
+        "finding the driver");
+#else
+  check(cudaGetDriverEntryPoint(name, &function, cudaEnableDefault), "finding the driver");
+#endif
+  return reinterpret_cast<Function*>(function);
 }
 
-OwnedStream make_stream() {
-  cudaStream_t stream = nullptr;
-  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "making a stream");
-  return OwnedStream(stream);
+struct Driver {
+  decltype(&cuCtxGetCurrent) get_current =
+      driver_function<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent");
+  decltype(&cuCtxSetCurrent) set_current =
+      driver_function<decltype(cuCtxSetCurrent)>("cuCtxSetCurrent");
+  decltype(&cuDevicePrimaryCtxRetain) retain =
+      driver_function<decltype(cuDevicePrimaryCtxRetain)>("cuDevicePrimaryCtxRetain");
+  decltype(&cuDevicePrimaryCtxRelease) release =
+      driver_function<decltype(cuDevicePrimaryCtxRelease)>("cuDevicePrimaryCtxRelease");
+};
+
+const Driver& driver() {
+  static const Driver functions;
+  return functions;
+}
+
+}  // namespace
+
+CurrentDevice::CurrentDevice(int device) : device_(device) {
+  // The runtime keeps the context from here on, so releasing it below does not end it.
+  check(cudaInitDevice(device, 0, 0), "starting the GPU");
+  if (driver().get_current(&callers_) != CUDA_SUCCESS ||
+      driver().retain(&own_, device) != CUDA_SUCCESS) {
+    throw DeviceError("CUDA failed while choosing the GPU");
+  }
+  make_current(own_);
+}
+
+CurrentDevice::~CurrentDevice() {
+  make_current(callers_);
+  driver().release(device_);
+}
+
+void CurrentDevice::make_current(CUctx_st* context) {
+  driver().set_current(context);
+}
+
+unsigned multiprocessor_count() {
+  int device = 0;
+  check(cudaGetDevice(&device), "asking about the GPU");
+  return static_cast<unsigned>(attribute(cudaDevAttrMultiProcessorCount, device));
+}
+
+bool has_watchdog(int device) {
+  return attribute(cudaDevAttrKernelExecTimeout, device) != 0;
 }
 
 std::string device_name(int device) {
@@ -38,23 +82,7 @@ std::string device_name(int device) {
   return static_cast<const char*>(properties.name);
 }
 
-std::unique_lock<std::timed_mutex> lock_device(int device, const std::stop_token& stop) {
-  static std::array<std::timed_mutex, 64> turns;
-  std::unique_lock turn(turns.at(static_cast<std::size_t>(device) % turns.size()), std::defer_lock);
-  while (!stop.stop_requested()) {
-    if (turn.try_lock_for(std::chrono::milliseconds(10))) {
-      return turn;
-    }
-  }
-  throw Interrupted();
-}
-
-int device_count() {
-  int count = 0;
-  return cudaGetDeviceCount(&count) == cudaSuccess ? count : 0;
-}
-
-std::optional<std::string> why_unusable(int device) {
+std::optional<std::string> why_unfit(int device) {
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
   if (status == cudaErrorInsufficientDriver) {
@@ -67,18 +95,13 @@ std::optional<std::string> why_unusable(int device) {
     return "there is no GPU " + std::to_string(device) + "; this machine has GPUs 0 to " +
            std::to_string(count - 1);
   }
-  try {
-    const int capability = (10 * attribute(cudaDevAttrComputeCapabilityMajor, device)) +
-                           attribute(cudaDevAttrComputeCapabilityMinor, device);
-    if (capability < 75) {
-      return "the GPU is sm_" + std::to_string(capability) + ", and sm_75 or later is needed";
-    }
-    if (attribute(cudaDevAttrCooperativeLaunch, device) == 0) {
-      return "the GPU or its driver has no cooperative launch";
-    }
-    const CurrentDevice started(device);
-  } catch (const DeviceError& error) {
-    return error.what();
+  const int capability = (10 * attribute(cudaDevAttrComputeCapabilityMajor, device)) +
+                         attribute(cudaDevAttrComputeCapabilityMinor, device);
+  if (capability < 75) {
+    return "the GPU is sm_" + std::to_string(capability) + ", and sm_75 or later is needed";
+  }
+  if (attribute(cudaDevAttrCooperativeLaunch, device) == 0) {
+    return "the GPU or its driver has no cooperative launch";
   }
   return std::nullopt;
 }

@@ -1,18 +1,17 @@
 #pragma once
 
-// A GPU and a stream on it, as scoped resources.
+// A GPU, and what a thread needs to work on it.
 
 #include <memory>
-#include <mutex>
-#include <stop_token>
+#include <optional>
 #include <string>
-#include <type_traits>
 
-#include <cuda_runtime_api.h>
+struct CUctx_st;
 
 namespace gpusssp::detail::gpu {
 
-/// Makes a device current for a scope, and then gives the thread its own back.
+/// Makes a device current for a scope, and then leaves the thread as it was. `cudaSetDevice` could
+/// not do that: going back to a thread's default device would start CUDA there too.
 class CurrentDevice {
  public:
   explicit CurrentDevice(int device);
@@ -20,24 +19,33 @@ class CurrentDevice {
   CurrentDevice(CurrentDevice&&) = delete;
   CurrentDevice& operator=(const CurrentDevice&) = delete;
   CurrentDevice& operator=(CurrentDevice&&) = delete;
-  ~CurrentDevice() { cudaSetDevice(previous_); }
+  ~CurrentDevice();
+
+  /// Runs the caller's own code with the caller's own device.
+  template <class Work>
+  void step_aside(const Work& work) const {
+    make_current(callers_);
+    const std::unique_ptr<CUctx_st, void (*)(CUctx_st*)> come_back(own_, make_current);
+    work();
+  }
 
  private:
-  int previous_ = 0;
+  static void make_current(CUctx_st* context);
+
+  int device_;
+  CUctx_st* callers_ = nullptr;
+  CUctx_st* own_ = nullptr;
 };
 
-struct DestroyStream {
-  void operator()(cudaStream_t stream) const noexcept { cudaStreamDestroy(stream); }
-};
-using OwnedStream = std::unique_ptr<std::remove_pointer_t<cudaStream_t>, DestroyStream>;
-
-[[nodiscard]] OwnedStream make_stream();
+/// What rules `device` out before any kernel is tried, if anything.
+[[nodiscard]] std::optional<std::string> why_unfit(int device);
 
 [[nodiscard]] std::string device_name(int device);
 
-/// Nothing promises that two cooperative grids run side by side, so launches take turns.
-/// A stop request ends the wait with Interrupted.
-[[nodiscard]] std::unique_lock<std::timed_mutex> lock_device(int device,
-                                                             const std::stop_token& stop);
+/// Of the current device.
+[[nodiscard]] unsigned multiprocessor_count();
+
+/// Whether `device` drives a display, and so ends kernels that run for a few seconds.
+[[nodiscard]] bool has_watchdog(int device);
 
 }  // namespace gpusssp::detail::gpu

@@ -6,6 +6,8 @@
 
 #include <cuda_runtime_api.h>
 
+#include "gpu/runtime/shape.hpp"
+
 namespace gpusssp::detail::gpu {
 
 /// Throws DeviceError, naming what was being done, unless `status` is success.
@@ -79,6 +81,35 @@ void copy_async(T* to, const T* from, std::size_t count, cudaStream_t stream) {
   if (count != 0) {
     check(cudaMemcpyAsync(to, from, count * sizeof(T), cudaMemcpyDefault, stream), "copying");
   }
+}
+
+/// `count` rows of `length` elements each, likewise.
+template <class T>
+void copy_rows_async(Rows<T> to, Rows<const T> from, std::size_t length, std::size_t count,
+                     cudaStream_t stream) {
+  constexpr std::size_t max_pitch = (std::size_t{1} << 31) - 1;
+  if (count > 1 && larger(to.stride, from.stride) * sizeof(T) <= max_pitch) {
+    check(cudaMemcpy2DAsync(to.first, to.stride * sizeof(T), from.first, from.stride * sizeof(T),
+                            length * sizeof(T), count, cudaMemcpyDefault, stream),
+          "copying");
+    return;
+  }
+  for (std::size_t row = 0; row < count; ++row) {
+    copy_async(to[row], from[row], length, stream);
+  }
+}
+
+/// Sets every byte of `count` elements. Does not wait.
+template <class T>
+void fill_bytes_async(T* to, int byte, std::size_t count, cudaStream_t stream) {
+  check(cudaMemsetAsync(to, byte, count * sizeof(T), stream), "clearing memory");
+}
+
+template <class T>
+[[nodiscard]] DeviceArray<T> upload(std::span<const T> from, const DeviceContext& device) {
+  DeviceArray<T> array = device.allocator->allocate<T>(from.size());
+  copy_async(array.get(), from.data(), from.size(), device.stream);
+  return array;
 }
 
 inline void synchronize(cudaStream_t stream) {

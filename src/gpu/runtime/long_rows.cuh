@@ -3,6 +3,7 @@
 // A row too long for one warp is posted to a list, which after the next barrier is split evenly
 // over the whole team: each warp finds its share by a search in the prefix sum of the lengths.
 
+#include <cstddef>
 #include <cstdint>
 
 #include <cuda/cmath>
@@ -26,9 +27,14 @@ class LongRows {
     std::uint64_t chunks_through;
   };
 
-  __device__ LongRows(Entry* lists, std::uint32_t capacity, ArcIndex arc_count,
+  static_assert(sizeof(Entry) <= LongRowsLayout::entry_bytes);
+
+  __device__ LongRows(std::byte* workspace, const LongRowsLayout& layout, ArcIndex arc_count,
                       Tallies<Key> tallies)
-      : lists_(lists), capacity_(capacity), arc_count_(arc_count), tallies_(tallies) {}
+      : lists_(reinterpret_cast<Entry*>(workspace + layout.offset)),
+        capacity_(layout.capacity),
+        arc_count_(arc_count),
+        tallies_(tallies) {}
 
   /// By a warp: if its rows have more than `budget` arcs, takes the long ones off it and leaves
   /// them empty. A row for which the list has no room stays with the warp.

@@ -6,27 +6,29 @@
 
 #include <cuda/cmath>
 
-#include "gpu/stepping/context.cuh"
+#include "gpu/runtime/long_rows.cuh"
+#include "gpu/runtime/rows.cuh"
+#include "gpu/runtime/tally.cuh"
+#include "gpu/runtime/team.cuh"
 
 namespace gpusssp::detail::gpu {
 
-enum class Scope : std::uint8_t { all, touched };
-
-/// The vertices that this search can have reached.
-template <class Metric>
-[[nodiscard]] __device__ Scope reached_scope(const Context<Metric>& context) {
-  return context.shared.bounded ? Scope::touched : Scope::all;
-}
+/// The vertices that a pass visits.
+struct Scope {
+  Vertex vertex_count = 0;
+  /// A byte for each group of vertices, zero where it is to be passed over; or null for all.
+  const std::uint8_t* touched = nullptr;
+};
 
 /// All lanes of a warp call `visit(vertex)` together, for a group of vertices. The last group is
-/// padded with vertices that have labels, but no rows, and are never reached.
-template <class Metric, class Visit>
-__device__ void for_each_vertex(const Context<Metric>& context, Scope scope, Visit visit) {
-  const unsigned groups = cuda::ceil_div(context.graph().vertex_count, group_size);
-  const unsigned warps = context.team.num_warps();
-  for (unsigned first = context.team.warp_rank(); first < groups; first += warps * warp_threads) {
+/// padded with vertices that have no rows.
+template <class Visit>
+__device__ void for_each_vertex(Team team, Scope scope, Visit visit) {
+  const unsigned groups = cuda::ceil_div(scope.vertex_count, group_size);
+  const unsigned warps = team.num_warps();
+  for (unsigned first = team.warp_rank(); first < groups; first += warps * warp_threads) {
     const unsigned group = first + (lane_rank() * warps);
-    const bool wanted = group < groups && (scope == Scope::all || context.touched()[group] != 0);
+    const bool wanted = group < groups && (scope.touched == nullptr || scope.touched[group] != 0);
     for (unsigned lanes = lanes_where(wanted); lanes != 0; lanes &= lanes - 1) {
       const unsigned lane = __ffs(static_cast<int>(lanes)) - 1;
       visit(((first + (lane * warps)) * group_size) + lane_rank());
@@ -43,47 +45,43 @@ __device__ void for_each_index(Team team, std::uint64_t count, Visit visit) {
   }
 }
 
-/// Calls `visit(index, label)` for each of the query's targets.
-template <class Metric, class Visit>
-__device__ void for_each_target(const Context<Metric>& context, Visit visit) {
-  const Query& query = context.query();
-  for_each_index(context.team, query.target_count, [&](bool present, std::uint64_t index) {
-    if (present) {
-      visit(index, load_relaxed(context.labels()[query.targets[index]]));
+/// What a team needs to walk rows of any lengths with all its warps equally busy.
+template <class Key>
+struct RowWalker {
+  Team team;
+  Tallies<Key> tallies;
+  LongRows<Key> long_rows;
+  /// As in `Tuning`.
+  unsigned warp_arcs;
+
+  /// Calls `visit(active, vertex, key, arc)` for the arcs of many rows, and ends with a barrier.
+  /// `for_each_row(walk)` has whole warps call `walk(row)`, with an empty row where a lane has
+  /// none.
+  template <Weight W, class ForEachRow, class Visit>
+  __device__ void for_each_arc(const PackedArc<W>* arcs, ForEachRow for_each_row,
+                               Visit visit) const {
+    // A pass gives each warp many steps, over which their lengths even out.
+    const unsigned budget = 8 * warp_arcs;
+    for_each_row([&](Row<Key> row) {
+      long_rows.post(row, budget);
+      walk_rows(arcs, row, visit);
+    });
+    tallies.exchange();  // Publishes the long rows, and what the visits wrote.
+    if (long_rows.pending()) {
+      long_rows.walk(team, arcs, [](const Row<Key>&) { return true; }, visit);
+      tallies.exchange();  // Publishes what their visits wrote.
     }
-  });
-}
-
-/// Calls `visit(active, vertex, key, arc)` for the arcs of many rows, and ends with a barrier.
-/// `for_each_row(walk)` has whole warps call `walk(row)`, with an empty row where a lane has none.
-template <class Metric, class ForEachRow, class Visit>
-__device__ void for_each_arc(const Context<Metric>& context,
-                             const PackedArc<typename Metric::Weight>* arcs,
-                             ForEachRow for_each_row, Visit visit) {
-  using Key = Metric::Key;
-  const LongRows<Key> long_rows = context.long_rows();
-  // A pass gives each warp many steps, over which their lengths even out.
-  const unsigned budget = 8 * context.tuning().warp_arcs;
-  for_each_row([&](Row<Key> row) {
-    long_rows.post(row, budget);
-    walk_rows(arcs, row, visit);
-  });
-  context.tallies().exchange();  // Publishes the long rows, and what the visits wrote.
-  if (long_rows.pending()) {
-    long_rows.walk(context.team, arcs, [](const Row<Key>&) { return true; }, visit);
-    context.tallies().exchange();  // Publishes what their visits wrote.
   }
-}
 
-/// `for_each_arc` over the rows that `row_of(vertex)` gives.
-template <class Metric, class RowOf, class Visit>
-__device__ void for_each_arc(const Context<Metric>& context,
-                             const PackedArc<typename Metric::Weight>* arcs, Scope scope,
-                             RowOf row_of, Visit visit) {
-  const auto for_each_row = [&](auto walk) {
-    for_each_vertex(context, scope, [&](Vertex vertex) { walk(row_of(vertex)); });
-  };
-  for_each_arc(context, arcs, for_each_row, visit);
-}
+  /// `for_each_arc` over the rows that `row_of(vertex)` gives.
+  template <Weight W, class RowOf, class Visit>
+  __device__ void for_each_arc(const PackedArc<W>* arcs, Scope scope, RowOf row_of,
+                               Visit visit) const {
+    const auto for_each_row = [&](auto walk) {
+      for_each_vertex(team, scope, [&](Vertex vertex) { walk(row_of(vertex)); });
+    };
+    for_each_arc(arcs, for_each_row, visit);
+  }
+};
 
 }  // namespace gpusssp::detail::gpu

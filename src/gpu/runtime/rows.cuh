@@ -6,8 +6,8 @@
 
 #include <gpusssp/collective/merge_path.cuh>
 
-#include "gpu/graph/graph_view.hpp"
 #include "gpu/runtime/arc_loads.cuh"
+#include "gpu/runtime/csr_view.hpp"
 #include "gpu/runtime/team.cuh"
 
 namespace gpusssp::detail::gpu {

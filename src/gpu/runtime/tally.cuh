@@ -32,7 +32,7 @@ struct alignas(16) Tally {
   Key farthest_target = 0;
   /// Tickets drawn.
   std::uint32_t tickets = 0;
-  std::uint32_t stop = 0;
+  Signal signal = Signal::none;
 };
 
 /// While one is written, slow blocks may still read the one before, so a third is being reset.
@@ -47,15 +47,15 @@ struct TallyState {
   /// Counts exchanges modulo 6, which picks both a tally and one of two lists of long rows.
   unsigned turn;
   std::uint32_t tickets;
-  bool stopped;
+  Signal signal;
   long long polled_at;
 };
 
 template <class Key>
 class Tallies {
  public:
-  __device__ Tallies(Team team, TallyRing<Key>& ring, TallyState<Key>& state, std::uint32_t* stop)
-      : team_(team), ring_(&ring), state_(&state), stop_(stop) {}
+  __device__ Tallies(Team team, TallyRing<Key>& ring, TallyState<Key>& state, Signal* signal)
+      : team_(team), ring_(&ring), state_(&state), signal_(signal) {}
 
   /// By one thread of each block, with a barrier of the team to follow.
   __device__ void initialize() const {
@@ -71,7 +71,8 @@ class Tallies {
   /// The one that the latest barrier completed.
   [[nodiscard]] __device__ const Tally<Key>& last() const { return state_->last; }
   [[nodiscard]] __device__ unsigned turn() const { return state_->turn; }
-  [[nodiscard]] __device__ bool stopped() const { return state_->stopped; }
+  [[nodiscard]] __device__ bool stopped() const { return state_->signal == Signal::stop; }
+  [[nodiscard]] __device__ bool paused() const { return state_->signal == Signal::pause; }
 
   /// By a warp.
   __device__ void count(Counter counter, unsigned by_lane) const {
@@ -102,7 +103,7 @@ class Tallies {
     }
     if (counter == 0 && team_.block_rank() == 0) {
       (*ring_)[(state_->turn + 1) % 3] = {};
-      poll_stop();
+      poll_signal();
     }
   }
 
@@ -112,7 +113,7 @@ class Tallies {
     state_->last = tally;
     state_->turn = (state_->turn + 1) % 6;
     state_->tickets += tally.tickets;
-    state_->stopped = state_->stopped || tally.stop != 0;
+    state_->signal = larger(state_->signal, tally.signal);
   }
 
   /// By the team: all of the above around a barrier.
@@ -139,17 +140,17 @@ class Tallies {
   static constexpr long long poll_cycles = 1'000'000;
 
   /// One thread alone asks the host. Blocks that saw different answers would hang.
-  __device__ void poll_stop() const {
-    if (stop_ != nullptr && clock64() - state_->polled_at >= poll_cycles) {
+  __device__ void poll_signal() const {
+    if (signal_ != nullptr && clock64() - state_->polled_at >= poll_cycles) {
       state_->polled_at = clock64();
-      open().stop = load_from_host(*stop_);
+      open().signal = read_signal(*signal_);
     }
   }
 
   Team team_;
   TallyRing<Key>* ring_;
   TallyState<Key>* state_;
-  std::uint32_t* stop_;
+  Signal* signal_;
 };
 
 }  // namespace gpusssp::detail::gpu

@@ -9,13 +9,14 @@
 
 #include <gpusssp/collective/detail/atomic.cuh>
 
-#include "gpu/stepping/workspace.hpp"
+#include "gpu/runtime/shape.hpp"
 
 namespace gpusssp::detail::gpu {
 
 namespace cg = cooperative_groups;
 
 using collective::detail::all_lanes;
+using collective::detail::lane_rank;
 using collective::detail::warp_threads;
 
 inline constexpr int block_warps = block_threads / warp_threads;
@@ -64,10 +65,6 @@ class Team {
   bool whole_grid_;
   std::uint32_t delay_ns_;
 };
-
-__device__ inline unsigned lane_rank() {
-  return threadIdx.x % warp_threads;
-}
 
 __device__ inline auto this_warp() {
   return cg::tiled_partition<warp_threads>(cg::this_thread_block());
@@ -124,9 +121,11 @@ template <class T>
 __device__ void store_relaxed(T& value, T desired) {
   cuda::atomic_ref<T, cuda::thread_scope_device>(value).store(desired, cuda::memory_order_relaxed);
 }
-template <class T>
-__device__ T load_from_host(T& value) {
-  return cuda::atomic_ref<T, cuda::thread_scope_system>(value).load(cuda::memory_order_relaxed);
+
+/// It lies in host memory, so this crosses the bus.
+__device__ inline Signal read_signal(Signal& signal) {
+  return cuda::atomic_ref<Signal, cuda::thread_scope_system>(signal).load(
+      cuda::memory_order_relaxed);
 }
 
 }  // namespace gpusssp::detail::gpu

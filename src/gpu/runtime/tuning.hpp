@@ -6,8 +6,8 @@
 
 namespace gpusssp::detail::gpu {
 
-/// The engine's constants. They describe the hardware and not a graph. Tests change them to force
-/// rare paths on small graphs. Amounts of work and of entries are per thread of the team.
+/// The constants that tests change, to force rare paths on small graphs. They describe the hardware
+/// and not a graph. Amounts of work and of entries are per thread of the team.
 struct Tuning {
   enum class Batching : std::uint8_t { automatic, always, never };
 
@@ -17,6 +17,8 @@ struct Tuning {
   std::uint32_t blocks = 0;
   /// Holds some blocks back for this long after each barrier, to expose a missing one.
   std::uint32_t delay_ns = 0;
+  /// A search that runs longer goes on in another launch; 0 leaves that to GPUs with a watchdog.
+  double launch_ms = 0;
 
   /// A round is crowded, and so bound by throughput, from this much work, or this much change in
   /// the number of entries that wait.
@@ -48,6 +50,11 @@ struct Tuning {
   float sink_size = 0.5F;
   float sink_scans = 6;
   float sink_windows = 16;
+
+  /// Linking a tree over arcs of weight zero takes a barrier for each level. It turns to walks
+  /// after this many levels, or after one for so many vertices, which is about what a walk costs.
+  std::uint32_t flat_levels = 32;
+  std::uint32_t vertices_per_flat_level = 4096;
 };
 
 }  // namespace gpusssp::detail::gpu

@@ -23,23 +23,49 @@ class BatchPolicy {
     reached_ += static_cast<double>(reached);
   }
 
+  /// Whether there have been enough searches to judge by.
+  [[nodiscard]] bool is_informed() const { return searches_ >= (bounded_ ? bounded_trials : 1); }
+
   /// Whether `teams` blocks would do this many searches sooner than the grid. `fresh`: their
   /// workspaces have still to be allocated, and reset in full.
   [[nodiscard]] bool prefers_blocks(std::size_t searches, std::size_t teams, bool fresh) const {
-    if (teams == 0 || searches_ < (bounded_ ? bounded_trials : 1) || arcs_ > max_arcs) {
-      return false;
-    }
-    const double grid_ms = grid_ms_ / searches_;
-    const double share = bounded_ ? reached_ / searches_ / vertices_ : 1;
-    const double block_ms = std::max(grid_ms, share * (arcs_ + vertices_) / block_arcs_per_ms) +
-                            (vertices_ / block_skips_per_ms);
-    const double setup_ms = fresh ? allocation_ms + (vertices_ / block_resets_per_ms) : 0;
-    const auto count = static_cast<double>(searches);
-    const double waves = std::ceil(count / static_cast<double>(teams));
-    return safety_factor * (setup_ms + (waves * block_ms)) < count * grid_ms;
+    return teams > 0 && is_informed() && arcs_ <= max_arcs &&
+           safety_factor * on_blocks_ms(searches, teams, fresh) < on_grid_ms(searches);
   }
 
+  /// How long this many searches would take in the way that it prefers; zero before the first.
+  [[nodiscard]] double expected_ms(std::size_t searches, std::size_t teams, bool fresh) const {
+    return prefers_blocks(searches, teams, fresh) ? on_blocks_ms(searches, teams, fresh)
+                                                  : on_grid_ms(searches);
+  }
+
+  /// How many of `searches` the next launch of `teams` blocks takes, if a workspace can take
+  /// several. Results keep streaming out, and those of a matrix keep to a bounded buffer.
+  [[nodiscard]] static std::size_t batch_size(std::size_t searches, std::size_t teams,
+                                              std::size_t targets_each) {
+    const std::size_t affordable = max_results / (teams * std::max<std::size_t>(targets_each, 1));
+    const std::size_t waves = std::min({searches / teams, max_searches_per_block, affordable});
+    return std::min(searches, std::max<std::size_t>(waves, 1) * teams);
+  }
+
+  static constexpr std::size_t max_searches_per_block = 16;
+
  private:
+  [[nodiscard]] double on_grid_ms(std::size_t searches) const {
+    return static_cast<double>(searches) * grid_ms_ / std::max(searches_, 1);
+  }
+
+  [[nodiscard]] double on_blocks_ms(std::size_t searches, std::size_t teams, bool fresh) const {
+    const double share = bounded_ ? reached_ / searches_ / vertices_ : 1;
+    const double block_ms =
+        std::max(on_grid_ms(1), share * (arcs_ + vertices_) / block_arcs_per_ms) +
+        (vertices_ / block_skips_per_ms);
+    const double setup_ms = fresh ? allocation_ms + (vertices_ / block_resets_per_ms) : 0;
+    const double waves = std::ceil(static_cast<double>(searches) / static_cast<double>(teams));
+    return setup_ms + (waves * block_ms);
+  }
+
+  static constexpr std::size_t max_results = std::size_t{1} << 23;
   /// What one SM does while all the others are at work too: arcs searched, vertices reset, and
   /// untouched vertices passed over.
   static constexpr double block_arcs_per_ms = 150e3;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
@@ -10,6 +11,7 @@
 
 #include "gpu/runtime/arc_loads.cuh"
 #include "gpu/runtime/long_rows.cuh"
+#include "gpu/runtime/passes.cuh"
 #include "gpu/runtime/tally.cuh"
 #include "gpu/runtime/team.cuh"
 #include "gpu/stepping/hop_queue.cuh"
@@ -22,12 +24,16 @@ template <class Key>
 using Heap = collective::BucketHeap<Key, Vertex, block_threads>;
 
 /// The head of a workspace.
-template <class Key>
+template <class Metric>
 struct Control {
+  using Key = Metric::Key;
+
   /// Whether the last search marked all that it touched. Kernels of every key width read this.
   bool tracked;
   collective::HeapCounters<Key> heap;
   TallyRing<Key> tallies;
+  /// Where a paused search stands.
+  Progress<Metric> paused;
 };
 
 /// A block's shared memory. What lasts from step to step is kept here and not in registers, which
@@ -60,9 +66,8 @@ template <class Metric>
 struct Context {
   using Key = Metric::Key;
   using W = Metric::Weight;
-  static_assert(sizeof(Control<Key>) <= WorkspaceLayout::control_bytes);
+  static_assert(sizeof(Control<Metric>) <= WorkspaceLayout::control_bytes);
   static_assert(sizeof(Summary<W>) <= WorkspaceLayout::scratch_bytes_per_block);
-  static_assert(sizeof(typename LongRows<Key>::Entry) <= WorkspaceLayout::long_row_bytes);
   static_assert(sizeof(Shared<Metric>) <= 64 * 1024, "sm_75 has no more");
 
   // NOLINTBEGIN(*-avoid-const-or-ref-data-members): a context is never assigned.
@@ -83,7 +88,7 @@ struct Context {
   [[nodiscard]] __device__ T* array(std::size_t offset) const {
     return launch.workspaces.template array<T>(team.index(), offset);
   }
-  [[nodiscard]] __device__ Control<Key>& control() const { return *array<Control<Key>>(0); }
+  [[nodiscard]] __device__ Control<Metric>& control() const { return *array<Control<Metric>>(0); }
   /// Each vertex's tentative distance.
   [[nodiscard]] __device__ Key* labels() const {
     return array<Key>(Metric::is_narrow ? layout().narrow_labels : layout().distances);
@@ -98,11 +103,29 @@ struct Context {
             shared.heap};
   }
   [[nodiscard]] __device__ Tallies<Key> tallies() const {
-    return {team, control().tallies, shared.tallies, launch.stop};
+    return {team, control().tallies, shared.tallies, launch.signal};
   }
   [[nodiscard]] __device__ LongRows<Key> long_rows() const {
-    return {array<typename LongRows<Key>::Entry>(layout().long_rows), layout().long_row_capacity,
-            graph().arc_count, tallies()};
+    return {array<std::byte>(0), layout().long_rows, graph().arc_count, tallies()};
+  }
+  [[nodiscard]] __device__ RowWalker<Key> walker() const {
+    return {team, tallies(), long_rows(), tuning().warp_arcs};
+  }
+
+  [[nodiscard]] __device__ Scope all_vertices() const { return {graph().vertex_count}; }
+  /// The vertices that this search can have reached.
+  [[nodiscard]] __device__ Scope reached() const {
+    return {graph().vertex_count, shared.bounded ? touched() : nullptr};
+  }
+
+  /// Calls `visit(index, label)` for each of the query's targets.
+  template <class Visit>
+  __device__ void for_each_target(Visit visit) const {
+    for_each_index(team, query().target_count, [&](bool present, std::uint64_t index) {
+      if (present) {
+        visit(index, load_relaxed(labels()[query().targets[index]]));
+      }
+    });
   }
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// From settled labels to the results that were asked for.
+// From settled labels to distances.
 
 #include <cstdint>
 #include <type_traits>
@@ -10,7 +10,6 @@
 #include "gpu/runtime/passes.cuh"
 #include "gpu/stepping/context.cuh"
 #include "gpu/stepping/relaxer.cuh"
-#include "gpu/tree/tree.cuh"
 
 namespace gpusssp::detail::gpu {
 
@@ -24,7 +23,7 @@ template <class Metric>
 [[nodiscard]] __device__ auto write_distances(const Context<Metric>& context) {
   using W = Metric::Weight;
   Summary<W> summary;
-  for_each_vertex(context, reached_scope(context), [&](Vertex vertex) {
+  for_each_vertex(context.team, context.reached(), [&](Vertex vertex) {
     const Distance<W> distance = Metric::to_distance(context.labels()[vertex]);
     if constexpr (Metric::is_narrow) {
       context.template array<Distance<W>>(context.layout().distances)[vertex] = distance;
@@ -53,7 +52,7 @@ template <class Metric>
 template <class Metric>
 [[nodiscard]] __device__ bool any_missed_target(const Context<Metric>& context, bool labelled) {
   bool found = false;
-  for_each_target(context, [&](std::uint64_t index, auto label) {
+  context.for_each_target([&](std::uint64_t index, auto label) {
     found = found || (target_distance(context, index) == unreached<typename Metric::Weight> &&
                       (label != Metric::unreached) == labelled);
   });
@@ -71,12 +70,13 @@ template <class Metric>
   };
   const Relaxer<Metric> relaxer(context, Metric::max_key);
   bool found = false;
-  for_each_arc(context, graph.arcs, reached_scope(context), row_of,
-               [&](bool active, Vertex /*tail*/, Key /*key*/, auto arc) {
-                 const bool unreached = relaxer.looks_better(active, arc.head(), Metric::max_key);
-                 relaxer.lower(unreached, arc.head(), Metric::max_key);
-                 found = found || unreached;
-               });
+  context.walker().for_each_arc(graph.arcs, context.reached(), row_of,
+                                [&](bool active, Vertex /*tail*/, Key /*key*/, auto arc) {
+                                  const bool unreached =
+                                      relaxer.looks_better(active, arc.head(), Metric::max_key);
+                                  relaxer.lower(unreached, arc.head(), Metric::max_key);
+                                  found = found || unreached;
+                                });
   return context.tallies().any(found);
 }
 
@@ -104,36 +104,12 @@ template <class Metric>
 template <class Metric>
 [[nodiscard]] __device__ Report<typename Metric::Weight> finish_search(
     const Context<Metric>& context) {
-  const auto& launch = context.launch;
   Report<typename Metric::Weight> report;
   report.summary = write_distances(context);
-  for_each_target(context, [&](std::uint64_t index, auto label) {
+  context.for_each_target([&](std::uint64_t index, auto label) {
     target_distance(context, index) = Metric::to_distance(label);
   });
-  if (overflowed(context)) {
-    report.status = Status::overflowed;
-    return report;
-  }
-
-  const Vertex target = launch.path ? context.query().targets[0] : no_vertex;
-  const auto farthest =
-      launch.path ? context.labels()[target] : Metric::to_key(report.summary.max_distance);
-  const bool wants_tree = launch.predecessors || launch.nearest_sources || launch.path;
-  if (wants_tree && farthest != Metric::unreached) {
-    link_tree(context, farthest);
-    if (context.tallies().stopped()) {
-      return report;
-    }
-    if (!launch.path) {
-      write_predecessors(context);
-    } else if (context.team.is_leader()) {
-      report.path_length = write_path(context, target);
-    }
-    if (launch.nearest_sources) {
-      jump_to_roots(context);
-    }
-  }
-  report.status = Status::done;
+  report.status = overflowed(context) ? Status::overflowed : Status::done;
   return report;
 }
 

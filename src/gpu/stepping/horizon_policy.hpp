@@ -4,23 +4,10 @@
 
 #include <cuda/std/limits>
 
+#include "gpu/graph/graph_view.hpp"
 #include "gpu/runtime/host_device.hpp"
 
 namespace gpusssp::detail::gpu {
-
-/// What preparation learned about a graph.
-struct GraphProfile {
-  float vertices;
-  float arcs;
-  double typical_weight;
-  /// A weight that only a few arcs per vertex stay within, and their share of all arcs. On a sparse
-  /// graph every arc is light, and the weight is infinite.
-  double light_weight;
-  float light_share;
-  /// A weight that nine arcs in ten stay within.
-  double heavy_weight;
-  bool has_in_arcs;
-};
 
 /// Delta-stepping's light/heavy split. Rounds relax only the arcs that end within a horizon; once
 /// all within it is settled, a sweep moves it on. Costs are counted in relaxations.

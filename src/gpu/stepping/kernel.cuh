@@ -11,6 +11,7 @@
 #include <cuda_runtime.h>
 
 #include "gpu/runtime/device_memory.hpp"
+#include "gpu/runtime/launching.cuh"
 #include "gpu/runtime/metric.hpp"
 #include "gpu/stepping/context.cuh"
 #include "gpu/stepping/finish.cuh"
@@ -21,26 +22,47 @@
 
 namespace gpusssp::detail::gpu {
 
+/// Takes steps until the search is over or the host signals.
 template <class Metric>
-__device__ __forceinline__ void answer_query(const Context<Metric>& context, std::uint32_t index) {
+__device__ __forceinline__ void take_steps(const Context<Metric>& context) {
   const Progress<Metric>& progress = context.progress();
-  start_search(context, index);
   while (progress.step != Step::finish && !context.tallies().stopped()) {
     if (progress.step == Step::relax_window) {
       relax_window(context);
+      if (context.tallies().paused()) {
+        return;  // Only here, so that every launch gets somewhere.
+      }
     } else {
       const bool sweeps = progress.step == Step::advance_horizon;
       rebuild_heap(context, sweeps ? advance_horizon(context) : progress.first);
     }
   }
-  if (context.tallies().stopped()) {
-    return;
+}
+
+/// Says whether the team may go on to its next query.
+template <class Metric>
+__device__ __forceinline__ bool answer_query(const Context<Metric>& context, std::uint32_t index) {
+  const Progress<Metric>& progress = context.progress();
+  start_search(context, index);
+  take_steps(context);
+
+  const bool finished = progress.step == Step::finish;
+  Report<typename Metric::Weight> report{.status = Status::paused, .summary{}, .statistics{}};
+  if (finished) {
+    report = finish_search(context);
   }
-  auto report = finish_search(context);
+  const bool stopped = context.tallies().stopped();
   if (context.team.is_leader()) {
+    if (!finished) {
+      pause_search(context);
+    }
+    report.status = stopped ? Status::interrupted : report.status;
     report.statistics = progress.statistics;
+    report.visits = progress.visits;
+    report.pulled_beyond = Metric::to_distance(progress.pulled_beyond);
     context.launch.reports[index] = report;
   }
+  return finished && !stopped;
 }
 
 template <class Metric>
@@ -56,8 +78,7 @@ __global__ void __launch_bounds__(block_threads, 1)
     if (launch.queries[index].start == Query::Start::skip) {
       continue;
     }
-    answer_query(context, index);
-    if (context.tallies().stopped()) {
+    if (!answer_query(context, index)) {
       return;
     }
     if (index + context.team.count() < launch.query_count) {
@@ -72,32 +93,14 @@ unsigned SearchKernel<Metric>::resident_blocks() {
   check(cudaFuncSetAttribute(search_kernel<Metric>, cudaFuncAttributeMaxDynamicSharedMemorySize,
                              shared_bytes),
         "loading the kernel");
-  int device = 0;
-  int multiprocessors = 0;
-  int per_multiprocessor = 0;
-  check(cudaGetDevice(&device), "sizing the grid");
-  check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device),
-        "sizing the grid");
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, search_kernel<Metric>,
-                                                      block_threads, shared_bytes),
-        "sizing the grid");
-  return static_cast<unsigned>(multiprocessors * per_multiprocessor);
+  return gpu::resident_blocks(search_kernel<Metric>, block_threads, shared_bytes);
 }
 
 template <class Metric>
 void SearchKernel<Metric>::start(const Launch<typename Metric::Weight>& launch, unsigned blocks,
                                  cudaStream_t stream) {
-  cudaLaunchAttribute cooperative{};
-  cooperative.id = cudaLaunchAttributeCooperative;
-  cooperative.val.cooperative = 1;
-  cudaLaunchConfig_t config{};
-  config.gridDim = blocks;
-  config.blockDim = block_threads;
-  config.dynamicSmemBytes = sizeof(Shared<Metric>);
-  config.stream = stream;
-  config.attrs = &cooperative;
-  config.numAttrs = 1;
-  check(cudaLaunchKernelEx(&config, search_kernel<Metric>, launch), "launching the search");
+  launch_kernel(search_kernel<Metric>, {blocks, block_threads, sizeof(Shared<Metric>), true},
+                stream, launch);
 }
 
 }  // namespace gpusssp::detail::gpu

@@ -17,7 +17,10 @@ namespace gpusssp::detail::gpu {
 
 struct Query {
   enum class Start : std::uint8_t {
+    /// From its sources; without any, from the labels that the workspace's distances hold.
     fresh,
+    /// The launch before paused it.
+    resume,
     /// The workspace holds all distances that fit narrow keys; go on from there.
     widen,
     /// It was answered by the launch before.
@@ -26,6 +29,8 @@ struct Query {
 
   const Vertex* sources;
   const Vertex* targets;
+  /// Where its sources' distances lie in `Launch::source_distances`.
+  std::uint64_t first_source;
   std::uint64_t source_count;
   std::uint64_t target_count;
   /// Where its distances go in `Launch::target_distances`.
@@ -33,14 +38,17 @@ struct Query {
   Start start;
 };
 
-enum class Status : std::uint8_t { done, overflowed, interrupted };
+enum class Status : std::uint8_t { waiting, done, overflowed, paused, interrupted };
 
 template <Weight W>
 struct Report {
-  Status status = Status::interrupted;
+  Status status = Status::waiting;
   Summary<W> summary;
   Statistics statistics;
-  std::uint64_t path_length = 0;
+  /// Vertices visited so far, counting each repeat.
+  float visits = 0;
+  /// As in `Progress`.
+  Distance<W> pulled_beyond = unreached<W>;
 };
 
 /// The kernel's argument.
@@ -54,17 +62,16 @@ struct Launch {
   std::uint32_t query_count;
   /// One team of all blocks, or a team for each.
   bool whole_grid;
+  /// Null if all sources start at zero.
+  const Distance<W>* source_distances;
   Distance<W>* target_distances;
 
   /// `unreached<W>` for none.
   Distance<W> cutoff;
   /// Zero lets the window size itself.
   double delta;
-  bool predecessors;
-  bool nearest_sources;
-  bool path;
-  /// In host memory, or null. Anything but zero ends the launch.
-  std::uint32_t* stop;
+  /// In host memory, or null.
+  Signal* signal;
   Tuning tuning;
 };
 

@@ -54,8 +54,8 @@ template <class Metric>
 __device__ void poll_targets(const Context<Metric>& context) {
   using Key = Metric::Key;
   Key farthest = 0;
-  for_each_target(context,
-                  [&](std::uint64_t /*index*/, Key label) { farthest = larger(farthest, label); });
+  context.for_each_target(
+      [&](std::uint64_t /*index*/, Key label) { farthest = larger(farthest, label); });
   farthest = warp_max(farthest);
   if (lane_rank() == 0 && farthest != 0) {
     fetch_max(context.tallies().open().farthest_target, farthest);
@@ -76,7 +76,8 @@ __device__ void learn_from_round(const Context<Metric>& context,
       .relaxations = static_cast<float>(tally.counts[relaxations]),
       .revisits = static_cast<float>(tally.counts[revisits]),
       .spread = Metric::span(progress.first, heap.size() > 0 ? heap.max_key() : last_key),
-      .progress = waits ? Metric::span(progress.first, waiting) : 0};
+      .progress = waits ? Metric::span(progress.first, waiting) : 0,
+      .waiting = static_cast<float>(heap.size())};
   if (last_key < progress.last) {
     progress.window.narrow_to(Metric::span(progress.first, last_key));
   }

@@ -32,7 +32,6 @@ __device__ void end_round(const Context<Metric>& context, HeapRound<Metric>& rou
     progress.complete_to = smaller(progress.complete_to, tally.complete_to);
 
     const Key waiting = smaller(heap.min_key(), tally.long_rows_key);
-    progress.window.observe_waiting(static_cast<float>(heap.size()), context.tuning());
     observe(tally, waiting);
     progress.plan(waiting, heap.overflowed());
   };
@@ -40,19 +39,17 @@ __device__ void end_round(const Context<Metric>& context, HeapRound<Metric>& rou
   heap.end_round(context.team, round, [&] { return tallies.read(); }, decide);
 }
 
+/// By one thread of each block, after a round that relaxed no window.
 template <class Metric>
-__device__ void end_round(const Context<Metric>& context, HeapRound<Metric>& round) {
-  end_round(context, round, [](const auto& /*tally*/, auto /*waiting*/) {});
+__device__ void observe_filling(const Context<Metric>& context) {
+  context.progress().window.observe_waiting(static_cast<float>(context.heap().size()),
+                                            context.tuning());
 }
 
 /// One thread of each block changes the progress.
 template <class Metric, class Change>
 __device__ void update_progress(const Context<Metric>& context, Change change) {
-  __syncthreads();  // Everyone has read the old progress.
-  if (threadIdx.x == 0) {
-    change(context.progress());
-  }
-  __syncthreads();  // Publishes the new.
+  collective::detail::update([&] { change(context.progress()); });
 }
 
 }  // namespace gpusssp::detail::gpu

@@ -8,6 +8,7 @@
 #include "gpu/stepping/context.cuh"
 #include "gpu/stepping/relaxer.cuh"
 #include "gpu/stepping/round.cuh"
+#include "gpu/stepping/sweep.cuh"
 
 namespace gpusssp::detail::gpu {
 
@@ -25,7 +26,6 @@ template <class Metric>
   progress.lower_limit(Metric::to_key(launch.cutoff));
   progress.window = WindowPolicy(width, adaptive, threads, launch.tuning);
   progress.sweeps = HorizonPolicy(profile, threads);
-  progress.horizon = Metric::advance(0, progress.sweeps.stride());
   progress.complete_to = Metric::unreached;
   progress.pulled_beyond = Metric::max_key;
   progress.statistics.heap_levels = 1;
@@ -48,8 +48,8 @@ template <class Metric>
 __device__ void reset_labels(const Context<Metric>& context) {
   using W = Metric::Weight;
   const bool bounded = context.shared.bounded;
-  const Scope scope = bounded && context.control().tracked ? Scope::touched : Scope::all;
-  for_each_vertex(context, scope, [&](Vertex vertex) {
+  const Scope scope = context.control().tracked ? context.reached() : context.all_vertices();
+  for_each_vertex(context.team, scope, [&](Vertex vertex) {
     context.labels()[vertex] = Metric::unreached;
     if (!bounded) {
       return;
@@ -65,42 +65,86 @@ __device__ void reset_labels(const Context<Metric>& context) {
   });
 }
 
+/// Takes the labels that the host left in the distances, as far as they are wanted.
 template <class Metric>
-__device__ void insert_sources(const Context<Metric>& context) {
+__device__ void adopt_labels(const Context<Metric>& context) {
+  using W = Metric::Weight;
+  const auto* given = context.template array<Distance<W>>(context.layout().distances);
+  for_each_vertex(context.team, context.all_vertices(), [&](Vertex vertex) {
+    const auto key =
+        vertex < context.graph().vertex_count ? Metric::to_key(given[vertex]) : Metric::unreached;
+    context.labels()[vertex] = key <= context.progress().limit ? key : Metric::unreached;
+  });
+}
+
+template <class Metric>
+__device__ void insert_sources(const Context<Metric>& context, HeapRound<Metric>& round) {
   const Query& query = context.query();
-  Relaxer<Metric> relaxer(context, 0);
-  HeapRound<Metric> round = begin_round(context, 0);
+  const auto* distances = context.launch.source_distances;
+  const Relaxer<Metric> relaxer(context, 0);
   for_each_index(context.team, query.source_count, [&](bool present, std::uint64_t index) {
     const Vertex source = present ? query.sources[index] : 0;
-    round.insert(relaxer.lower(present, source, 0) > 0, 0, source);
+    const typename Metric::Key key =
+        present && distances != nullptr ? Metric::to_key(distances[query.first_source + index]) : 0;
+    const bool wanted = present && key <= context.progress().limit;
+    round.insert(relaxer.lower(wanted, source, key) > key, key, source);
   });
-  end_round(context, round);
+}
+
+template <class Metric>
+__device__ void fill_heap(const Context<Metric>& context) {
+  HeapRound<Metric> round = begin_round(context, 0);
+  if (context.query().source_count > 0) {
+    insert_sources(context, round);
+  } else {
+    insert_labels(context, round, 0);
+  }
+  end_round(context, round, [&](const auto& /*tally*/, auto /*waiting*/) {
+    observe_filling(context);
+    // Sweeps rely on there being no label beyond the horizon.
+    Progress<Metric>& progress = context.progress();
+    progress.horizon = Metric::advance(context.heap().max_key(), progress.sweeps.stride());
+  });
 }
 
 /// Leaves the first step planned.
 template <class Metric>
 __device__ void start_search(const Context<Metric>& context, std::uint32_t index) {
   const auto& launch = context.launch;
-  const bool fresh = launch.queries[index].start == Query::Start::fresh;
+  const Query::Start start = launch.queries[index].start;
   update_progress(context, [&](Progress<Metric>& progress) {
-    context.shared.query = launch.queries[index];
+    const Query& query = context.shared.query = launch.queries[index];
     context.shared.bounded =
-        launch.cutoff != unreached<typename Metric::Weight> || context.query().target_count > 0;
+        query.source_count > 0 &&
+        (launch.cutoff != unreached<typename Metric::Weight> || query.target_count > 0);
     context.tallies().initialize();
-    progress = first_progress(context);
-    if (!fresh) {
+    progress = start == Query::Start::resume ? context.control().paused : first_progress(context);
+    if (start == Query::Start::widen) {
       go_on_from_narrow(context, launch.reports[index].statistics);
     }
   });
-  if (fresh) {
-    reset_labels(context);
+  if (start == Query::Start::fresh) {
+    if (context.query().source_count > 0) {
+      reset_labels(context);
+    } else {
+      adopt_labels(context);
+    }
   }
   context.heap().initialize(context.team);  // Also publishes the labels and the first tally.
-  if (fresh) {
+  if (start == Query::Start::fresh) {
     if (context.team.is_leader()) {
       context.control().tracked = context.shared.bounded;
     }
-    insert_sources(context);
+    fill_heap(context);
+  }
+}
+
+/// By the team's leader. The heap is not kept, since the labels can rebuild it.
+template <class Metric>
+__device__ void pause_search(const Context<Metric>& context) {
+  Progress<Metric>& paused = context.control().paused = context.progress();
+  if (paused.step == Step::relax_window) {
+    paused.step = Step::rebuild_heap;
   }
 }
 

@@ -10,16 +10,23 @@
 
 namespace gpusssp::detail::gpu {
 
+template <class Metric>
+__device__ void insert_labels(const Context<Metric>& context, HeapRound<Metric>& round,
+                              typename Metric::Key first_key) {
+  for_each_vertex(context.team, context.reached(), [&](Vertex vertex) {
+    const auto key = context.labels()[vertex];
+    round.insert(key >= first_key && key != Metric::unreached, key, vertex);
+  });
+}
+
 /// Makes the heap hold one entry for each reached vertex from `first_key` on. That always fits.
 template <class Metric>
 __device__ void rebuild_heap(const Context<Metric>& context, typename Metric::Key first_key) {
   context.heap().clear();
   HeapRound<Metric> round = begin_round(context, first_key);
-  for_each_vertex(context, reached_scope(context), [&](Vertex vertex) {
-    const auto key = context.labels()[vertex];
-    round.insert(key >= first_key && key != Metric::unreached, key, vertex);
-  });
-  end_round(context, round);
+  insert_labels(context, round, first_key);
+  end_round(context, round,
+            [&](const auto& /*tally*/, auto /*waiting*/) { observe_filling(context); });
 }
 
 /// The share of all arcs that lead beyond the horizon, from a sample. Blocks that are further on
@@ -48,10 +55,10 @@ __device__ void push_heavy_arcs(const Context<Metric>& context, typename Metric:
     cut_row<Metric>(graph.arcs, row, relaxer.reach());
     return row;
   };
-  for_each_arc(context, graph.arcs, reached_scope(context), row_of,
-               [&](bool active, Vertex /*tail*/, Key key, auto arc) {
-                 relaxer.relax(active, arc.head(), Metric::extend(key, arc.weight()));
-               });
+  context.walker().for_each_arc(
+      graph.arcs, context.reached(), row_of, [&](bool active, Vertex /*tail*/, Key key, auto arc) {
+        relaxer.relax(active, arc.head(), Metric::extend(key, arc.weight()));
+      });
 }
 
 /// The other vertices relax all their in-arcs, which stands for every arc that was left out.
@@ -65,13 +72,13 @@ __device__ void pull_in_arcs(const Context<Metric>& context, typename Metric::Ke
     return key > settled && vertex < context.graph().vertex_count ? whole_row(graph, vertex, key)
                                                                   : Row<Key>{};
   };
-  for_each_arc(context, graph.arcs, Scope::all, row_of,
-               [&](bool active, Vertex vertex, Key /*key*/, auto arc) {
-                 const Key tail_key = active ? load_relaxed(context.labels()[arc.head()]) : 0;
-                 const Key candidate = Metric::extend(tail_key, arc.weight());
-                 relaxer.lower(relaxer.admits(active && tail_key <= settled, candidate), vertex,
-                               candidate);
-               });
+  context.walker().for_each_arc(
+      graph.arcs, context.all_vertices(), row_of,
+      [&](bool active, Vertex vertex, Key /*key*/, auto arc) {
+        const Key tail_key = active ? load_relaxed(context.labels()[arc.head()]) : 0;
+        const Key candidate = Metric::extend(tail_key, arc.weight());
+        relaxer.lower(relaxer.admits(active && tail_key <= settled, candidate), vertex, candidate);
+      });
 }
 
 /// With everything within the horizon settled, and nothing beyond it reached, moves it on and

@@ -21,6 +21,8 @@ struct RoundWork {
   double spread;
   /// How far the next window starts beyond it.
   double progress;
+  /// The entries that wait after it.
+  float waiting;
 };
 
 /// The heap's top buffer, which every round scans.
@@ -68,7 +70,7 @@ class WindowPolicy {
     rank_was_binding_ = true;
   }
 
-  /// After every step, and before `observe`. A heap that fills or drains fast foretells much work;
+  /// After a step that relaxed no window. A heap that fills or drains fast foretells much work;
   /// one that is merely large may hold only what lies far ahead.
   GPUSSSP_HOST_DEVICE void observe_waiting(float entries, const Tuning& tuning) {
     turnover_ = larger(cuda::std::fabs(entries - waiting_), turnover_ / 2);
@@ -81,6 +83,7 @@ class WindowPolicy {
 
   GPUSSSP_HOST_DEVICE void observe(const RoundWork& round, const Tuning& tuning) {
     const float work = larger(round.visits * round.lanes_per_visit, round.relaxations);
+    observe_waiting(round.waiting, tuning);
     crowded_ = crowded_ || work > tuning.crowded_work * threads_;
     if (!adaptive_) {
       return;

@@ -26,7 +26,7 @@ class HeapRound {
 
   /// Gives some lanes, maybe none, an entry of the window. They come in no particular order.
   [[nodiscard]] __device__ HeapEntry<Key, Value> extract() {
-    const int lane = detail::lane_rank();
+    const auto lane = static_cast<int>(detail::lane_rank());
     const Count index = next_ + (Count{lane >> deal_shift_} * (warps_ << deal_shift_)) +
                         (lane & ((1 << deal_shift_) - 1));
     next_ += Count{warps_} * detail::warp_threads;

@@ -11,20 +11,12 @@
 #include <cuda/std/array>
 #include <cuda/std/iterator>
 
+#include <gpusssp/collective/detail/min_max.hpp>
+
 namespace gpusssp::collective::detail {
 
 template <class Iterator>
 using ValueOf = cuda::std::iterator_traits<Iterator>::value_type;
-
-template <class T>
-[[nodiscard]] __host__ __device__ constexpr T smaller(T a, T b) {
-  return b < a ? b : a;
-}
-
-template <class T>
-[[nodiscard]] __host__ __device__ constexpr T larger(T a, T b) {
-  return a < b ? b : a;
-}
 
 /// The positions from `begin` up to, and without, `end`.
 struct Interval {

@@ -1,0 +1,311 @@
+#include "gpu/stepping/search_runner.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <type_traits>
+
+#include <gpusssp/error.hpp>
+
+#include "gpu/runtime/device.hpp"
+#include "gpu/runtime/metric.hpp"
+#include "gpu/stepping/launch.hpp"
+#include "support/instantiate.hpp"
+#include "support/stopwatch.hpp"
+
+namespace gpusssp::detail::gpu {
+namespace {
+
+/// The keys in which a search ends if its first ones overflow.
+template <Weight W>
+using LastMetric = std::conditional_t<FirstMetric<W>::is_narrow, WidenedMetric, FirstMetric<W>>;
+
+double launch_limit_ms(int device, const Tuning& tuning) {
+  // A watchdog allows two seconds or more, but the display freezes meanwhile.
+  constexpr double beside_a_display_ms = 100;
+  if (tuning.launch_ms > 0) {
+    return tuning.launch_ms;
+  }
+  return has_watchdog(device) ? beside_a_display_ms : std::numeric_limits<double>::infinity();
+}
+
+template <Weight W>
+bool wants_tree(const Request<W>& request) {
+  return request.predecessors || request.nearest_sources || request.path;
+}
+
+template <Weight W>
+std::size_t batch_size(const Teams& teams, std::span<const Search> searches,
+                       const Request<W>& request) {
+  // Arrays and paths stay in a workspace, which then cannot take another search.
+  if (teams.whole_grid() || request.distances || request.labels != nullptr || wants_tree(request)) {
+    return std::min<std::size_t>(searches.size(), teams.count());
+  }
+  return BatchPolicy::batch_size(searches.size(), teams.count(), searches.front().targets.size());
+}
+
+}  // namespace
+
+template <Weight W>
+SearchRunner<W>::SearchRunner(const GraphView<W>& graph, DeviceResources& device,
+                              const Tuning& tuning, bool labels_fit_weights)
+    : graph_(graph),
+      device_(&device),
+      tuning_(tuning),
+      labels_fit_weights_(labels_fit_weights),
+      launch_ms_(launch_limit_ms(device.index(), tuning)),
+      blocks_(grid_blocks(tuning)),
+      grid_(WorkspaceLayout::plan<W>(graph.vertex_count, blocks_, tuning), 1, true,
+            device.context()),
+      buffers_(blocks_ * BatchPolicy::max_searches_per_block, device.context()),
+      trees_(graph, device, tuning, blocks_) {
+  // The driver sets a kernel up at its first launch, which is therefore an empty one.
+  const Turn turn(device, {});
+  Launch<W> empty{};
+  SearchKernel<FirstMetric<W>>::start(empty, blocks_, device.stream());
+  trees_.template derive<FirstMetric<W>>(0, [](std::size_t) { return TreeTask<W>{}; }, false, turn);
+}
+
+template <Weight W>
+unsigned SearchRunner<W>::grid_blocks(const Tuning& tuning) {
+  const unsigned blocks = std::min(SearchKernel<FirstMetric<W>>::resident_blocks(),
+                                   SearchKernel<LastMetric<W>>::resident_blocks());
+  return tuning.blocks == 0 ? blocks : std::min(blocks, tuning.blocks);
+}
+
+template <Weight W>
+std::size_t SearchRunner<W>::held_bytes(Vertex vertex_count, const Tuning& tuning) {
+  return WorkspaceLayout::plan<W>(vertex_count, grid_blocks(tuning), tuning).bytes;
+}
+
+template <Weight W>
+struct SearchRunner<W>::Run::Job {
+  const Teams* teams;
+  const Request<W>* request;
+  Review review;
+  const Turn* turn;
+  Stopwatch stopwatch{};
+  /// Some search took keys as wide as the distances.
+  bool wide = false;
+};
+
+template <Weight W>
+SearchRunner<W>::Run::Run(SearchRunner& runner, bool bounded)
+    : runner_(&runner), policy_(runner.graph_.vertex_count, runner.graph_.arc_count, bounded) {}
+
+template <Weight W>
+std::optional<Batch<W>> SearchRunner<W>::Run::solve_next(std::span<const Search> searches,
+                                                         const Request<W>& request,
+                                                         const Review& review) {
+  const Teams& teams = choose_teams(searches.size());
+  const auto batch = searches.first(batch_size(teams, searches, request));
+  const Turn turn(*runner_->device_, request.stop);
+  Job job{&teams, &request, teams.whole_grid() ? review : Review{}, &turn};
+
+  load(job, batch);
+  if (!search(job)) {
+    return std::nullopt;
+  }
+  if (wants_tree(request) && job.wide) {
+    derive_trees<LastMetric<W>>(job, batch);
+  } else if (wants_tree(request)) {
+    derive_trees<FirstMetric<W>>(job, batch);
+  }
+  const double solve_ms = job.stopwatch.elapsed_ms();
+  if (teams.whole_grid()) {
+    policy_.observe(solve_ms, runner_->buffers_.reports()[0].summary.reached);
+  }
+
+  runner_->buffers_.fetch_target_distances();
+  const Workspaces& workspaces = teams.workspaces();
+  return Batch<W>{
+      batch.size(), solve_ms,
+      runner_->trees_.rows(workspaces.rows<std::byte>(teams.layout().tree),
+                           workspaces.rows<const Distance<W>>(teams.layout().distances)),
+      [this, with_path = request.path](std::size_t index) { return outcome_of(index, with_path); }};
+}
+
+template <Weight W>
+double SearchRunner<W>::Run::expected_ms(std::size_t searches) const {
+  const bool fresh = blocks_.count() == 0;
+  const std::size_t teams = fresh ? runner_->blocks_ : blocks_.count();
+  return policy_.expected_ms(searches, std::min(searches, teams), fresh);
+}
+
+/// The grid, or a block for each search, as far as half the free memory goes.
+template <Weight W>
+const Teams& SearchRunner<W>::Run::choose_teams(std::size_t searches) {
+  const Tuning& tuning = runner_->tuning_;
+  const auto pays = [&](std::size_t teams) {
+    return tuning.batching == Tuning::Batching::automatic
+               ? policy_.prefers_blocks(searches, teams, blocks_.count() == 0)
+               : tuning.batching == Tuning::Batching::always && teams > 0;
+  };
+  const std::size_t wanted = std::min<std::size_t>(searches, runner_->blocks_);
+  if (blocks_.count() == 0 && pays(wanted)) {
+    const auto layout = WorkspaceLayout::plan<W>(runner_->graph_.vertex_count, 1, tuning);
+    const std::size_t fitting = std::min(wanted, free_device_bytes() / 2 / layout.bytes);
+    try {
+      if (pays(fitting)) {
+        blocks_ = Teams(layout, static_cast<unsigned>(fitting), false, runner_->device_->context());
+      }
+    } catch (const OutOfDeviceMemory&) {
+      return runner_->grid_;  // Another thread or process took the memory first.
+    }
+  }
+  return pays(std::min<std::size_t>(wanted, blocks_.count())) ? blocks_ : runner_->grid_;
+}
+
+template <Weight W>
+void SearchRunner<W>::Run::load(const Job& job, std::span<const Search> batch) {
+  const Request<W>& request = *job.request;
+  const std::span distances = request.source_distances;
+  runner_->buffers_.load(batch, distances.first(distances.empty() ? 0 : count_sources(batch)));
+  if (request.labels != nullptr) {
+    const Vertex vertices = runner_->graph_.vertex_count;
+    copy_rows_async<Distance<W>>(
+        job.teams->workspaces().template rows<Distance<W>>(job.teams->layout().distances),
+        {request.labels, vertices}, vertices, batch.size(), runner_->device_->stream());
+  }
+}
+
+/// Leaves final labels in the workspaces, and says so, unless the review gives up.
+template <Weight W>
+bool SearchRunner<W>::Run::search(Job& job) {
+  const Request<W>& request = *job.request;
+  if constexpr (FirstMetric<W>::is_narrow) {
+    const std::span queries = runner_->buffers_.queries();
+    const std::size_t starts = queries.back().first_source + queries.back().source_count;
+    const auto is_wide = [](Distance<W> start) { return start > FirstMetric<W>::max_key; };
+    job.wide =
+        request.labels != nullptr
+            ? !runner_->labels_fit_weights_
+            : std::ranges::any_of(
+                  request.source_distances.first(std::min(starts, request.source_distances.size())),
+                  is_wide);
+    if (!job.wide) {
+      if (!launch_to_the_end<FirstMetric<W>>(job)) {
+        return false;
+      }
+      job.wide = redirect_overflowed(queries.size() <= job.teams->count());
+      if (!job.wide) {
+        return true;
+      }
+    }
+  }
+  return launch_to_the_end<LastMetric<W>>(job);
+}
+
+/// Launches again for as long as searches are paused, for the watchdog or for a review.
+template <Weight W>
+template <class Metric>
+bool SearchRunner<W>::Run::launch_to_the_end(Job& job) {
+  const QueryBuffers<W>& buffers = runner_->buffers_;
+  Launch<W> launch{};
+  launch.graph = runner_->graph_;
+  launch.workspaces = job.teams->workspaces();
+  launch.whole_grid = job.teams->whole_grid();
+  launch.cutoff = job.request->cutoff.value_or(unreached<W>);
+  launch.delta = job.request->delta.value_or(0);
+  launch.signal =
+      job.turn->signal(std::isfinite(std::min(runner_->launch_ms_, job.review.after_ms)));
+  launch.tuning = runner_->tuning_;
+  for (;;) {
+    buffers.send(launch);
+    SearchKernel<Metric>::start(
+        launch,
+        launch.whole_grid ? runner_->blocks_ : std::min(job.teams->count(), launch.query_count),
+        runner_->device_->stream());
+    job.turn->wait(std::min(runner_->launch_ms_, job.review.after_ms - job.stopwatch.elapsed_ms()));
+
+    bool unfinished = false;
+    for (std::size_t i = 0; i < launch.query_count; ++i) {
+      const Status status = buffers.reports()[i].status;
+      if (status == Status::interrupted) {
+        throw Interrupted();
+      }
+      if (status != Status::waiting) {
+        buffers.queries()[i].start =
+            status == Status::paused ? Query::Start::resume : Query::Start::skip;
+      }
+      unfinished = unfinished || status == Status::paused;
+    }
+    if (!unfinished) {
+      return true;
+    }
+    if (const double elapsed_ms = job.stopwatch.elapsed_ms(); elapsed_ms >= job.review.after_ms) {
+      if (job.review.gives_up(elapsed_ms, buffers.reports()[0].visits)) {
+        return false;
+      }
+      job.review.after_ms = 2 * elapsed_ms;
+    }
+  }
+}
+
+/// Sets up the queries for a launch in wide keys, and says whether any needs it.
+template <Weight W>
+bool SearchRunner<W>::Run::redirect_overflowed(bool workspaces_intact) {
+  const QueryBuffers<W>& buffers = runner_->buffers_;
+  bool any = false;
+  for (std::size_t i = 0; i < buffers.queries().size(); ++i) {
+    if (buffers.reports()[i].status == Status::overflowed) {
+      buffers.reports()[i].status = Status::waiting;
+      buffers.queries()[i].start = workspaces_intact ? Query::Start::widen : Query::Start::fresh;
+      any = true;
+    }
+  }
+  return any;
+}
+
+template <Weight W>
+template <class Metric>
+void SearchRunner<W>::Run::derive_trees(const Job& job, std::span<const Search> batch) {
+  const QueryBuffers<W>& buffers = runner_->buffers_;
+  const Workspaces& workspaces = job.teams->workspaces();
+  const WorkspaceLayout& layout = workspaces.layout;
+  const auto task_of = [&](std::size_t index) {
+    const auto team = static_cast<unsigned>(index);
+    const Query& query = buffers.queries()[index];
+    const Report<W>& report = buffers.reports()[index];
+    const bool bounded = job.request->cutoff || query.target_count > 0;
+    return TreeTask<W>{
+        .labels = workspaces.array<std::byte>(
+            team, Metric::is_narrow ? layout.narrow_labels : layout.distances),
+        .touched = bounded ? workspaces.array<std::uint8_t>(team, layout.touched) : nullptr,
+        .sources = query.sources,
+        .source_distances = buffers.source_distances(index),
+        .source_count = query.source_count,
+        .target = job.request->path ? batch[index].targets.front() : no_vertex,
+        .farthest = report.summary.max_distance,
+        .pulled_beyond = report.pulled_beyond,
+        .workspace = workspaces.array<std::byte>(team, layout.tree)};
+  };
+  // A search that overflowed has no tree, and ends the run when its turn comes.
+  const std::span reports = buffers.reports();
+  const auto overflowed = std::ranges::find(reports, Status::overflowed, &Report<W>::status);
+  runner_->trees_.template derive<Metric>(overflowed - reports.begin(), task_of,
+                                          job.request->nearest_sources, *job.turn);
+}
+
+template <Weight W>
+Outcome<W> SearchRunner<W>::Run::outcome_of(std::size_t index, bool with_path) const {
+  const Report<W>& report = runner_->buffers_.reports()[index];
+  if (report.status == Status::overflowed) {
+    throw InputError(std::is_integral_v<W> ? "a distance exceeds 2^64 - 2"
+                                           : "a distance overflows the weights' type");
+  }
+  Outcome<W> outcome;
+  outcome.tree.summary = report.summary;
+  outcome.tree.statistics = report.statistics;
+  const auto target_distances = runner_->buffers_.target_distances(index);
+  outcome.target_distances.assign(target_distances.begin(), target_distances.end());
+  if (with_path) {
+    outcome.path = runner_->trees_.fetch_path(index);
+  }
+  return outcome;
+}
+
+#define GPUSSSP_INSTANTIATE(W) template class SearchRunner<W>;
+GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
+
+}  // namespace gpusssp::detail::gpu

@@ -1,0 +1,151 @@
+// How the engine treats the device and the thread that calls it.
+
+#include <chrono>
+#include <cstdint>
+#include <stop_token>
+#include <thread>
+#include <vector>
+
+#include <cuda.h>
+#include <dlfcn.h>
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+
+#include <gpusssp/error.hpp>
+
+#include "gpu/engines.hpp"
+#include "gpu/graph/device_graph.hpp"
+#include "gpu/random_graphs.hpp"
+#include "gpu/random_queries.hpp"
+#include "gpu/runtime/device.hpp"
+#include "gpu/runtime/resources.hpp"
+#include "support/arcs.hpp"
+#include "support/require_gpu.hpp"
+
+namespace gpusssp::test {
+namespace {
+
+using W = std::uint32_t;
+
+// The engine throws only if a kernel says that it stopped, so this fails without the poll.
+TEST_CASE("A stop request ends a running search and leaves the engine usable", "[gpu][stop]") {
+  require_gpu();
+  const CheckedEngine engine(RandomGraph<W>(1, 3'000'000, Shape::path, Weights::small).graph());
+  std::stop_source stop;
+  Request<W> request;
+  request.stop = stop.get_token();
+  const std::jthread stopper([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    stop.request_stop();
+  });
+  CHECK_THROWS_AS(engine.check(0, request), Interrupted);
+
+  Request<W> nearby = whole_tree<W>();
+  nearby.cutoff = 10'000;
+  CHECK(engine.check(500, nearby).summary.reached > 1);
+}
+
+TEST_CASE("Searches that are paused for a watchdog lose nothing", "[gpu][pause]") {
+  require_gpu();
+  const bool batched = GENERATE(false, true);
+  Tuning tuning = cramped(3);
+  tuning.batching = batched ? Tuning::Batching::always : Tuning::Batching::never;
+  tuning.launch_ms = 1e-6;
+  for (std::uint64_t seed = 0; seed < std::uint64_t{shape_count} * weights_count; ++seed) {
+    CAPTURE(batched, seed);
+    RandomGraph<W> random(seed, 300);
+    check_queries(CheckedEngine(random.graph(), tuning), random, static_cast<Ask>(seed % ask_count),
+                  seed % 2 == 0, batched ? 8 : 1);
+  }
+
+  // Each pause costs a round, which rebuilds the heap.
+  const auto path = RandomGraph<W>(1, 300, Shape::path, Weights::small).graph();
+  Request<W> request = whole_tree<W>();
+  request.delta = 0.5;
+  const auto paused = CheckedEngine(path, tuning).check(0, request).statistics.rounds;
+  tuning.launch_ms = 0;
+  CHECK(paused > CheckedEngine(path, tuning).check(0, request).statistics.rounds);
+}
+
+TEST_CASE("A thread that had no CUDA context has none afterwards, nor in a sink", "[gpu][device]") {
+  require_gpu();
+  void* driver = dlopen("libcuda.so.1", RTLD_NOW);
+  REQUIRE(driver != nullptr);
+  const auto get_current =
+      reinterpret_cast<decltype(&cuCtxGetCurrent)>(dlsym(driver, "cuCtxGetCurrent"));
+  std::vector<CUcontext> seen;
+  const auto look = [&] { get_current(&seen.emplace_back()); };
+  std::jthread([&] {
+    auto prepared = make_gpu_engine(RandomGraph<W>(1, 100, Shape::grid, Weights::small).graph());
+    look();
+    const Vertex source = 0;
+    const Search search{{&source, 1}, {}};
+    prepared.engine->run({&search, 1}, whole_tree<W>(), [&](const Outcome<W>&) { look(); });
+    look();
+    prepared.engine.reset();
+    look();
+  }).join();
+  CHECK(seen == std::vector<CUcontext>(4, nullptr));
+}
+
+TEST_CASE("A matrix with many targets keeps to a bounded buffer", "[gpu][device]") {
+  require_gpu();
+  RandomGraph<W> random(1, 64, Shape::grid, Weights::small);
+  Tuning tuning;
+  tuning.blocks = 2;
+  tuning.batching = Tuning::Batching::always;
+  const auto prepared = make_gpu_engine(random.graph(), tuning);
+  const Vertex source = 0;
+  const std::vector<Vertex> targets = random.vertices(1 << 21);
+  const std::vector<Search> searches(32, {{&source, 1}, targets});
+  prepared.engine->run(searches, {}, [](const Outcome<W>&) {});
+  CHECK(prepared.engine->peak_device_bytes() < searches.size() * targets.size() * 8 / 4);
+}
+
+template <class T>
+std::vector<T> download(const T* from, std::size_t count) {
+  std::vector<T> copy(count);
+  REQUIRE(cudaMemcpy(copy.data(), from, count * sizeof(T), cudaMemcpyDefault) == cudaSuccess);
+  return copy;
+}
+
+TEST_CASE("Arcs keep their position in the input, under any weights", "[gpu][device]") {
+  require_gpu();
+  namespace gpu = detail::gpu;
+  const bool reverse = GENERATE(false, true);
+  RandomGraph<W> random(1, 500, Shape::skewed, Weights::mostly_zero);
+  Arcs<W> arcs;
+  for (int i = 0; i < 5000; ++i) {
+    arcs.push_back({random.vertex(), random.vertex(), 0});
+  }
+  const auto graph = Graph<W>::from_arcs(500, arcs, ArcPositions::keep);
+  const gpu::CurrentDevice current(0);
+  gpu::DeviceResources device(0, std::nullopt);
+  gpu::Topology topology({graph.offsets(), graph.heads(), graph.arc_positions()}, device.context());
+
+  for (const W range : {3U, 1000U}) {
+    std::vector<W> weights;
+    for (const ArcIndex position : graph.arc_positions()) {
+      weights.push_back(arcs[position].weight = static_cast<W>(random.below(range)));
+    }
+    const gpu::DeviceGraph<W> prepared(topology.with_weights<W>(weights, true), reverse, {}, 0,
+                                       device.context());
+    gpu::synchronize(device.stream());
+    const auto offsets = download(prepared.view().out.offsets, 501);
+    const auto packed = download(prepared.view().out.arcs, arcs.size());
+    const auto positions = download(prepared.positions(), arcs.size());
+    Arcs<W> found(arcs.size(), {no_vertex, no_vertex, 0});
+    for (Vertex tail = 0; tail < 500; ++tail) {
+      for (ArcIndex arc = offsets[tail]; arc < offsets[tail + 1]; ++arc) {
+        const Vertex head = packed[arc].head();
+        found.at(positions[arc]) = {reverse ? head : tail, reverse ? tail : head,
+                                    packed[arc].weight()};
+      }
+    }
+    CHECK(found == arcs);
+  }
+}
+
+}  // namespace
+}  // namespace gpusssp::test
