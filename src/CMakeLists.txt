@@ -1,6 +1,7 @@
 add_library(gpusssp
   cpu/certificate.cpp
   cpu/engine.cpp
+  cpu/potentials.cpp
   graph/build.cpp
   graph/generate.cpp
   graph/graph.cpp
@@ -35,6 +36,7 @@ add_library(gpusssp
   solver/caller_arrays.cpp
   solver/no_through.cpp
   solver/query_checks.cpp
+  solver/potentials.cpp
   solver/solver.cpp
   solver/tree.cpp
   solver/verifier.cpp

@@ -65,6 +65,7 @@ gpusssp_add_test(solver_tests
   SOURCES
     solver/answers_test.cpp
     solver/planning_test.cpp
+    solver/potentials_test.cpp
     solver/queries_test.cpp
     solver/real_graphs_test.cpp
     solver/verify_test.cpp)

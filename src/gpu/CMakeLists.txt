@@ -1,5 +1,6 @@
 target_sources(gpusssp PRIVATE
   availability.cpp
+  graph/potentials.cu
   graph/topology.cu
   runtime/device.cpp
   runtime/resources.cpp

@@ -1,5 +1,6 @@
 #include <gpusssp/error.hpp>
 
+#include "engine/bellman_ford.hpp"
 #include "gpu/backend.hpp"
 #include "gpu/tree/tree_engine.hpp"
 #include "support/instantiate.hpp"
@@ -21,6 +22,10 @@ std::optional<std::string> why_unusable(int /*device*/) {
 
 bool is_readable_on(int /*device*/, const void* /*pointer*/) {
   return false;
+}
+
+std::unique_ptr<BellmanFord> make_bellman_ford(const SignedCsr& /*graph*/, int /*device*/) {
+  throw DeviceError(reason);
 }
 
 template <Weight W>
