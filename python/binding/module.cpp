@@ -1,18 +1,24 @@
 // gpusssp._core: the library with as little around it as possible. The Python layer converts and
 // checks the arguments, allocates the results, and is the public API.
 
+#include <algorithm>
 #include <exception>
+#include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 
 #include <gpusssp/error.hpp>
+#include <gpusssp/potentials.hpp>
 #include <gpusssp/solver.hpp>
 
 #include "arrays.hpp"
 #include "bindings.hpp"
+#include "interruptible.hpp"
 #include "wording.hpp"
 
 namespace gpusssp::python {
@@ -58,6 +64,20 @@ std::string dtype_name(const nb::ndarray<nb::ro>& array) {
   }
 }
 
+/// False for a negative cycle.
+bool fill_potentials(const InputArray& offsets, const InputArray& heads, const InputArray& weights,
+                     const OutputArray& potentials) {
+  std::optional<std::vector<double>> found;
+  run_interruptibly([&](std::stop_token stop) {
+    found = find_potentials(elements<const ArcIndex>(offsets), elements<const Vertex>(heads),
+                            elements<const double>(weights), {.stop = std::move(stop)});
+  });
+  if (found) {
+    std::ranges::copy(*found, elements<double>(potentials).begin());
+  }
+  return found.has_value();
+}
+
 void bind_all(nb::module_& module) {
   bind_errors(module);
   bind_reading(module);
@@ -66,6 +86,8 @@ void bind_all(nb::module_& module) {
   module.def("why_gpu_unusable", &why_gpu_unusable, "device"_a = 0,
              nb::call_guard<nb::gil_scoped_release>(),
              "Why this GPU cannot run a solver, or None if it can. Starts CUDA.");
+  module.def("fill_potentials", &fill_potentials, "offsets"_a, "heads"_a, "weights"_a,
+             "potentials"_a.noconvert());
   module.def("dtype_name", &dtype_name);
   module.def("is_contiguous", [](nb::handle array) {
     InputArray contiguous;

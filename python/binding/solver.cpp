@@ -156,81 +156,6 @@ class SharedSolver {
     std::visit(set_typed, solver_);
   }
 
-  /// (reached, max_distance, checksum, statistics) for each search.
-  nb::list trees(const Vertices& sources, bool nearest, const OutputArray& distances,
-                 const OutputArray& predecessors, const OutputArray& nearest_sources,
-                 nb::handle cutoff) {
-    nb::list results;
-    const auto query = [&]<Weight W>(Solver<W>& solver) {
-      const std::span from = elements<const Vertex>(sources);
-      const TreeArrays<W> arrays{elements<Distance<W>>(distances), elements<Vertex>(predecessors),
-                                 elements<Vertex>(nearest_sources)};
-      std::vector<Tree<W>> found;
-      take_turn<W>(cutoff, [&](const SolveOptions<W>& options) {
-        found = nearest ? std::vector{solver.solve_nearest_into(from, arrays, options)}
-                        : solver.solve_each_into(from, arrays, options);
-      });
-      for (const Tree<W>& tree : found) {
-        const auto [reached, max_distance, checksum] = tree.summary;
-        results.append(nb::make_tuple(reached, max_distance, checksum, tree.statistics));
-      }
-    };
-    std::visit(query, solver_);
-    return results;
-  }
-
-  /// (distance, path) for each search.
-  nb::list routes(const Vertices& sources, bool nearest, Vertex target, nb::handle cutoff) {
-    nb::list results;
-    const auto query = [&]<Weight W>(Solver<W>& solver) {
-      const std::span from = elements<const Vertex>(sources);
-      std::vector<Route<W>> found;
-      const auto keep = [&](Route<W>&& route) { found.push_back(std::move(route)); };
-      take_turn<W>(cutoff, [&](const SolveOptions<W>& options) {
-        if (nearest) {
-          keep(solver.route_nearest(from, target, options));
-        } else {
-          solver.route_each(from, target, keep, options);
-        }
-      });
-      for (const Route<W>& route : found) {
-        results.append(nb::make_tuple(route.distance, route.path));
-      }
-    };
-    std::visit(query, solver_);
-    return results;
-  }
-
-  void distance_matrix(const Vertices& sources, const Vertices& targets,
-                       const OutputArray& distances, nb::handle cutoff) {
-    const auto query = [&]<Weight W>(Solver<W>& solver) {
-      auto next = elements<Distance<W>>(distances).begin();
-      const auto keep = [&](const DistanceRow<W>& row) {
-        next = std::ranges::copy(row.distances, next).out;
-      };
-      take_turn<W>(cutoff, [&](const SolveOptions<W>& options) {
-        solver.distance_matrix(elements<const Vertex>(sources), elements<const Vertex>(targets),
-                               keep, options);
-      });
-    };
-    std::visit(query, solver_);
-  }
-
-  /// `ends` has a source and a target in each row.
-  void pair_distances(const Vertices& ends, const OutputArray& distances, nb::handle cutoff) {
-    std::vector<VertexPair> pairs(ends.size() / 2);
-    for (std::size_t row = 0; row < pairs.size(); ++row) {
-      pairs[row] = {ends.data()[2 * row], ends.data()[(2 * row) + 1]};
-    }
-    const auto query = [&]<Weight W>(Solver<W>& solver) {
-      const std::span out = elements<Distance<W>>(distances);
-      take_turn<W>(cutoff, [&](const SolveOptions<W>& options) {
-        std::ranges::copy(solver.pair_distances(pairs, options).distances, out.begin());
-      });
-    };
-    std::visit(query, solver_);
-  }
-
  private:
   std::unique_lock<std::timed_mutex> wait_for_turn(const std::stop_token& stop) {
     std::unique_lock turn(turns_, std::defer_lock);
@@ -240,16 +165,6 @@ class SharedSolver {
       }
     }
     return turn;
-  }
-
-  template <Weight W, class Query>
-  void take_turn(nb::handle cutoff, const Query& query) {
-    SolveOptions<W> options{.cutoff = nb::cast<std::optional<Distance<W>>>(cutoff)};
-    run_interruptibly([&](std::stop_token stop) {
-      const std::unique_lock turn = wait_for_turn(stop);
-      options.stop = std::move(stop);
-      query(options);
-    });
   }
 
   AnySolver solver_;
@@ -269,11 +184,6 @@ void bind_reports(nb::module_& module) {
       .def_ro("core_arcs", &HierarchyInfo::core_arcs)
       .def_ro("rounds_reals", &HierarchyInfo::rounds_reals)
       .def_ro("withheld_for_exactness", &HierarchyInfo::withheld_for_exactness);
-  nb::class_<Statistics>(module, "Statistics", "What one search cost.")
-      .def_ro("solve_ms", &Statistics::solve_ms)
-      .def_ro("copy_ms", &Statistics::copy_ms)
-      .def_ro("rounds", &Statistics::rounds)
-      .def_ro("relaxations", &Statistics::relaxations);
 }
 
 }  // namespace
@@ -307,15 +217,7 @@ void bind_solver(nb::module_& module) {
       .def("set_weights", &SharedSolver::set_weights, "weights"_a.noconvert().none(),
            "closed"_a.noconvert().none(), "positions"_a.noconvert().none())
       .def_prop_ro("hierarchy", &SharedSolver::hierarchy)
-      .def_prop_ro("info", &SharedSolver::info)
-      .def("trees", &SharedSolver::trees, "sources"_a, "nearest"_a,
-           "distances"_a.noconvert().none(), "predecessors"_a.noconvert().none(),
-           "nearest_sources"_a.noconvert().none(), "cutoff"_a.none())
-      .def("routes", &SharedSolver::routes, "sources"_a, "nearest"_a, "target"_a, "cutoff"_a.none())
-      .def("distance_matrix", &SharedSolver::distance_matrix, "sources"_a, "targets"_a,
-           "distances"_a.noconvert(), "cutoff"_a.none())
-      .def("pair_distances", &SharedSolver::pair_distances, "pairs"_a, "distances"_a.noconvert(),
-           "cutoff"_a.none());
+      .def_prop_ro("info", &SharedSolver::info);
 }
 
 }  // namespace gpusssp::python

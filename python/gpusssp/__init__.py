@@ -1,36 +1,62 @@
 """Exact single-source shortest paths on NVIDIA GPUs."""
 
+from scipy.sparse.csgraph import NegativeCycleError
+
+from ._arrays import NO_ARC, NO_VERTEX
+from ._bulk_results import Catchments, KNearest, Loads, Matrix, Pairs
 from ._core import (
     DeviceError,
     Error,
+    HierarchyInfo,
     InputError,
     OutOfDeviceMemory,
     OutOfHostMemory,
-    Statistics,
     __version__,
     why_gpu_unusable,
 )
-from ._dijkstra import dijkstra
-from ._graph import Graph, read_graph
-from ._results import NO_VERTEX, Route, Summary, Tree
-from ._solver import CpuFallbackWarning, Solver
+from ._drawing import draw
+from ._geojson import to_geojson
+from ._graph import Graph
+from ._queries import UnservedDemandWarning
+from ._reading import read_graph
+from ._results import LabelledTree, Route, Statistics, Summary, Tree
+from ._scipy import bellman_ford, dijkstra, johnson, shortest_path
+from ._session import CpuFallbackWarning, HierarchyWarning
+from ._solver import LabelledSolver, Solver
 
 __all__ = [
+    "NO_ARC",
     "NO_VERTEX",
+    "Catchments",
     "CpuFallbackWarning",
     "DeviceError",
     "Error",
     "Graph",
+    "HierarchyInfo",
+    "HierarchyWarning",
     "InputError",
+    "KNearest",
+    "LabelledSolver",
+    "LabelledTree",
+    "Loads",
+    "Matrix",
+    "NegativeCycleError",
     "OutOfDeviceMemory",
     "OutOfHostMemory",
+    "Pairs",
     "Route",
     "Solver",
     "Statistics",
     "Summary",
     "Tree",
+    "UnservedDemandWarning",
     "__version__",
+    "bellman_ford",
     "dijkstra",
+    "draw",
+    "johnson",
     "read_graph",
+    "shortest_path",
+    "to_geojson",
     "why_gpu_unusable",
 ]

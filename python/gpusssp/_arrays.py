@@ -1,9 +1,10 @@
 """Arrays from NumPy and, through DLPack, from other libraries."""
 
 import mmap
-from collections.abc import Collection
+import os
+from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeAlias
+from typing import Any, Final, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -14,6 +15,15 @@ from ._core import InputError
 Array: TypeAlias = Any
 """A NumPy array, or any that speaks DLPack; their libraries share no base class."""
 
+NO_VERTEX: Final = 2**32 - 1
+"""Stands where there is no vertex, such as the predecessor of a source."""
+
+NO_ARC: Final = 2**63 - 1
+"""Stands where there is no arc. Unlike -1, it cannot pass for an index."""
+
+_UNREACHED_INTEGER = 2**64 - 1
+_PART_SIZE = 2**17
+_MOST_THREADS = 8
 _DLPACK_CUDA = 2
 _DLPACK_CUDA_MANAGED = 13
 _DLPACK_DEFAULT_STREAM = 1
@@ -31,7 +41,11 @@ def export(array: Array, stream: int = 0) -> object:
     """The array as the binding takes it. Work on `stream` will wait for pending writes to it."""
     if gpu_of(array) is None:
         return array
-    return array.__dlpack__(stream=stream or _DLPACK_DEFAULT_STREAM)
+    stream = stream or _DLPACK_DEFAULT_STREAM
+    try:
+        return array.__dlpack__(stream=stream, max_version=(1, 0))
+    except TypeError:  # a library older than DLPack 1, which has no read-only arrays
+        return array.__dlpack__(stream=stream)
 
 
 def dtype_name(array: Array) -> str:
@@ -87,10 +101,64 @@ def allocate_result(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     """An uninitialised array. Threads touch the pages of a large one, since a copy from the GPU
     would otherwise take their faults one at a time."""
     array = np.empty(shape, dtype)
-    threads = min(array.nbytes >> 24, 8)
+    threads = min(array.nbytes >> 24, _MOST_THREADS)
     if threads > 1:
         pages = array.reshape(-1)[:: mmap.PAGESIZE // array.itemsize]
         with ThreadPoolExecutor(threads) as pool:
             for part in np.array_split(pages, threads):
                 pool.submit(np.copyto, part, 0, casting="unsafe")
     return array
+
+
+def unreached(dtype: np.dtype[Any]) -> float:
+    return np.inf if dtype.kind == "f" else _UNREACHED_INTEGER
+
+
+def as_reals(distances: NDArray[Any]) -> NDArray[Any]:
+    """Integer distances as float64, with infinity where there is no path; reals as they are."""
+    if distances.dtype.kind == "f":
+        return distances
+    return copy_distances(distances, np.empty(distances.shape, np.float64))
+
+
+def converted(distances: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
+    """The same, or as float64: in the same memory if that is as wide."""
+    if distances.dtype == dtype:
+        return distances
+    if distances.dtype.kind == "f":
+        return distances.astype(dtype)
+    return copy_distances(distances, distances.view(dtype))
+
+
+def copy_distances(distances: NDArray[Any], into: NDArray[Any]) -> NDArray[Any]:
+    """To the same type or to float64. The two may be views of the same memory."""
+
+    def copy(part: slice) -> None:
+        source, target = distances.reshape(-1)[part], into.reshape(-1)[part]
+        if source.dtype == target.dtype or source.dtype.kind == "f":
+            target[:] = source
+        else:
+            target[:] = np.where(source == _UNREACHED_INTEGER, np.inf, source)
+
+    for_each_part(distances.size, copy)
+    return into
+
+
+def map_parts(
+    function: Callable[[NDArray[Any]], Array], array: NDArray[Any], dtype: DTypeLike
+) -> NDArray[Any]:
+    """`function(array)`, for one that treats each element by itself."""
+    result = np.empty(len(array), dtype)
+    for_each_part(len(array), lambda part: np.copyto(result[part], function(array[part])))
+    return result
+
+
+def for_each_part(size: int, work: Callable[[slice], None]) -> None:
+    """In parts that fit a cache, and on several threads if there are many."""
+    parts = [slice(first, first + _PART_SIZE) for first in range(0, size, _PART_SIZE)]
+    if len(parts) < 2 * _MOST_THREADS:
+        for part in parts:
+            work(part)
+    else:
+        with ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), _MOST_THREADS)) as pool:
+            list(pool.map(work, parts))

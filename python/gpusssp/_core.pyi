@@ -1,11 +1,14 @@
 import enum
 import os
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 __version__: str
+
+_Listener: TypeAlias = Callable[[int, int], object] | None
 
 class Error(Exception): ...
 class InputError(Error, ValueError): ...
@@ -14,6 +17,9 @@ class DeviceError(Error, RuntimeError): ...
 class OutOfDeviceMemory(DeviceError, MemoryError): ...
 
 def why_gpu_unusable(device: int = 0) -> str | None: ...
+def fill_potentials(
+    offsets: object, heads: object, weights: object, potentials: NDArray[np.float64]
+) -> bool: ...
 def dtype_name(array: object, /) -> str: ...
 def is_contiguous(array: object, /) -> bool: ...
 
@@ -35,7 +41,12 @@ class WeightType(enum.Enum):
     float32 = 2
     float64 = 3
 
+class ArcPositions(enum.Enum):
+    drop = 0
+    keep = 1
+
 class ReadOptions:
+    arc_positions: ArcPositions
     format: Format | None
     direction: Direction | None
     unweighted: bool
@@ -45,14 +56,16 @@ class ReadOptions:
     labels: str | os.PathLike[str] | None
 
 class Labels:
+    def __init__(self, texts: list[bytes], /) -> None: ...
+    def __len__(self) -> int: ...
     @property
     def all_integers(self) -> bool: ...
-    def label(self, vertex: int, /) -> str: ...
-    def index_of(self, label: str, /) -> int: ...
+    def take(self, vertices: NDArray[np.uint32], /) -> list[bytes]: ...
+    def find(self, texts: list[bytes], /) -> list[int]: ...
 
 def read(
-    path: str | os.PathLike[str], options: ReadOptions, /
-) -> tuple[NDArray[np.uint64], NDArray[np.uint32], NDArray[Any], Labels | None, list[str]]: ...
+    path: str | os.PathLike[str], options: ReadOptions, progress: _Listener
+) -> dict[str, Any]: ...
 
 class Backend(enum.Enum):
     auto = 0
@@ -67,15 +80,31 @@ class SolverInfo:
     @property
     def fallback_reason(self) -> str: ...
 
-class Statistics:
+class Hierarchy(enum.Enum):
+    auto = 0
+    on = 1
+    off = 2
+
+class HierarchyInfo:
     @property
-    def solve_ms(self) -> float: ...
+    def build_ms(self) -> float: ...
     @property
-    def copy_ms(self) -> float: ...
+    def in_use(self) -> bool: ...
     @property
-    def rounds(self) -> int: ...
+    def levels(self) -> int: ...
     @property
-    def relaxations(self) -> int: ...
+    def core_vertices(self) -> int: ...
+    @property
+    def core_arcs(self) -> int: ...
+    @property
+    def rounds_reals(self) -> bool: ...
+    @property
+    def withheld_for_exactness(self) -> bool: ...
+
+class Pairing(enum.Enum):
+    each = 0
+    nearest = 1
+    pairs = 2
 
 class Solver:
     def __init__(
@@ -88,28 +117,33 @@ class Solver:
         device: int,
         reverse: bool,
         stream: int,
+        hierarchy: Hierarchy,
+        keep_arcs: bool,
+        no_through: NDArray[np.uint32] | None,
     ) -> None: ...
     @property
     def info(self) -> SolverInfo: ...
-    def trees(
+    @property
+    def hierarchy(self) -> HierarchyInfo: ...
+    def ask(
         self,
         sources: NDArray[np.uint32],
-        nearest: bool,
-        distances: object,
-        predecessors: object,
-        nearest_sources: object,
-        cutoff: float | None,
-    ) -> list[tuple[int, float, float, Statistics]]: ...
-    def routes(
-        self, sources: NDArray[np.uint32], nearest: bool, target: int, cutoff: float | None
-    ) -> list[tuple[float, list[int]]]: ...
-    def distance_matrix(
-        self,
-        sources: NDArray[np.uint32],
-        targets: NDArray[np.uint32],
-        distances: NDArray[Any],
-        cutoff: float | None,
-    ) -> None: ...
-    def pair_distances(
-        self, pairs: NDArray[np.uint32], distances: NDArray[Any], cutoff: float | None
+        targets: NDArray[np.uint32] | None = None,
+        pairing: Pairing = ...,
+        distances: bool = True,
+        predecessors: bool = False,
+        nearest_sources: bool = False,
+        paths: bool = False,
+        arcs: bool = False,
+        sums: list[NDArray[np.float64]] = ...,
+        reached_only: bool = False,
+        vertex_values: NDArray[np.float64] | None = None,
+        demand: NDArray[np.float64] | None = None,
+        k_nearest: int = 0,
+        into: tuple[object, object, object] | None = None,
+        cutoff: float | None = None,
+        progress: _Listener = None,
+    ) -> dict[str, NDArray[Any]]: ...
+    def set_weights(
+        self, weights: object, closed: object, positions: NDArray[np.uint64] | None
     ) -> None: ...

@@ -1,25 +1,31 @@
-"""Graphs: from arrays, from SciPy, and from files."""
+"""The graph, and the ways into it."""
 
-import enum
+import copy
 import operator
-import os
-from collections.abc import Sequence
-from typing import Any, Literal, TypeVar
+from collections.abc import Hashable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import scipy.sparse
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from . import _arrays, _core
+from . import _arrays, _coordinates, _frames
+from ._arcs import ArcList, Entries
 from ._arrays import Array
 from ._core import InputError
+from ._from_networkx import arcs_of_networkx
+from ._from_table import arcs_of_table
+from ._labels import Label, Labels, Numbers
+from ._tables import AnyTable, Table
+
+if TYPE_CHECKING:
+    import networkx
+    import pandas
 
 _MAX_VERTEX_COUNT = 2**32 - 1
 _OFFSET_TYPES = ("uint64", "int64")
 _HEAD_TYPES = ("uint32", "int32")
 _WEIGHT_TYPES = ("uint32", "int32", "uint64", "int64", "float32", "float64")
-
-_Choice = TypeVar("_Choice", bound=enum.Enum)
 
 
 class Graph:
@@ -49,8 +55,18 @@ class Graph:
         self.heads: Array = heads
         self.weights: Array = weights
         self.notices: list[str] = []
-        """What `read_graph` assumed or skipped."""
-        self._labels: _core.Labels | None = None
+        """What was assumed or skipped on the way in."""
+        self.columns: dict[Hashable, NDArray[Any]] = {}
+        """Other numbers for each arc, in the input's order, to add up along paths."""
+        self.coordinates: NDArray[np.float64] | None = None
+        """An x and a y for each vertex, for pictures and GeoJSON."""
+        self.no_through: NDArray[np.uint32] | None = None
+        """The indices of vertices that paths may not pass, unless a solver is told others."""
+        self._labels: Labels = Numbers(self.vertex_count)
+        self._entries: Entries | None = None
+        self._entry_count = self.arc_count
+        self._arc_numbers: NDArray[Any] | None = None
+        """Beside `heads`, each arc's position in the input; None if that was in the same order."""
 
     @classmethod
     def from_arcs(
@@ -64,10 +80,63 @@ class Graph:
         weights = np.asarray(weights)
         if not tails.shape == heads.shape == weights.shape:
             raise InputError("tails, heads and weights must have one length")
-        offsets = np.zeros(vertex_count + 1, np.int64)
-        np.cumsum(np.bincount(tails, minlength=vertex_count), out=offsets[1:])
-        order = np.argsort(tails, kind="stable")
-        return cls(offsets, heads[order], weights[order])
+        return cls._from_list(ArcList(Numbers(vertex_count), Entries(tails, heads), weights))
+
+    @classmethod
+    def from_table(
+        cls,
+        table: AnyTable,
+        tail: Hashable,
+        head: Hashable,
+        weight: Hashable | None,
+        *,
+        directed: bool = True,
+        reverse_weight: Hashable | None = None,
+        columns: Iterable[Hashable] | None = None,
+    ) -> "Graph":
+        """An arc for each row of a pandas, Polars or Arrow table, or of a Parquet file.
+
+        `tail`, `head` and `weight` name its columns; with a `weight` of None, each arc weighs 1.
+        Ids are integers or text, and become the labels. `columns` are kept for sums: by default,
+        all others that hold numbers.
+
+        Without `directed`, a row also gives the arc back. So it does with `reverse_weight`, the
+        column of that arc's weight, and then a negative weight means no arc.
+        """
+        arcs = arcs_of_table(Table(table), tail, head, weight, reverse_weight, columns)
+        if not directed:
+            if reverse_weight is not None:
+                raise InputError("reverse_weight and directed=False contradict each other")
+            arcs.reverse_weights = arcs.weights
+        return cls._from_list(arcs)
+
+    @classmethod
+    def from_networkx(
+        cls,
+        graph: "networkx.Graph[Any]",
+        weight: Hashable | None = "weight",
+        *,
+        default: float | None = None,
+        columns: Iterable[Hashable] = (),
+    ) -> "Graph":
+        """From any of NetworkX's four kinds of graph. Its nodes become the labels.
+
+        `weight` and `columns` name attributes of the edges. An edge without its weight gets
+        `default`; without a default that is an error, except that "weight" defaults to 1, as in
+        NetworkX. Nodes that all have `x` and `y`, or `pos`, give the coordinates.
+        """
+        result = cls._from_list(arcs_of_networkx(graph, weight, default, columns))
+        result.coordinates = _coordinates.of_nodes(graph)
+        return result
+
+    @classmethod
+    def _from_list(cls, arcs: ArcList) -> "Graph":
+        offsets, heads, weights, numbers = arcs.to_csr()
+        graph = cls(offsets, heads, weights)
+        graph.notices, graph.columns = arcs.notices, arcs.columns
+        graph._labels, graph._entries, graph._arc_numbers = arcs.labels, arcs.entries, numbers
+        graph._entry_count = len(arcs.weights)
+        return graph
 
     @classmethod
     def from_scipy(cls, matrix: Array) -> "Graph":
@@ -110,21 +179,102 @@ class Graph:
         """The GPU that holds the arrays, or None for the host."""
         return self._gpu
 
-    def label(self, vertex: int) -> int | str:
-        """What an edge list calls this vertex; for any other graph, the index itself."""
-        vertex = _arrays.vertex(vertex, "vertex", self.vertex_count)
-        if self._labels is None:
-            return vertex
-        label = self._labels.label(vertex)
-        return int(label) if self._labels.all_integers else label
+    @property
+    def labels(self) -> NDArray[Any]:
+        """What the input calls each vertex, in the order of their indices. Where it only numbers
+        them, the indices themselves."""
+        return self._labels.values
 
-    def index_of(self, label: int | str) -> int:
+    def label(self, vertex: int) -> Label:
+        return self.labels_of([_arrays.vertex(vertex, "vertex", self.vertex_count)]).item()
+
+    def labels_of(self, vertices: ArrayLike) -> NDArray[Any]:
+        """The labels of an array of indices, in its shape."""
+        indices = _arrays.vertices(vertices, "vertices", self.vertex_count, np.ndim(vertices))
+        return self._labels.take(indices.reshape(-1)).reshape(indices.shape)
+
+    def index_of(self, label: Hashable) -> int:
         """The inverse of `label`."""
-        if self._labels is not None:
-            return self._labels.index_of(str(label))
-        if isinstance(label, str):
-            raise InputError(f"there is no vertex {label!r}: this graph's vertices are numbered")
-        return _arrays.vertex(label, "vertex", self.vertex_count)
+        return self._labels.find_one(label, "label")
+
+    def indices_of(self, labels: Iterable[Hashable]) -> NDArray[np.uint32]:
+        """The indices of a list, array or column of labels."""
+        return self._labels.find(labels, "labels")
+
+    def edges(self, arcs: ArrayLike | None = None) -> list[tuple[Label, ...]]:
+        """The (tail, head) labels of the given arcs, or of all. For a NetworkX multigraph,
+        (tail, head, key)."""
+        ends = self._ends(self._checked(arcs)).values()
+        return list(zip(*(column.tolist() for column in ends), strict=True))
+
+    def to_frame(self, arcs: ArrayLike | None = None) -> "pandas.DataFrame":
+        """A row for each of the given arcs, or for all: `from`, `to`, and the `columns`."""
+        numbers = self._checked(arcs)
+        columns = {name: column[numbers] for name, column in self.columns.items()}
+        return _frames.frame(self._ends(numbers), columns, index=("arc", numbers))
+
+    def with_coordinates(
+        self,
+        coordinates: AnyTable | ArrayLike | Mapping[Any, Any],
+        *,
+        x: Hashable = "x",
+        y: Hashable = "y",
+        label: Hashable | None = None,
+    ) -> "Graph":
+        """The same graph, with a place for each vertex.
+
+        `coordinates` is an array with a row for each index, a dictionary from label to (x, y), or a
+        table with the columns `x` and `y`, and its labels in the column `label` or pandas's index.
+        """
+        graph = copy.copy(self)
+        graph.coordinates = _coordinates.by_vertex(coordinates, self._labels, x, y, label)
+        return graph
+
+    def _checked(self, arcs: ArrayLike | None) -> NDArray[np.int64]:
+        count = self._entry_count
+        if arcs is None:
+            if self._arc_numbers is None or self._entries is not None:
+                return np.arange(count)
+            return np.unique(self._arc_numbers).astype(np.int64)  # a file's closed rows left none
+        numbers = _arrays.integers(arcs, "arcs").reshape(-1)
+        for number in numbers[(numbers < 0) | (numbers >= count)][:1]:
+            raise InputError(f"there is no arc {number}; they run from 0 to {count - 1}")
+        return numbers.astype(np.int64)
+
+    def _slot_ends(self, slots: NDArray[np.int64]) -> tuple[NDArray[Any], NDArray[Any]]:
+        """The tails and heads at these positions of the CSR arrays."""
+        if self._gpu is not None:
+            raise InputError("only a graph on the host can give the ends of its arcs")
+        return np.searchsorted(self.offsets.view(np.int64), slots, "right") - 1, self.heads[slots]
+
+    def _ends(self, arcs: NDArray[np.int64]) -> dict[Hashable, NDArray[Any]]:
+        if self._entries is not None:
+            tails, heads = self._entries.tails[arcs], self._entries.heads[arcs]
+        elif self._arc_numbers is None:
+            tails, heads = self._slot_ends(arcs)
+        else:
+            slots = np.full(self._entry_count, -1)
+            slots[self._arc_numbers[::-1]] = np.arange(self.arc_count)[::-1]
+            for arc in arcs[slots[arcs] < 0][:1]:
+                raise InputError(f"row {arc} of the input is closed, and gave no arc")
+            tails, heads = self._slot_ends(slots[arcs])
+        ends: dict[Hashable, Any] = {
+            "from": self._labels.take(tails),
+            "to": self._labels.take(heads),
+        }
+        if self._entries is not None and self._entries.keys is not None:
+            ends["key"] = self._entries.keys[arcs]
+        return ends
+
+    def _added_by_entry(self, by_slot: NDArray[np.float64]) -> NDArray[Any]:
+        if self._arc_numbers is None:
+            return by_slot
+        return np.bincount(self._arc_numbers.astype(np.int64), by_slot, self._entry_count)
+
+    def _require_coordinates(self) -> NDArray[np.float64]:
+        if self.coordinates is None:
+            raise InputError("the graph has no coordinates; graph.with_coordinates gives it some")
+        return self.coordinates
 
     def __repr__(self) -> str:
         weights = _arrays.dtype_name(self.weights)
@@ -146,46 +296,3 @@ def _convert_csr(
         widened = np.promote_types(weights.dtype, narrowest[weights.dtype.kind])
         weights = weights.astype(widened, copy=False)
     return tuple(np.require(array, requirements=["C", "A"]) for array in (offsets, heads, weights))
-
-
-def choose(choices: type[_Choice], name: str, what: str) -> _Choice:
-    if name not in choices.__members__:
-        raise InputError(f"{what} must be one of {', '.join(choices.__members__)}, not {name!r}")
-    return choices[name]
-
-
-def read_graph(
-    path: str | os.PathLike[str],
-    *,
-    format: Literal["dimacs", "galois", "pace", "mtx", "metis", "edges"] | None = None,
-    directed: bool | None = None,
-    unweighted: bool = False,
-    dtype: DTypeLike | None = None,
-    columns: Sequence[str] = (),
-    header: bool | None = None,
-    labels: str | os.PathLike[str] | None = None,
-) -> Graph:
-    """Reads a graph file, plain or compressed. Whatever is left unset, the file decides.
-
-    `dtype` is that of the weights: uint32, uint64, float32 or float64. `columns` are an edge list's
-    tail, head and, optionally, weight: each a name, or a position from "1". `labels` is the file of
-    labels that `gpusssp convert` leaves beside a format that numbers its vertices.
-    """
-    options = _core.ReadOptions()
-    options.unweighted = unweighted
-    options.columns = columns.split(",") if isinstance(columns, str) else list(columns)
-    if format is not None:
-        options.format = choose(_core.Format, format, "format")
-    if directed is not None:
-        options.direction = _core.Direction.directed if directed else _core.Direction.undirected
-    if dtype is not None:
-        options.weight_type = choose(_core.WeightType, np.dtype(dtype).name, "dtype")
-    if header is not None:
-        options.header = header
-    if labels is not None:
-        options.labels = labels
-    offsets, heads, weights, vertex_labels, notices = _core.read(path, options)
-    graph = Graph(offsets, heads, weights)
-    graph.notices = notices
-    graph._labels = vertex_labels
-    return graph

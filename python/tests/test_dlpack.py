@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from gpusssp import Graph, InputError, Solver
+from gpusssp import Graph, InputError, Solver, _arrays
 
 
 @pytest.fixture(params=["cupy", "torch"])
@@ -80,3 +80,30 @@ def test_bad_device_arrays(library):
         Solver(Graph(offsets, heads, weights), backend="cpu")
     with pytest.raises(InputError, match="is on GPU 0"):
         Solver(Graph(*host), backend="cpu").solve_into(0, predecessors=heads[:3000])
+
+
+@pytest.mark.parametrize("knows_versions", [True, False])
+def test_asks_for_a_version_that_has_read_only_arrays(knows_versions):
+    """NumPy makes the capsule, and refuses a read-only array unless it is asked for version 1."""
+    array = np.zeros(3, np.float32)
+    array.flags.writeable = not knows_versions
+
+    class OnGpu:
+        def __dlpack_device__(self):
+            return 2, 0
+
+        def __dlpack__(self, *, stream, **options):
+            if options and not knows_versions:
+                raise TypeError("unexpected keyword")
+            return array.__dlpack__(**options)
+
+    assert _arrays.dtype_name(OnGpu()) == "float32"
+
+
+@pytest.mark.parametrize("dtype", [np.int32, np.float64])
+def test_new_weights_from_the_gpu(library, dtype):
+    solver = Solver(Graph.from_arcs(3, [1, 0, 0], [2, 2, 1], np.ones(3, dtype)))
+    solver.set_weights(library.upload(np.array([2, 9, 3], dtype)))
+    assert solver.route(0, 2).distance == 5
+    solver.set_weights(closed=library.upload(np.array([True, False, False])))
+    assert solver.route(0, 2).distance == 9

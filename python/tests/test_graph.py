@@ -105,3 +105,18 @@ def test_reading_errors_name_the_cause(tmp_path):
         gpusssp.read_graph(path)
     with pytest.raises(InputError, match="format must be one of dimacs"):
         gpusssp.read_graph(path, format="gml")
+
+
+def test_columns_by_position_and_progress(tmp_path):
+    path, heard = tmp_path / "edges.txt", []
+    path.write_text("1 2 8 9 5\n")
+    graph = gpusssp.read_graph(path, columns=[1, 2, 5], progress=lambda *n: heard.append(n))
+    assert (graph.weights.tolist(), heard[-1]) == ([5], (10, 10))
+
+
+def test_a_files_arcs_keep_their_order(tmp_path):
+    path = tmp_path / "edges.csv"
+    path.write_text("from,to,weight\nc,a,1\nb,c,2\na,b,4\n")
+    graph = gpusssp.read_graph(path)
+    assert graph.edges() == [("c", "a"), ("b", "c"), ("a", "b")]
+    assert gpusssp.LabelledSolver(graph).route("b", "a", arcs=True).arcs == [1, 0]

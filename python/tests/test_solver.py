@@ -1,4 +1,5 @@
 import math
+import pickle
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -74,7 +75,7 @@ def test_many_sources_agree_with_scipy(backend, monkeypatch):
     solver = Solver(graph, backend=backend)
     matrix = solver.distance_matrix(sources)
     assert_array_equal(np.where(matrix == solver.unreached, np.inf, matrix), expected)
-    monkeypatch.setattr("gpusssp._solver._DISTANCES_PER_BATCH", 500 * 40)
+    monkeypatch.setattr("gpusssp._trees._DISTANCES_PER_BATCH", 500 * 40)
     trees = list(solver.solve_each(sources))
     assert_array_equal([tree.sources[0] for tree in trees], sources)
     assert_array_equal([tree.distances for tree in trees], matrix)
@@ -147,5 +148,84 @@ def test_ctrl_c_ends_a_solve(backend):
     with pytest.raises(KeyboardInterrupt) as caught:
         solver.solve_each_into(endless)
     signal.signal(signal.SIGINT, previous)
-    assert caught.traceback[-1].name == "_fill"
+    assert caught.traceback[-1].name == "ask"
+    assert solver.route(7, 7) == Route(0, [7])
+
+
+def test_float_distances_do_not_wrap(backend):
+    solver = Solver(diamond(), backend=backend, dtype=float)
+    assert (solver.dtype, solver.unreached) == (np.float64, math.inf)
+    assert (solver.distance_matrix([0], [3, 4]) + 60).tolist() == [[66, math.inf]]
+    assert solver.pair_distances([(0, 4), (0, 1)]).tolist() == [math.inf, 2]
+    rows = [[0, 2, 5, 6, math.inf], [math.inf, math.inf, math.inf, 4, 0]]
+    assert solver.distance_matrix([0, 4]).tolist() == rows
+    assert [tree.distances.tolist() for tree in solver.solve_each([0, 4])] == rows
+    assert solver.solve(0).reached.tolist() == [True, True, True, True, False]
+    with pytest.raises(InputError, match="uint64 or float64, not int32"):
+        Solver(diamond(), dtype=np.int32)
+
+
+def test_a_large_float_matrix_is_converted_whole():
+    count = 2000
+    solver = Solver(Graph.from_arcs(count, [0], [count - 1], [7]), dtype=float)
+    expected = np.where(np.eye(count), 0, np.inf)
+    expected[0, -1] = 7
+    assert_array_equal(solver.distance_matrix(range(count)), expected)
+
+
+def test_a_kept_tree_holds_only_its_own_arrays(solver):
+    trees = list(solver.solve_each([0, 1, 4], predecessors=True))
+    assert all(tree.distances.flags.owndata and tree.predecessors.flags.owndata for tree in trees)
+    assert [tree.path_to(3) for tree in trees] == [[0, 1, 2, 3], [1, 2, 3], [4, 3]]
+
+
+def test_no_sources(solver):
+    assert solver.distance_matrix([]).shape == (0, 5)
+    assert solver.distance_matrix([], [1]).shape == (0, 1)
+    assert (
+        list(solver.solve_each([])) == solver.solve_each_into([]) == solver.route_each([], 1) == []
+    )
+
+
+def test_results_can_be_pickled(solver):
+    tree, route = solver.solve_nearest([0], predecessors=True), solver.route(0, 3)
+    new_tree, new_route = pickle.loads(pickle.dumps((tree, route)))
+    assert (new_tree.path_to(3), new_tree.summary, new_route) == (route.path, tree.summary, route)
+
+
+@pytest.mark.parametrize("hierarchy", ["on", "off"])
+def test_the_hierarchy_changes_no_integer_distance(backend, hierarchy):
+    count = 3000
+    graph = Graph.from_arcs(count, range(count - 1), range(1, count), np.full(count - 1, 3))
+    solver = Solver(graph, backend=backend, hierarchy=hierarchy)
+    assert_array_equal(solver.solve(0).distances, 3 * np.arange(count))
+    assert solver.hierarchy.in_use == ((backend, hierarchy) == ("gpu", "on"))
+
+
+def test_a_withheld_hierarchy_is_mentioned_once(monkeypatch):
+    solver = Solver(diamond(np.float64))
+    withheld = property(lambda _: True)
+    monkeypatch.setattr(gpusssp.HierarchyInfo, "withheld_for_exactness", withheld)
+    with pytest.warns(gpusssp.HierarchyWarning, match='hierarchy="on"') as caught:
+        solver.distance_matrix([0])
+    assert caught[0].filename == __file__
+    solver.solve(0)  # the tests take any other warning for an error
+
+
+def test_progress(solver, capsys):
+    for query in (solver.distance_matrix, solver.solve_each, solver.solve_each_into):
+        heard = []
+        list(query([0, 1, 2], progress=lambda *counts, heard=heard: heard.append(counts)))
+        assert heard[-1] == (3, 3)
+    solver.matrix([0, 1, 2], [3], progress=True)
+    assert "3/3" in capsys.readouterr().err
+
+
+def test_a_listener_can_end_a_query(backend):
+    def give_up(done, total):
+        raise TimeoutError
+
+    solver = Solver(random_graph(5000), backend=backend)
+    with pytest.raises(TimeoutError):
+        solver.solve_each_into(np.zeros(2_000_000, np.uint32), progress=give_up)
     assert solver.route(7, 7) == Route(0, [7])

@@ -1,11 +1,13 @@
-"""gpusssp.dijkstra against SciPy's own. It takes the GPU if there is one."""
+"""Our SciPy functions against SciPy's own. They take the GPU if there is one."""
 
 import inspect
+import itertools
 
 import numpy as np
 import pytest
 import scipy.sparse
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.sparse import csgraph
 from scipy.sparse.csgraph import dijkstra as scipy_dijkstra
 
 import gpusssp
@@ -31,11 +33,12 @@ def assert_as_scipy(*arguments, **options):
         assert_array_equal(our_array, their_array, strict=True)
 
 
-def test_signature():
-    first_lines = " ".join(scipy_dijkstra.__doc__.split())
-    parameters = inspect.signature(gpusssp.dijkstra).parameters.values()
+@pytest.mark.parametrize("name", ["dijkstra", "shortest_path", "johnson", "bellman_ford"])
+def test_signature(name):
+    first_lines = " ".join(getattr(csgraph, name).__doc__.split())
+    parameters = inspect.signature(getattr(gpusssp, name)).parameters.values()
     ours = ", ".join(str(each.replace(annotation=each.empty)) for each in parameters)
-    assert f"dijkstra({ours})" in first_lines.replace("np.inf", "inf")
+    assert f"{name}({ours})" in first_lines.replace("np.inf", "inf")
 
 
 @pytest.mark.parametrize("directed", [True, False])
@@ -132,3 +135,62 @@ def test_refuses_what_scipy_refuses(graph, options, message):
 def test_negative_weights_raise():
     with pytest.raises(gpusssp.InputError, match="negative"):
         gpusssp.dijkstra([[0, -1], [0, 0]])
+
+
+def with_negative_weights(whole):
+    """Shifting by a height at each vertex leaves every cycle as long as it was."""
+    matrix = random_matrix().tocoo()
+    heights = np.random.default_rng(3).random(60) * 5
+    if whole:
+        matrix.data, heights = np.ceil(matrix.data * 1e6), np.ceil(heights * 1e6)
+    matrix.data += heights[matrix.row] - heights[matrix.col]
+    assert matrix.data.min() < 0
+    return matrix.tocsr()
+
+
+@pytest.mark.parametrize("name", ["shortest_path", "johnson", "bellman_ford"])
+@pytest.mark.parametrize("indices", [None, 3, [5, 0, 5, -2], [[1, 2], [3, 4]]])
+@pytest.mark.parametrize("whole", [True, False])
+def test_negative_weights(name, indices, whole):
+    matrix, options = (
+        with_negative_weights(whole),
+        {"indices": indices, "return_predecessors": True},
+    )
+    before = matrix.copy()
+    distances, predecessors = getattr(gpusssp, name)(matrix, **options)
+    assert_array_equal(matrix.data, before.data)
+    expected, expected_predecessors = csgraph.bellman_ford(matrix, **options)
+    assert_allclose(distances, expected, rtol=0, atol=0 if whole else 1e-13, strict=True)
+    assert_array_equal(predecessors, expected_predecessors, strict=True)
+
+
+def test_which_negative_cycles_are_errors():
+    """1 and 2 form one, which 3 reaches and 0 does not."""
+    matrix = csr([-4.0, 1.0, 5.0, -2.0, 1.0], [4, 2, 0, 1, 1], [0, 1, 3, 4, 5, 5])
+    for module in (gpusssp, csgraph):
+        assert module.bellman_ford(matrix, indices=0).tolist() == [0, np.inf, np.inf, np.inf, -4]
+        for function, options in (
+            (module.bellman_ford, {"indices": 3}),
+            (module.bellman_ford, {"indices": 0, "directed": False}),
+            (module.johnson, {"indices": 0}),
+            (module.shortest_path, {}),
+        ):
+            with pytest.raises(csgraph.NegativeCycleError):
+                function(matrix, **options)
+
+
+def test_a_cycle_of_length_zero_survives_rounding():
+    for weights in itertools.permutations([0.1, 0.7, -0.8]):
+        matrix = csr(weights, [1, 2, 0], [0, 1, 2, 3])
+        assert_allclose(gpusssp.johnson(matrix)[0], [0, weights[0], -weights[2]], atol=1e-14)
+    with pytest.raises(gpusssp.NegativeCycleError):
+        gpusssp.johnson(csr([0.1, 0.7, -0.8000001], [1, 2, 0], [0, 1, 2, 3]))
+
+
+def test_isomap_needs_no_shim(monkeypatch):
+    from sklearn.manifold import Isomap
+
+    points = np.random.default_rng(4).random((80, 3))
+    expected = Isomap(n_neighbors=8).fit(points).dist_matrix_
+    monkeypatch.setattr("sklearn.manifold._isomap.shortest_path", gpusssp.shortest_path)
+    assert_allclose(Isomap(n_neighbors=8).fit(points).dist_matrix_, expected, rtol=1e-14)

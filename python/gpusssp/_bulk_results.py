@@ -1,0 +1,144 @@
+"""What many searches return together. Distances are reals, with infinity where there is no path.
+
+`sources` and `targets` are labels. Fields named `indices` hold indices.
+"""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import scipy.sparse
+from numpy.typing import NDArray
+
+from . import _frames
+from ._arrays import NO_VERTEX, Array
+from ._graph import Graph
+from ._labels import Labels
+from ._results import Route
+
+if TYPE_CHECKING:
+    import pandas
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """Each array has a row for each source and a column for each target."""
+
+    sources: NDArray[Any]
+    targets: NDArray[Any]
+    distances: NDArray[Any]
+    sums: dict[Hashable, NDArray[np.float64]]
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """A row for each cell: `source`, `target`, `distance` and the sums."""
+        cells: dict[Hashable, Any] = {
+            "source": np.repeat(self.sources, len(self.targets)),
+            "target": np.tile(self.targets, len(self.sources)),
+            "distance": self.distances.reshape(-1),
+        }
+        return _frames.frame(cells, {name: each.reshape(-1) for name, each in self.sums.items()})
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs:
+    """Each array has an element for each pair."""
+
+    sources: NDArray[Any]
+    targets: NDArray[Any]
+    distances: NDArray[Any]
+    sums: dict[Hashable, NDArray[np.float64]]
+    routes: list[Route] | None
+    """If paths or arcs were asked for."""
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """A row for each pair: `source`, `target`, `distance`, and whatever else was asked for."""
+        columns: dict[Hashable, Any] = {
+            "source": self.sources,
+            "target": self.targets,
+            "distance": self.distances,
+        }
+        if self.routes is not None:
+            columns["path"] = [route.labels for route in self.routes]
+            if any(route.arcs is not None for route in self.routes):
+                columns["arcs"] = [route.arcs for route in self.routes]
+        return _frames.frame(columns, self.sums)
+
+
+@dataclass(frozen=True, eq=False)
+class Catchments:
+    """What each source reaches, in compressed sparse rows: the entries of source `i` lie from
+    `offsets[i]` up to `offsets[i + 1]`."""
+
+    sources: NDArray[Any]
+    offsets: NDArray[np.int64]
+    indices: NDArray[np.uint32]
+    """The vertices reached, in rising order for each source."""
+    distances: NDArray[Any]
+    sums: dict[Hashable, NDArray[np.float64]]
+    _labels: Labels = field(repr=False)
+
+    def to_scipy(self) -> Array:
+        """A `csr_array` of the distances, in which a stored zero is a vertex reached."""
+        rows = self.distances, self.indices, self.offsets
+        return scipy.sparse.csr_array(rows, shape=(len(self.sources), self._labels.count))
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """A row for each entry: `source`, `vertex`, `distance` and the sums."""
+        entries: dict[Hashable, Any] = {
+            "source": np.repeat(self.sources, np.diff(self.offsets)),
+            "vertex": self._labels.take(self.indices),
+            "distance": self.distances,
+        }
+        return _frames.frame(entries, self.sums)
+
+
+@dataclass(frozen=True, eq=False)
+class KNearest:
+    """Each array has a row for each vertex, with its sources from the nearest on."""
+
+    indices: NDArray[np.uint32]
+    """NO_VERTEX where fewer sources reach the vertex."""
+    distances: NDArray[Any]
+    _labels: Labels = field(repr=False)
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """A row for each source that was found: `vertex`, `rank` from 1, `source`, `distance`."""
+        vertices, ranks = np.nonzero(self.indices != NO_VERTEX)
+        return _frames.frame(
+            {
+                "vertex": self._labels.take(vertices),
+                "rank": ranks + 1,
+                "source": self._labels.take(self.indices[vertices, ranks]),
+                "distance": self.distances[vertices, ranks],
+            }
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Loads:
+    """Where demand went."""
+
+    arcs: NDArray[np.float64]
+    """The amount on each arc, in the input's order. For an entry that leads both ways, the sum."""
+    unserved: NDArray[np.int64]
+    """The positions in the flattened demand of the amounts above zero that have no path."""
+    unserved_amount: float
+    _by_slot: NDArray[np.float64] = field(repr=False)
+    _graph: Graph = field(repr=False)
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """A row for each arc and direction, in the input's order: `arc`, `from`, `to`, `load`."""
+        return _frames.frame(self._columns(self._slots()))
+
+    def _slots(self) -> NDArray[np.int64]:
+        numbers = self._graph._arc_numbers
+        return (
+            np.arange(len(self._by_slot)) if numbers is None else np.argsort(numbers, kind="stable")
+        )
+
+    def _columns(self, slots: NDArray[np.int64]) -> dict[Hashable, NDArray[Any]]:
+        numbers = self._graph._arc_numbers
+        tails, heads = map(self._graph._labels.take, self._graph._slot_ends(slots))
+        arcs = slots if numbers is None else numbers[slots].astype(np.int64)
+        return {"arc": arcs, "from": tails, "to": heads, "load": self._by_slot[slots]}

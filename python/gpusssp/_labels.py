@@ -1,0 +1,157 @@
+"""Labels: what the user calls the vertices. The solver knows them by index, from 0."""
+
+import itertools
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._arrays import NO_VERTEX
+from ._core import InputError
+from ._integer_index import IntegerIndex
+
+Label: TypeAlias = Any
+"""A label on its way out: whatever hashable object came in."""
+
+
+def as_array(labels: Iterable[Hashable], name: str) -> NDArray[Any]:
+    """One dimension of integers if all the labels fit them, and otherwise of objects."""
+    if isinstance(labels, str | bytes) or not isinstance(labels, Iterable):
+        raise TypeError(f"{name} must be a collection of labels, not {type(labels).__name__}")
+    array = np.asarray(labels) if hasattr(labels, "__array__") else np.fromiter(labels, object)
+    if array.ndim != 1:
+        raise InputError(f"{name} must have 1 dimension, not {array.ndim}")
+    if array.dtype.kind == "f" and np.any(abs(array) >= 2 ** (np.finfo(array.dtype).nmant + 1)):
+        raise InputError(f"{name} are {array.dtype}, which has rounded them; keep ids as integers")
+    if array.dtype.kind in "iu":
+        return array
+    array = array.astype(object, copy=False)
+    if len(array) > 0 and all(map(_is_integer_type, set(map(type, array)))):
+        for limits in (np.iinfo(np.int64), np.iinfo(np.uint64)):
+            if limits.min <= int(array.min()) and int(array.max()) <= limits.max:
+                return array.astype(limits.dtype)
+    return array
+
+
+def _is_integer_type(kind: type) -> bool:
+    return kind is int or issubclass(kind, np.integer)
+
+
+class Labels(ABC):
+    """A label for each vertex, and the way back."""
+
+    def __init__(self, count: int) -> None:
+        self.count = count
+
+    @abstractmethod
+    def take(self, vertices: NDArray[Any]) -> NDArray[Any]:
+        """The labels of one dimension of valid indices."""
+
+    @abstractmethod
+    def positions(self, labels: NDArray[Any]) -> NDArray[np.uint32]:
+        """The indices of what `as_array` returns; NO_VERTEX for a label that is not there."""
+
+    @cached_property
+    def values(self) -> NDArray[Any]:
+        values = self.take(np.arange(self.count))
+        values.flags.writeable = False
+        return values
+
+    def find(self, labels: Iterable[Hashable], name: str) -> NDArray[np.uint32]:
+        array = as_array(labels, name)
+        vertices = self.positions(array)
+        unknown = array[vertices == NO_VERTEX]
+        if len(unknown) > 0:
+            others = f", nor {len(unknown) - 1} more of these" if len(unknown) > 1 else ""
+            examples = ", ".join(map(repr, self.take(np.arange(min(3, self.count))).tolist()))
+            raise InputError(
+                f"{name}: the graph has no vertex {unknown.item(0)!r}{others}; "
+                f"its labels begin with {examples}"
+            )
+        return vertices
+
+    def find_one(self, label: Hashable, name: str) -> int:
+        return int(self.find([label], name)[0])
+
+
+class Numbers(Labels):
+    """A graph without labels: each vertex goes by its index."""
+
+    def take(self, vertices: NDArray[Any]) -> NDArray[Any]:
+        return vertices.astype(np.int64)
+
+    def positions(self, labels: NDArray[Any]) -> NDArray[np.uint32]:
+        if labels.dtype == object:
+            labels = np.array([_whole_number(label) for label in labels], np.int64)
+        is_vertex = (labels >= 0) & (labels < self.count)
+        return np.where(is_vertex, labels.astype(np.uint32), np.uint32(NO_VERTEX))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Numbers, (self.count,)
+
+
+def _whole_number(label: Hashable) -> int:
+    """Or else -1."""
+    if not isinstance(label, int | float | np.integer | np.floating):
+        return -1
+    return int(label) if 0 <= label < NO_VERTEX and label % 1 == 0 else -1
+
+
+class ListedLabels(Labels):
+    """Distinct integers or other hashable objects, which compare as a dictionary's keys do."""
+
+    def __init__(self, values: NDArray[Any]) -> None:
+        super().__init__(len(values))
+        self.values = values
+        values.flags.writeable = False
+
+    def take(self, vertices: NDArray[Any]) -> NDArray[Any]:
+        return np.asarray(self.values[vertices])
+
+    def positions(self, labels: NDArray[Any]) -> NDArray[np.uint32]:
+        if self.values.dtype != object and labels.dtype != object:
+            return self._integer_index.positions(labels)
+        found = map(self._dictionary.get, labels.tolist(), itertools.repeat(NO_VERTEX))
+        return np.fromiter(found, np.uint32, len(labels))
+
+    @cached_property
+    def _integer_index(self) -> IntegerIndex:
+        return IntegerIndex(self.values)
+
+    @cached_property
+    def _dictionary(self) -> dict[Hashable, int]:
+        return dict(zip(self.values.tolist(), itertools.count()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ListedLabels, (self.values,)
+
+
+class FileLabels(Labels):
+    """Those of a file, which stay in the library. There 7 and "7" are one label."""
+
+    def __init__(self, labels: _core.Labels) -> None:
+        super().__init__(len(labels))
+        self._labels = labels
+
+    @classmethod
+    def from_texts(cls, texts: list[bytes]) -> "FileLabels":
+        return cls(_core.Labels(texts))
+
+    def take(self, vertices: NDArray[Any]) -> NDArray[Any]:
+        if len(vertices) > self.count:
+            return np.asarray(self.values[vertices])
+        texts = self._labels.take(vertices.astype(np.uint32))
+        if self._labels.all_integers:
+            return as_array(map(int, texts), "labels")
+        return np.fromiter((text.decode(errors="surrogateescape") for text in texts), object)
+
+    def positions(self, labels: NDArray[Any]) -> NDArray[np.uint32]:
+        texts = [str(label).encode(errors="surrogateescape") for label in labels.tolist()]
+        return np.array(self._labels.find(texts), np.uint32)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FileLabels.from_texts, (self._labels.take(np.arange(self.count, dtype=np.uint32)),)

@@ -1,0 +1,40 @@
+"""Arguments that many calls share."""
+
+import enum
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeAlias, TypeVar
+
+from ._core import InputError
+
+Listener: TypeAlias = Callable[[int, int], object]
+
+Progress: TypeAlias = bool | Listener
+"""True for a bar, which needs tqdm, or a function that hears `(done, total)` now and then."""
+
+_Choice = TypeVar("_Choice", bound=enum.Enum)
+
+
+def choose(choices: type[_Choice], name: str, what: str) -> _Choice:
+    if name not in choices.__members__:
+        raise InputError(f"{what} must be one of {', '.join(choices.__members__)}, not {name!r}")
+    return choices[name]
+
+
+@contextmanager
+def listening(progress: Progress, unit: str = " searches") -> Iterator[Listener | None]:
+    """The function that the binding is to tell. A total of zero is unknown."""
+    if callable(progress):
+        yield progress
+    elif not progress:
+        yield None
+    else:
+        from tqdm.auto import tqdm
+
+        with tqdm(unit=unit, unit_scale=unit == "B") as bar:
+
+            def advance(done: int, total: int) -> None:
+                bar.total = total or None
+                bar.update(done - bar.n)
+
+            yield advance

@@ -1,0 +1,59 @@
+"""Graphs from files."""
+
+import os
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from . import _core
+from ._graph import Graph
+from ._labels import FileLabels
+from ._options import Progress, choose, listening
+
+
+def read_graph(
+    path: str | os.PathLike[str],
+    *,
+    format: Literal["dimacs", "galois", "pace", "mtx", "metis", "edges"] | None = None,
+    directed: bool | None = None,
+    unweighted: bool = False,
+    dtype: DTypeLike | None = None,
+    columns: Sequence[str | int] = (),
+    header: bool | None = None,
+    labels: str | os.PathLike[str] | None = None,
+    arc_positions: bool = True,
+    progress: Progress = False,
+) -> Graph:
+    """Reads a graph file, plain or compressed. Whatever is left unset, the file decides.
+
+    `dtype` is that of the weights: uint32, uint64, float32 or float64. `columns` are an edge list's
+    tail, head and, optionally, weight: each a name, or a position from 1. `labels` is the file of
+    labels that `gpusssp convert` leaves beside a format that numbers its vertices.
+
+    Without `arc_positions`, which cost 8 bytes an arc, arcs go by their position in `heads`.
+    """
+    options = _core.ReadOptions()
+    options.unweighted = unweighted
+    options.arc_positions = _core.ArcPositions.keep if arc_positions else _core.ArcPositions.drop
+    options.columns = columns.split(",") if isinstance(columns, str) else list(map(str, columns))
+    if format is not None:
+        options.format = choose(_core.Format, format, "format")
+    if directed is not None:
+        options.direction = _core.Direction.directed if directed else _core.Direction.undirected
+    if dtype is not None:
+        options.weight_type = choose(_core.WeightType, np.dtype(dtype).name, "dtype")
+    if header is not None:
+        options.header = header
+    if labels is not None:
+        options.labels = labels
+    with listening(progress, unit="B") as listener:
+        parts = _core.read(path, options, listener)
+    graph = Graph(parts["offsets"], parts["heads"], parts["weights"])
+    graph.notices = parts["notices"]
+    if parts["labels"] is not None:
+        graph._labels = FileLabels(parts["labels"])
+    if parts["position_count"] > 0:
+        graph._arc_numbers, graph._entry_count = parts["arc_positions"], parts["position_count"]
+    return graph

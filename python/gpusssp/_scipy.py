@@ -1,0 +1,228 @@
+"""SciPy's shortest paths, on the GPU. This file follows SciPy's conventions rather than ours."""
+
+import sys
+from collections.abc import Callable
+from typing import Any, Literal, overload
+
+import numpy as np
+import scipy.sparse
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse.csgraph import NegativeCycleError, csgraph_from_dense, csgraph_from_masked
+
+from . import _arrays, _core
+from ._arrays import Array
+from ._core import InputError
+from ._graph import Graph
+from ._solver import Solver
+
+_SCIPY_NO_VERTEX = -9999
+
+
+@overload
+def dijkstra(
+    csgraph: Array,
+    directed: bool = True,
+    indices: ArrayLike | None = None,
+    return_predecessors: Literal[False] = False,
+    unweighted: bool = False,
+    limit: float = ...,
+    min_only: bool = False,
+) -> NDArray[np.float64]: ...
+@overload
+def dijkstra(
+    csgraph: Array,
+    directed: bool = True,
+    indices: ArrayLike | None = None,
+    return_predecessors: bool = False,
+    unweighted: bool = False,
+    limit: float = ...,
+    min_only: bool = False,
+) -> Array: ...
+def dijkstra(
+    csgraph: Array,
+    directed: bool = True,
+    indices: ArrayLike | None = None,
+    return_predecessors: bool = False,
+    unweighted: bool = False,
+    limit: float = np.inf,
+    min_only: bool = False,
+) -> Array:
+    """`scipy.sparse.csgraph.dijkstra`, with the same arguments and bit-equal distances.
+
+    Returns the float64 distances. With `return_predecessors` it returns a tuple of these, the int32
+    predecessors and, with `min_only`, each vertex's nearest source.
+
+    Where shortest paths tie, predecessors and nearest sources may differ from SciPy's. A negative
+    weight raises InputError, which is a ValueError.
+    """
+    matrix = _as_csr(csgraph)
+    sources = _as_sources(indices, matrix.shape[0])
+    if not limit >= 0:
+        raise InputError("limit must be >= 0")
+    graph = _as_graph(matrix, directed, unweighted)
+    if np.any(graph.weights < 0):
+        raise InputError("Dijkstra's algorithm cannot take negative weights; johnson can")
+    return _packed(_search(graph, sources, return_predecessors, limit, min_only))
+
+
+def johnson(
+    csgraph: Array,
+    directed: bool = True,
+    indices: ArrayLike | None = None,
+    return_predecessors: bool = False,
+    unweighted: bool = False,
+) -> Array:
+    """`scipy.sparse.csgraph.johnson`. Raises NegativeCycleError for such a cycle anywhere."""
+    matrix = _as_csr(csgraph)
+    sources = _as_sources(indices, matrix.shape[0])
+    return _search_signed(_as_graph(matrix, directed, unweighted), sources, return_predecessors)
+
+
+def bellman_ford(
+    csgraph: Array,
+    directed: bool = True,
+    indices: ArrayLike | None = None,
+    return_predecessors: bool = False,
+    unweighted: bool = False,
+) -> Array:
+    """`scipy.sparse.csgraph.bellman_ford`: as `johnson`, but a negative cycle is an error only if
+    one of the `indices` reaches it."""
+    matrix = _as_csr(csgraph)
+    sources = _as_sources(indices, matrix.shape[0])
+    graph = _as_graph(matrix, directed, unweighted)
+    if indices is not None and np.any(graph.weights < 0):
+        hops = Graph(graph.offsets, graph.heads, np.ones(graph.arc_count))
+        [distances] = _search(hops, sources, return_predecessors=False, min_only=True)
+        graph.weights = np.where(np.isfinite(distances[graph.heads]), graph.weights, 0)
+    return _search_signed(graph, sources, return_predecessors)
+
+
+def shortest_path(
+    csgraph: Array,
+    method: str = "auto",
+    directed: bool = True,
+    return_predecessors: bool = False,
+    unweighted: bool = False,
+    overwrite: bool = False,
+    indices: ArrayLike | None = None,
+) -> Array:
+    """`scipy.sparse.csgraph.shortest_path`. Every method runs the same searches, so `method`
+    decides only what is an error. The graph is never overwritten."""
+    functions: dict[str, Callable[..., Array]] = {"D": dijkstra, "BF": bellman_ford}
+    functions |= dict.fromkeys(("auto", "FW", "J"), johnson)
+    if method not in functions:
+        raise InputError(f"unrecognized method {method!r}")
+    if method == "FW" and indices is not None:
+        raise InputError("Cannot specify indices with method == 'FW'.")
+    return functions[method](csgraph, directed, indices, return_predecessors, unweighted)
+
+
+def _as_csr(csgraph: Array) -> Array:
+    matrix: Array
+    if scipy.sparse.issparse(csgraph):
+        sparse: Array = csgraph
+        is_padded = sparse.format == "bsr"  # its blocks are filled up with zeros
+        matrix = sparse.tocsr(copy=is_padded)
+        if is_padded:
+            matrix.eliminate_zeros()
+        matrix = matrix.astype(np.float64, copy=False)
+    elif np.ma.isMaskedArray(csgraph):
+        matrix = csgraph_from_masked(csgraph)
+    else:
+        matrix = csgraph_from_dense(csgraph)
+    if matrix.shape != (matrix.shape[0],) * 2:
+        raise InputError("compressed-sparse graph must be shape (N, N)")
+    return matrix
+
+
+def _as_sources(indices: ArrayLike | None, count: int) -> NDArray[np.int64]:
+    """Keeps the shape of `indices`, whose negative entries count from the end."""
+    sources = np.arange(count) if indices is None else np.asarray(indices).astype(np.int64)
+    if np.any((sources < -count) | (sources >= count)):
+        raise InputError("indices out of range 0...N")
+    return np.where(sources < 0, sources + count, sources)
+
+
+def _as_graph(matrix: Array, directed: bool, unweighted: bool) -> Graph:
+    offsets, heads = matrix.indptr, matrix.indices[: matrix.nnz]
+    weights = np.ones(matrix.nnz) if unweighted else matrix.data[: matrix.nnz]
+    is_arc = weights < np.inf  # SciPy never follows an entry of infinity or NaN
+    if (directed and is_arc.all()) or matrix.nnz == 0:
+        return Graph(offsets, heads, weights)
+    count = matrix.shape[0]
+    tails = np.repeat(np.arange(count, dtype=heads.dtype), np.diff(offsets))
+    tails, heads, weights = tails[is_arc], heads[is_arc], weights[is_arc]
+    if not directed:
+        tails, heads = np.concatenate((tails, heads)), np.concatenate((heads, tails))
+        weights = np.tile(weights, 2)
+    return Graph.from_arcs(count, tails, heads, weights)
+
+
+def _packed(results: list[NDArray[Any]]) -> Array:
+    return tuple(results) if len(results) > 1 else results[0]
+
+
+def _search_signed(graph: Graph, sources: NDArray[np.int64], return_predecessors: bool) -> Array:
+    if not np.any(graph.weights < 0):
+        return _packed(_search(graph, sources, return_predecessors))
+    potentials = _potentials(graph)
+    at_tails = np.repeat(potentials, np.diff(graph.offsets))
+    weights = np.maximum((graph.weights + potentials[graph.heads]) - at_tails, 0)
+    results = _search(Graph(graph.offsets, graph.heads, weights), sources, return_predecessors)
+    results[0] -= potentials
+    results[0] += potentials[sources][..., np.newaxis]
+    return _packed(results)
+
+
+def _potentials(graph: Graph) -> NDArray[np.float64]:
+    """Rounding can make a cycle such as 0.1, 0.2, -0.3 look negative. So before one is reported,
+    each weight gets the benefit of a few units in the last place."""
+    potentials = np.empty(graph.vertex_count)
+    are_whole = np.array_equal(graph.weights, np.rint(graph.weights))
+    for slack in (0,) if are_whole else (0, -4 * sys.float_info.epsilon * graph.weights.min()):
+        if _core.fill_potentials(graph.offsets, graph.heads, graph.weights + slack, potentials):
+            return potentials
+    raise NegativeCycleError("the graph has a cycle of negative length")
+
+
+def _search(
+    graph: Graph,
+    sources: NDArray[np.int64],
+    return_predecessors: bool,
+    limit: float = np.inf,
+    min_only: bool = False,
+) -> list[NDArray[Any]]:
+    """The distances, and if asked for the predecessors and, with `min_only`, nearest sources."""
+    shape = (graph.vertex_count,) if min_only else (*sources.shape, graph.vertex_count)
+    distances = _arrays.allocate_result(shape, np.float64)
+    vertex_array_count = (2 if min_only else 1) if return_predecessors else 0
+    vertex_arrays = [_arrays.allocate_result(shape, np.int32) for _ in range(vertex_array_count)]
+    if sources.size == 0:
+        distances.fill(np.inf)
+        for array in vertex_arrays:
+            array.fill(_SCIPY_NO_VERTEX)
+    else:
+        _fill(graph, sources.reshape(-1), limit, min_only, [distances, *vertex_arrays])
+    return [distances, *vertex_arrays]
+
+
+def _fill(
+    graph: Graph,
+    sources: NDArray[np.int64],
+    limit: float,
+    min_only: bool,
+    results: list[NDArray[Any]],
+) -> None:
+    cutoff = None if limit == np.inf else limit
+    if cutoff is None and float(graph.weights.max(initial=0)) * graph.vertex_count * 2 == np.inf:
+        cutoff = sys.float_info.max  # a sum that overflows is unreached in SciPy, not an error
+    rows: list[Array] = [array.reshape(-1, graph.vertex_count) for array in results]
+    names = ("distances", "predecessors", "nearest_sources")
+    solver = Solver(graph, keep_arcs=False)
+    if min_only:
+        solver.solve_nearest_into(sources, cutoff=cutoff, **dict(zip(names, results, strict=False)))
+    else:
+        solver.solve_each_into(sources, cutoff=cutoff, **dict(zip(names, rows, strict=False)))
+    for vertex_array in rows[1:]:
+        for row in vertex_array:
+            row[row < 0] = _SCIPY_NO_VERTEX

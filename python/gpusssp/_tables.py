@@ -1,0 +1,108 @@
+"""Columns out of pandas, Polars and Arrow tables, none of which this needs to import."""
+
+import importlib
+import os
+from collections.abc import Hashable, Iterable, Mapping
+from decimal import Decimal
+from numbers import Real
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _labels
+from ._core import InputError
+
+AnyTable: TypeAlias = Any
+"""A pandas or Polars DataFrame, an Arrow table or stream, a dictionary of columns, or the path of a
+Parquet file."""
+
+
+class Table:
+    """Named columns. The named levels of a pandas index count too: OSMnx keeps ids there."""
+
+    def __init__(self, table: AnyTable) -> None:
+        if isinstance(table, str | os.PathLike):
+            table = importlib.import_module("pyarrow.parquet").read_table(table)
+        if isinstance(table, Mapping):
+            self._columns = dict(table)
+        elif hasattr(table, "column_names"):
+            self._columns = _by_name(table.column_names, table.columns)
+        elif hasattr(table, "get_columns"):
+            self._columns = _by_name(table.columns, table.get_columns())
+        elif hasattr(table, "iloc") and hasattr(table, "columns"):
+            levels = [name for name in table.index.names if name is not None]
+            self._columns = {name: table.index.get_level_values(name) for name in levels}
+            self._columns |= _by_name(table.columns, (column for _, column in table.items()))
+        elif hasattr(table, "__arrow_c_stream__"):
+            self._columns = Table(importlib.import_module("pyarrow").table(table))._columns
+        else:
+            raise TypeError(f"expected a pandas, Polars or Arrow table, not {type(table).__name__}")
+        if len(set(map(len, self._columns.values()))) > 1:
+            raise InputError("the table's columns must have one length")
+
+    def numeric_names(self) -> list[Hashable]:
+        # One row shows the type, without converting a whole column of text.
+        kinds = {name: np.asarray(column[:1]).dtype.kind for name, column in self._columns.items()}
+        return [name for name, kind in kinds.items() if kind in "biuf"]
+
+    def numbers(self, name: Hashable) -> NDArray[Any]:
+        """Missing values become NaN."""
+        return as_numbers(np.asarray(self._column(name)), f"column {name!r}")
+
+    def ids(self, name: Hashable) -> NDArray[Any]:
+        """Integers or objects, none of them missing."""
+        column = self._column(name)
+        if hasattr(column, "__array__"):
+            column = np.asarray(column)
+            if column.dtype.kind == "f":
+                _require_ids(name, np.isnan(column))
+        ids = _labels.as_array(column, f"the ids in column {name!r}")
+        if ids.dtype != object or set(map(type, ids)) == {str}:
+            return ids
+        _require_ids(name, np.fromiter(map(_is_missing, ids), bool))
+        return _labels.as_array(map(_as_integer_if_whole, ids), name=f"column {name!r}")
+
+    def _column(self, name: Hashable) -> AnyTable:
+        if name not in self._columns:
+            names = ", ".join(map(repr, self._columns))
+            raise InputError(f"the table has no column {name!r}, only {names}")
+        return self._columns[name]
+
+
+def _by_name(names: Iterable[Hashable], columns: Iterable[AnyTable]) -> dict[Hashable, AnyTable]:
+    by_name = {}
+    for name, column in zip(names, columns, strict=True):
+        if name in by_name:
+            raise InputError(f"the table has two columns named {name!r}")
+        by_name[name] = column
+    return by_name
+
+
+def _is_missing(value: object) -> bool:
+    if isinstance(value, float | np.floating):
+        return bool(np.isnan(value))
+    return value is None or type(value).__name__ == "NAType"  # pandas.NA
+
+
+def _as_integer_if_whole(label: Hashable) -> Hashable:
+    return int(label) if isinstance(label, float | Decimal) and label % 1 == 0 else label
+
+
+def _require_ids(name: Hashable, is_missing: NDArray[np.bool_]) -> None:
+    if is_missing.any():
+        raise InputError(f"column {name!r} has no id in row {is_missing.argmax()}, counting from 0")
+
+
+def as_numbers(values: NDArray[Any], name: str) -> NDArray[Any]:
+    """Converts an array of objects, and refuses text, dates and durations."""
+    if values.dtype == object:
+        numbers = [np.nan if _is_missing(value) else value for value in values]
+        if not all(issubclass(kind, Real | Decimal) for kind in set(map(type, numbers))):
+            row = next(i for i, each in enumerate(numbers) if not isinstance(each, Real | Decimal))
+            raise TypeError(f"{name} must hold numbers, but row {row} has {numbers[row]!r}")
+        values = _labels.as_array(numbers, name)
+        return values.astype(np.float64) if values.dtype == object else values
+    if values.dtype.kind not in "biuf":
+        raise TypeError(f"{name} must hold numbers, not {values.dtype}")
+    return values
