@@ -4,14 +4,22 @@ find_package(Threads REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(LibArchive 3.4 REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(BZip2 REQUIRED)
+find_package(LibLZMA REQUIRED)
+# CMake has no module for zstd, and Debian's package of it no dependable configuration file.
+find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
+find_library(ZSTD_LIBRARY zstd REQUIRED)
+include_directories(SYSTEM ${ZSTD_INCLUDE_DIR})
 
 # The shared libarchive also loads libxml2 and ICU, for archive formats that are not used here.
+# Its zip reader needs nettle.
 if(GPUSSSP_STATIC_LIBARCHIVE)
-  set(GPUSSSP_DECOMPRESSORS -l:libarchive.a -l:libbz2.a -l:liblzma.a -l:libzstd.a
+  set(GPUSSSP_DECOMPRESSORS -l:libarchive.a -l:libnettle.a -l:libbz2.a -l:liblzma.a -l:libzstd.a
                             ZLIB::ZLIB)
-  include_directories(SYSTEM ${LibArchive_INCLUDE_DIRS})
+  include_directories(SYSTEM ${LibArchive_INCLUDE_DIRS} ${BZIP2_INCLUDE_DIRS} ${LIBLZMA_INCLUDE_DIRS})
 else()
-  set(GPUSSSP_DECOMPRESSORS LibArchive::LibArchive ZLIB::ZLIB)
+  set(GPUSSSP_DECOMPRESSORS LibArchive::LibArchive ZLIB::ZLIB BZip2::BZip2 LibLZMA::LibLZMA
+                            $<BUILD_INTERFACE:${ZSTD_LIBRARY}> $<INSTALL_INTERFACE:zstd>)
 endif()
 
 if(GPUSSSP_APPS)

@@ -7,29 +7,39 @@ add_library(gpusssp
   graph/graph.cpp
   graph/labels.cpp
   graph/vertex_ids.cpp
+  io/bytes/archive.cpp
   io/bytes/decompressor.cpp
   io/bytes/input.cpp
+  io/bytes/input_file.cpp
   io/bytes/output_file.cpp
   io/formats/arc_batch.cpp
+  io/formats/arc_table.cpp
   io/formats/detect.cpp
   io/formats/dimacs.cpp
   io/formats/edge_list.cpp
-  io/formats/edge_list_layout.cpp
   io/formats/galois.cpp
+  io/formats/label_dictionary.cpp
   io/formats/label_table.cpp
   io/formats/labels_file.cpp
+  io/formats/lookalikes.cpp
   io/formats/matrix_market.cpp
   io/formats/metis.cpp
   io/formats/pace.cpp
   io/formats/query_files.cpp
+  io/formats/query_table.cpp
   io/formats/read.cpp
+  io/formats/table_layout.cpp
+  io/formats/tntp.cpp
   io/formats/write.cpp
   io/results/chk.cpp
   io/results/csv.cpp
   io/results/npy.cpp
   io/results/results.cpp
+  io/text/column_names.cpp
+  io/text/foreign.cpp
   io/text/lines.cpp
   io/text/table.cpp
+  io/text/table_sample.cpp
   io/text/text_input.cpp
   io/text/weights.cpp
   solver/ask.cpp

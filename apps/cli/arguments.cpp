@@ -34,6 +34,10 @@ void add_query(CLI::App& app, SolveArguments& solve) {
   app.add_option("--pairs", solve.pairs_file, "Distances for a DIMACS .p2p file or a plain list")
       ->type_name("FILE")
       ->excludes(source, sources, nearest, target, targets);
+  app.add_option("--source-column", solve.source_column, "Its column in --sources or --pairs")
+      ->type_name("COLUMN");
+  app.add_option("--target-column", solve.target_column, "Its column in --targets or --pairs")
+      ->type_name("COLUMN");
   app.add_option("--cutoff", solve.cutoff, "Vertices farther than D count as unreached")
       ->type_name("D");
   app.add_flag("--one-based", solve.one_based, "Count vertices from 1, not from 0");
@@ -127,7 +131,7 @@ void check(const SolveArguments& solve) {
   if (solve.graph.path.empty()) {
     throw InputError("no graph was given; see gpusssp --help");
   }
-  if (solve.json && solve.output == "-") {
+  if (solve.json && is_standard_output(solve.output.value_or(""))) {
     throw InputError("--json and -o - both want standard output");
   }
   const std::optional format =
@@ -137,6 +141,13 @@ void check(const SolveArguments& solve) {
   }
   if (solve.nearest && format == ResultFormat::chk) {
     throw InputError("a .chk file cannot hold the results of --nearest");
+  }
+  if (solve.pairs_file ? solve.source_column.has_value() != solve.target_column.has_value()
+                       : (solve.source_column && !solve.sources_file) ||
+                             (solve.target_column && !solve.targets_file)) {
+    throw InputError(
+        "--source-column needs --sources, --target-column needs --targets, and --pairs takes both "
+        "or neither");
   }
   int standard_inputs = 0;
   for (const auto& input : {std::optional(solve.graph.path), solve.sources_file, solve.targets_file,

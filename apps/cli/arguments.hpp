@@ -21,6 +21,8 @@ struct SolveArguments {
   std::optional<std::string> target;
   std::optional<std::string> targets_file;
   std::optional<std::string> pairs_file;
+  std::optional<std::string> source_column;
+  std::optional<std::string> target_column;
   std::optional<std::string> cutoff;
   bool nearest = false;
   bool reverse = false;

@@ -9,6 +9,8 @@
 #include <sstream>
 #include <utility>
 
+#include <gpusssp/error.hpp>
+
 namespace gpusssp::cli {
 namespace {
 
@@ -25,6 +27,12 @@ double milliseconds_since(Clock::time_point start) {
 void notice(std::string_view text) {
   // In one piece, since other processes of a job may share the stream.
   std::cerr << "gpusssp: " + std::string(text) + '\n';
+}
+
+void flush_output() {
+  if (!std::cout.flush()) {
+    throw OutputError("cannot write to standard output");
+  }
 }
 
 Progress::Progress(std::string activity, Unit unit)

@@ -18,6 +18,9 @@ using Clock = std::chrono::steady_clock;
 /// One line on standard error.
 void notice(std::string_view text);
 
+/// Throws OutputError if standard output does not take what was written, so that a run stops.
+void flush_output();
+
 /// A line on standard error that rewrites itself: only on a terminal, and only once the work has
 /// taken long enough for a person to wait.
 class Progress {

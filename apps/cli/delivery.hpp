@@ -58,12 +58,15 @@ class Delivery {
     }
     report_ = arguments.json
                   ? make_json_report(setting, std::cout)
-                  : make_text_report(setting, arguments.output == "-" ? std::cerr : std::cout);
+                  : make_text_report(setting, is_standard_output(arguments.output.value_or(""))
+                                                  ? std::cerr
+                                                  : std::cout);
   }
 
   /// Throws WrongAnswer, after reporting it, for an answer that failed --verify.
   void add(const Answer<W>& answer) {
     report_->add(to_finding(answer));
+    flush_output();
     if (!answer.fault.empty()) {
       const std::span sources = answer.tree.sources;
       throw WrongAnswer(

@@ -16,7 +16,7 @@ inline void add_graph(CLI::App& app, GraphArguments& graph, const std::string& n
   ReadOptions& options = graph.options;
   add_choice(app, "--format", options.format,
              by_name({Format::dimacs, Format::galois, Format::pace, Format::mtx, Format::metis,
-                      Format::edges}),
+                      Format::edges, Format::tntp}),
              "The graph's format, where its content does not tell");
   add_switch(app, options.direction, {"--directed", Direction::directed},
              {"--undirected", Direction::undirected}, "Take each arc as listed",
@@ -24,11 +24,16 @@ inline void add_graph(CLI::App& app, GraphArguments& graph, const std::string& n
   app.add_flag("--unweighted", options.unweighted, "Give every arc weight 1");
   add_choice(app, "--weight-type", options.weight_type, weight_types(),
              "By default integers stay integers, and reals are f64");
-  app.add_option("--columns", options.columns,
-                 "An edge list's columns, by name or by position from 1")
+  app.add_option("--columns", options.columns, "A table's columns, by name or by position from 1")
       ->type_name("FROM,TO[,WEIGHT]")
       ->delimiter(',')
       ->allow_extra_args(false);
+  app.add_option("--reverse-weight", options.reverse_weight,
+                 "Each row also gives the arc back; a negative weight then means no arc")
+      ->type_name("COLUMN");
+  app.add_flag_callback(
+      "--no-comments", [&options] { options.comments = false; },
+      "A line that starts with # or % is a row");
   add_switch(app, options.header, {"--header", true}, {"--no-header", false},
              "An edge list's first row is a header", "An edge list's first row is an arc");
   app.add_option_function<std::string>(

@@ -20,7 +20,7 @@ void write(const OutputArguments& output, const std::stop_token& stop,
   for (const std::string& text : write_graph(output.path, graph, {format, stop, as_flag})) {
     notice(prefix + text);
   }
-  if (output.path != "-") {
+  if (!is_standard_output(output.path)) {
     print_field(std::cout, "Wrote", output.path + " (" + std::string(name_of(format)) + ")");
     print_field(std::cout, "", describe_size(graph));
   }
@@ -42,8 +42,13 @@ AnyGraph generate(const GenerateArguments& arguments) {
 }  // namespace
 
 void run(const ConvertArguments& arguments, const Invocation& invocation) {
-  write(arguments.output, invocation.stop,
-        [&] { return load_graph(arguments.graph, invocation.stop).file.graph; });
+  write(arguments.output, invocation.stop, [&] {
+    const GraphFile file = load_graph(arguments.graph, invocation.stop).file;
+    if (file.first_through_vertex > 0) {
+      notice(arguments.output.path + ": the file cannot say which nodes are zones");
+    }
+    return file.graph;
+  });
 }
 
 void run(const GenerateArguments& arguments, const Invocation& invocation) {

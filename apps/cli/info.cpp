@@ -65,8 +65,7 @@ Facts facts_of(const Graph<W>& graph) {
 
 void print_text(const LoadedGraph& loaded, const Facts& facts) {
   std::ostream& out = std::cout;
-  print_field(out, "Graph", describe_file(loaded));
-  print_field(out, "", describe_size(loaded.file.graph));
+  print_graph(out, loaded);
   print_field(out, facts.is_labelled ? "Labels" : "Ids", facts.first_id + " to " + facts.last_id);
   print_field(out, "Degrees",
               fixed(static_cast<double>(facts.arcs) / facts.vertices, 2) +
@@ -84,20 +83,22 @@ void print_text(const LoadedGraph& loaded, const Facts& facts) {
 }
 
 void print_json(const LoadedGraph& loaded, const Facts& facts) {
-  print_line(std::cout, {{"format", name_of(loaded.file.format)},
-                         {"directed", loaded.file.direction == Direction::directed},
-                         {"labelled", facts.is_labelled},
-                         {"vertices", facts.vertices},
-                         {"arcs", facts.arcs},
-                         {"weight_type", name_of(weight_type(loaded.file.graph))},
-                         {"min_weight", facts.arcs > 0 ? to_json(facts.min_weight) : Json()},
-                         {"max_weight", facts.arcs > 0 ? to_json(facts.max_weight) : Json()},
-                         {"zero_weights", facts.zero_weights},
-                         {"max_out_degree", facts.max_out_degree},
-                         {"isolated_vertices", facts.isolated_vertices},
-                         {"self_loops", facts.self_loops},
-                         {"parallel_arcs", facts.parallel_arcs},
-                         {"read_ms", loaded.read_ms}});
+  print_line(std::cout,
+             {{"format", name_of(loaded.file.format)},
+              {"directed", loaded.file.direction == Direction::directed},
+              {"labelled", facts.is_labelled},
+              {"vertices", facts.vertices},
+              {"arcs", facts.arcs},
+              {"weight_type", name_of(weight_type(loaded.file.graph))},
+              {"min_weight", facts.arcs > 0 ? to_json(facts.min_weight) : Json()},
+              {"max_weight", facts.arcs > 0 ? to_json(facts.max_weight) : Json()},
+              {"zero_weights", facts.zero_weights},
+              {"max_out_degree", facts.max_out_degree},
+              {"isolated_vertices", facts.isolated_vertices},
+              {"self_loops", facts.self_loops},
+              {"parallel_arcs", facts.parallel_arcs},
+              {"read_ms", loaded.read_ms},
+              {"columns", loaded.file.columns ? to_json(*loaded.file.columns) : Json()}});
 }
 
 }  // namespace

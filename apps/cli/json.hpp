@@ -1,9 +1,13 @@
 #pragma once
 
 #include <ostream>
+#include <string>
 #include <variant>
 
 #include <nlohmann/json.hpp>
+
+#include <gpusssp/error.hpp>
+#include <gpusssp/read.hpp>
 
 #include "console.hpp"
 
@@ -18,9 +22,25 @@ using Json = nlohmann::ordered_json;
              : std::visit([](auto value) { return Json(value); }, number);
 }
 
-/// JSON has no way to write a label that is not UTF-8, so its stray bytes become U+FFFD.
+[[nodiscard]] inline Json to_json(const TableColumns& columns) {
+  const auto or_null = [](const std::string& column) {
+    return column.empty() ? Json() : Json(column);
+  };
+  return {{"from", columns.tail},
+          {"to", columns.head},
+          {"weight", or_null(columns.weight)},
+          {"reverse_weight", or_null(columns.reverse_weight)},
+          {"direction", or_null(columns.direction)}};
+}
+
+/// Throws InputError on a label that is not UTF-8, since replacing its bytes would make it another.
 inline void print_line(std::ostream& out, const Json& object) {
-  out << object.dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
+  try {
+    out << object.dump() << '\n';
+  } catch (const Json::type_error&) {
+    throw InputError("JSON cannot hold a label that is not UTF-8; convert the file, or write CSV");
+  }
+  flush_output();
 }
 
 }  // namespace gpusssp::cli

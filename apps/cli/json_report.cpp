@@ -87,6 +87,9 @@ class JsonReport final : public Report {
   [[nodiscard]] Json statistics(const Finding& finding) const {
     const Statistics& counts = finding.statistics;
     Json object{{"read_ms", setting_.graph.read_ms}, {"prepare_ms", setting_.solver.prepare_ms}};
+    if (const std::optional<TableColumns>& columns = setting_.graph.file.columns) {
+      object["columns"] = to_json(*columns);
+    }
     if (finding.backend == Backend::gpu) {
       object["upload_ms"] = setting_.solver.upload_ms;
       object["copy_ms"] = counts.copy_ms;

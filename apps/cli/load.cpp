@@ -7,6 +7,27 @@
 #include "wording.hpp"
 
 namespace gpusssp::cli {
+namespace {
+
+std::string describe_direction(const GraphFile& file) {
+  if (file.direction == Direction::undirected) {
+    return "undirected: two arcs for each edge";
+  }
+  const bool is_by_row =
+      file.columns && !(file.columns->direction + file.columns->reverse_weight).empty();
+  return is_by_row ? "each row gives its own directions" : "directed: arcs as listed";
+}
+
+std::string describe_columns(const TableColumns& columns) {
+  const auto also = [](const std::string& role, const std::string& column) {
+    return column.empty() ? "" : ", " + role + " = " + column;
+  };
+  return "from = " + columns.tail + also("to", columns.head) +
+         (columns.weight.empty() ? ", no weight" : also("weight", columns.weight)) +
+         also("reverse weight", columns.reverse_weight) + also("direction", columns.direction);
+}
+
+}  // namespace
 
 LoadedGraph load_graph(const GraphArguments& arguments, const std::stop_token& stop, bool quiet) {
   const std::string name = arguments.path == "-" ? "standard input" : arguments.path;
@@ -40,10 +61,15 @@ std::string describe_size(const AnyGraph& graph) {
   return std::visit(count, graph).append(name_of(weight_type(graph))).append(" weights");
 }
 
-std::string describe_file(const LoadedGraph& loaded) {
-  const bool is_mirrored = loaded.file.direction == Direction::undirected;
-  return loaded.name + " (" + std::string(name_of(loaded.file.format)) +
-         (is_mirrored ? ", undirected: two arcs for each edge)" : ", directed: arcs as listed)");
+void print_graph(std::ostream& out, const LoadedGraph& loaded) {
+  const GraphFile& file = loaded.file;
+  print_field(out, "Graph",
+              loaded.name + " (" + std::string(name_of(file.format)) + ", " +
+                  describe_direction(file) + ")");
+  print_field(out, "", describe_size(file.graph));
+  if (file.columns) {
+    print_field(out, "Columns", describe_columns(*file.columns));
+  }
 }
 
 WeightType weight_type(const AnyGraph& graph) {

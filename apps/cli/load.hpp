@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ostream>
 #include <stop_token>
 #include <string>
 
@@ -22,8 +23,8 @@ struct LoadedGraph {
 /// "264,346 vertices, 733,846 arcs, u32 weights"
 [[nodiscard]] std::string describe_size(const AnyGraph& graph);
 
-/// "ny.gr (dimacs, directed)"
-[[nodiscard]] std::string describe_file(const LoadedGraph& loaded);
+/// The lines that open a summary: the file, how it was read, and its size.
+void print_graph(std::ostream& out, const LoadedGraph& loaded);
 
 [[nodiscard]] WeightType weight_type(const AnyGraph& graph);
 

@@ -32,7 +32,8 @@ int run_program(int argc, char** argv) {
     if (const std::optional command = parse_arguments(argc, argv)) {
       std::visit([&](const auto& arguments) { run(arguments, invocation); }, *command);
     }
-    return std::cout.flush() ? 0 : fail(machine_failed_status, "cannot write to standard output");
+    flush_output();
+    return 0;
   } catch (const WrongAnswer& error) {
     return fail(wrong_answer_status, error.what());
   } catch (const InputError& error) {

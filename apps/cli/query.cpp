@@ -1,12 +1,15 @@
 #include "query.hpp"
 
 #include <charconv>
+#include <initializer_list>
 #include <ranges>
 #include <string_view>
 #include <type_traits>
 #include <utility>
 
 #include <gpusssp/error.hpp>
+
+#include "wording.hpp"
 
 namespace gpusssp::cli {
 namespace {
@@ -39,16 +42,28 @@ std::vector<Vertex> listed_sources(const std::vector<std::string>& lists, const 
 Query resolve_query(const SolveArguments& arguments, const VertexIds& ids) {
   Query query;
   query.nearest = arguments.nearest;
-  const auto entries_of = [&](auto file) {
+  const auto entries_of = [&](const auto& read, const std::string& path,
+                              std::initializer_list<std::optional<std::string>> columns) {
+    QueryFileOptions options{.comments = arguments.graph.options.comments, .wording = as_flag};
+    for (const std::optional<std::string>& column : columns) {
+      if (column) {
+        options.columns.push_back(*column);
+      }
+    }
+    auto file = read(path, ids, options);
+    for (const std::string& text : file.notices) {
+      query.notices.push_back((path + ": ").append(text));
+    }
     query.has_plain_list = query.has_plain_list || !file.is_dimacs;
     return std::move(file.entries);
   };
 
   if (arguments.pairs_file) {
     query.kind = Query::Kind::pairs;
-    query.pairs = entries_of(read_pairs(*arguments.pairs_file, ids));
+    query.pairs = entries_of(read_pairs, *arguments.pairs_file,
+                             {arguments.source_column, arguments.target_column});
   } else if (arguments.sources_file) {
-    query.sources = entries_of(read_vertices(*arguments.sources_file, ids));
+    query.sources = entries_of(read_vertices, *arguments.sources_file, {arguments.source_column});
   } else if (arguments.sources.empty()) {
     query.sources.push_back(0);
   } else {
@@ -60,7 +75,7 @@ Query resolve_query(const SolveArguments& arguments, const VertexIds& ids) {
     query.targets.push_back(vertex_argument("--target", *arguments.target, ids));
   } else if (arguments.targets_file) {
     query.kind = Query::Kind::matrix;
-    query.targets = entries_of(read_vertices(*arguments.targets_file, ids));
+    query.targets = entries_of(read_vertices, *arguments.targets_file, {arguments.target_column});
   }
   return query;
 }

@@ -26,6 +26,8 @@ struct Query {
   std::vector<VertexPair> pairs;
   /// Some ids came from a plain list, which does not say where it counts from.
   bool has_plain_list = false;
+  /// From reading the files.
+  std::vector<std::string> notices;
 
   /// The ends of the distance at `index` in one answer. `answered` is the answer's source, or for
   /// a nearest query the one for each target.

@@ -126,6 +126,9 @@ void solve(const SolveArguments& arguments, const LoadedGraph& loaded, const Gra
   const VertexIds ids(graph, arguments.one_based ? IdBase::one : IdBase::zero);
   const Query query = resolve_query(arguments, ids);
   const SolveOptions<W> options = solve_options<W>(arguments, stop);
+  if (ranks.is_root()) {
+    std::ranges::for_each(query.notices, notice);
+  }
   if (query.has_plain_list && ids.labels() == nullptr && ranks.is_root()) {
     notice(ids.base() == 0 ? "ids in a plain list count from 0; --one-based counts from 1"
                            : "ids in a plain list count from 1, as --one-based asks");

@@ -20,8 +20,7 @@ double ratio(std::uint64_t part, std::uint64_t whole) {
 class TextReport final : public Report {
  public:
   TextReport(const Setting& setting, std::ostream& out) : setting_(setting), out_(out) {
-    field("Graph", describe_file(setting.graph));
-    field("", describe_size(setting.graph.file.graph));
+    print_graph(out, setting.graph);
     field("Device", setting.solver.device_name +
                         (setting.solver.backend == Backend::cpu ? ", on the CPU" : ""));
     if (setting.processes > 1) {
@@ -70,7 +69,7 @@ class TextReport final : public Report {
       print_statistics();
     }
     print_times(write_ms);
-    if (arguments.output && arguments.output != "-") {
+    if (arguments.output && !is_standard_output(*arguments.output)) {
       field("Wrote", *arguments.output);
     } else if (!arguments.output && setting_.query.kind == Query::Kind::trees) {
       out_ << "\nFor the distances themselves, add -o distances.csv\n";

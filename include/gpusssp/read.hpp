@@ -17,7 +17,7 @@
 
 namespace gpusssp {
 
-enum class Format : std::uint8_t { dimacs, galois, pace, mtx, metis, edges };
+enum class Format : std::uint8_t { dimacs, galois, pace, mtx, metis, edges, tntp };
 
 /// The enumerator's own name.
 [[nodiscard]] std::string_view name_of(Format format);
@@ -37,7 +37,7 @@ struct ReadOptions {
   bool unweighted = false;
   /// Otherwise the narrower integer type that holds every weight, or `f64`.
   std::optional<WeightType> weight_type = std::nullopt;
-  /// An edge list's tail, head and, optionally, weight: each a name, or a position from 1.
+  /// A table's tail, head and, optionally, weight: each a name, or a position from 1.
   std::vector<std::string> columns{};
   /// Whether an edge list's first row is a header.
   std::optional<bool> header = std::nullopt;
@@ -53,6 +53,29 @@ struct ReadOptions {
   Wording wording = library_wording;
   /// With `keep`, the graph has its `arc_positions()`.
   ArcPositions arc_positions = ArcPositions::drop;
+  /// An edge list's column that gives each row its arc back. A negative weight, there or in the
+  /// weights' own column, then means no arc.
+  std::optional<std::string> reverse_weight = std::nullopt;
+  /// Whether a line of an edge list that starts with `#` or `%` is a comment, and not a row.
+  bool comments = true;
+  /// Further columns of a table to read as numbers. Naming any keeps the arcs' positions too.
+  std::vector<std::string> kept_columns{};
+};
+
+/// The columns that a table's arcs came from: each a name, a position from 1, or empty for none.
+struct TableColumns {
+  std::string tail;
+  std::string head;
+  std::string weight;
+  std::string reverse_weight;
+  /// The one that says of each row whether it runs both ways.
+  std::string direction;
+};
+
+struct ArcColumn {
+  std::string name;
+  /// One for each row, so that an arc's is at its position; NaN where a row gave no arc.
+  std::vector<double> values{};
 };
 
 /// A graph, and how its file was understood.
@@ -62,9 +85,16 @@ struct GraphFile {
   Direction direction;
   /// What the reader assumed or skipped, for the user to see.
   std::vector<std::string> notices;
+  /// For a table: an edge list or a TNTP network.
+  std::optional<TableColumns> columns = std::nullopt;
+  /// In the order of `ReadOptions::kept_columns`.
+  std::vector<ArcColumn> kept_columns{};
+  /// The vertices below this one are TNTP's zones: a path may start or end there, but not pass.
+  Vertex first_through_vertex = 0;
 };
 
-/// Reads a file, or standard input for "-", plain or compressed with gzip, bzip2, xz or zstd.
+/// Reads a file, or standard input for "-": plain, compressed with gzip, bzip2, xz or zstd, or the
+/// one graph in a tar or zip archive.
 /// Throws InputError, naming the file, the line and the cause, rather than guess or drop anything.
 [[nodiscard]] GraphFile read_graph_file(const std::filesystem::path& path,
                                         const ReadOptions& options = {});

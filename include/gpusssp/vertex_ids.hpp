@@ -10,6 +10,7 @@
 
 #include <gpusssp/graph.hpp>
 #include <gpusssp/labels.hpp>
+#include <gpusssp/message.hpp>
 #include <gpusssp/types.hpp>
 
 namespace gpusssp {
@@ -33,6 +34,7 @@ class VertexIds {
   [[nodiscard]] bool all_integers() const { return !labels_ || labels_->all_integers(); }
 
   [[nodiscard]] std::string id_of(Vertex vertex) const;
+  /// A whole number may have any spelling, such as `8.0` or `1e+05`.
   [[nodiscard]] std::optional<Vertex> find(std::string_view id) const;
   /// As `find`, but throws an InputError that gives the valid ids.
   [[nodiscard]] Vertex index_of(std::string_view id) const;
@@ -45,20 +47,34 @@ class VertexIds {
   Vertex base_;
 };
 
+struct QueryFileOptions {
+  /// The column of the vertices, or those of the sources and the targets: each a name, or a
+  /// position from 1. By default the header's names decide.
+  std::vector<std::string> columns{};
+  /// Whether a line that starts with `#` or `%` is a comment, and not a row.
+  bool comments = true;
+  /// How notices spell the options that they name.
+  Wording wording = library_wording;
+};
+
 /// The entries of a query file, in order and with their repeats. There is at least one.
 template <class Entry>
 struct QueryFile {
   std::vector<Entry> entries;
   /// A DIMACS file counts from 1; a plain list follows the `VertexIds`.
   bool is_dimacs = false;
+  /// What the reader assumed or skipped, for the user to see.
+  std::vector<std::string> notices{};
 };
 
-/// Reads a DIMACS `.ss` file, or a plain list with one vertex a line.
+/// Reads a DIMACS `.ss` file, or a list or table with a vertex in each row.
 [[nodiscard]] QueryFile<Vertex> read_vertices(const std::filesystem::path& path,
-                                              const VertexIds& ids);
+                                              const VertexIds& ids,
+                                              const QueryFileOptions& options = {});
 
-/// Reads a DIMACS `.p2p` file, or a plain list with one source and target a line.
+/// Reads a DIMACS `.p2p` file, or a table with a source and a target in each row.
 [[nodiscard]] QueryFile<VertexPair> read_pairs(const std::filesystem::path& path,
-                                               const VertexIds& ids);
+                                               const VertexIds& ids,
+                                               const QueryFileOptions& options = {});
 
 }  // namespace gpusssp

@@ -20,6 +20,9 @@ struct WriteOptions {
   Wording wording = library_wording;
 };
 
+/// Whether writing to `path` is writing to standard output, as for "-" and `/dev/stdout`.
+[[nodiscard]] bool is_standard_output(const std::filesystem::path& path);
+
 /// The format that `write_graph` would write. Throws InputError if there is none.
 [[nodiscard]] Format output_format(const std::filesystem::path& path,
                                    const WriteOptions& options = {});

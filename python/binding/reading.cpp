@@ -95,7 +95,8 @@ void bind_reading(nb::module_& module) {
       .value("pace", Format::pace)
       .value("mtx", Format::mtx)
       .value("metis", Format::metis)
-      .value("edges", Format::edges);
+      .value("edges", Format::edges)
+      .value("tntp", Format::tntp);
   nb::enum_<Direction>(module, "Direction")
       .value("directed", Direction::directed)
       .value("undirected", Direction::undirected);

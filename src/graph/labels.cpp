@@ -2,35 +2,16 @@
 
 #include <algorithm>
 #include <functional>
+#include <stdexcept>
 #include <utility>
 
+#include <boost/iterator/counting_iterator.hpp>
+
+#include "graph/text_list.hpp"
 #include "support/text.hpp"
 
 namespace gpusssp {
 namespace {
-
-/// Of any size and either sign.
-bool is_plain_integer(std::string_view text) {
-  const std::string_view digits = text.substr(text.starts_with('-') ? 1 : 0);
-  return text == "0" || (!digits.empty() && digits.front() != '0' &&
-                         digits.find_first_not_of("0123456789") == std::string_view::npos);
-}
-
-struct TextOrder {
-  bool by_value;
-
-  bool operator()(std::string_view left, std::string_view right) const {
-    if (!by_value) {
-      return left < right;
-    }
-    const bool negative = left.starts_with('-');
-    if (negative != right.starts_with('-')) {
-      return negative;
-    }
-    const auto magnitude = [](std::string_view text) { return std::pair(text.size(), text); };
-    return negative ? magnitude(right) < magnitude(left) : magnitude(left) < magnitude(right);
-  }
-};
 
 template <class Label, class Order>
 void sort_unique(std::vector<Label>& labels, Order order) {
@@ -40,16 +21,35 @@ void sort_unique(std::vector<Label>& labels, Order order) {
   labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
 }
 
-template <class Label, class Key, class Order>
-std::optional<Vertex> position(const std::vector<Label>& labels, Key key, Order order) {
-  const auto found = std::lower_bound(labels.begin(), labels.end(), key, order);
-  if (found == labels.end() || *found != key) {
-    return std::nullopt;
-  }
-  return static_cast<Vertex>(found - labels.begin());
+template <class List, class Key, class Order>
+std::optional<Vertex> position(const List& labels, Key key, Order order) {
+  using Index = boost::counting_iterator<Vertex>;
+  const Vertex found =
+      *std::partition_point(Index(0), Index(static_cast<Vertex>(labels.size())),
+                            [&](Vertex vertex) { return order(labels[vertex], key); });
+  return found < labels.size() && labels[found] == key ? std::optional(found) : std::nullopt;
 }
 
 }  // namespace
+
+bool detail::is_plain_integer(std::string_view text) {
+  const std::string_view digits = text.substr(text.starts_with('-') ? 1 : 0);
+  return text == "0" || (!digits.empty() && digits.front() != '0' &&
+                         std::ranges::all_of(digits, [](char c) { return c >= '0' && c <= '9'; }));
+}
+
+bool detail::LabelOrder::is_smaller(std::string_view left, std::string_view right) {
+  const bool negative = left.starts_with('-');
+  if (negative != right.starts_with('-')) {
+    return negative;
+  }
+  const auto magnitude = [](std::string_view text) { return std::pair(text.size(), text); };
+  return negative ? magnitude(right) < magnitude(left) : magnitude(left) < magnitude(right);
+}
+
+Labels::Labels(detail::TextList sorted, bool all_integers)
+    : texts_(std::make_shared<const detail::TextList>(std::move(sorted))),
+      all_integers_(all_integers) {}
 
 Labels Labels::from_integers(std::vector<std::uint64_t> integers) {
   Labels labels;
@@ -59,20 +59,29 @@ Labels Labels::from_integers(std::vector<std::uint64_t> integers) {
 }
 
 Labels Labels::from_texts(std::vector<std::string> texts) {
-  Labels labels;
-  labels.all_integers_ = std::ranges::all_of(texts, is_plain_integer);
-  labels.texts_ = std::move(texts);
-  sort_unique(labels.texts_, TextOrder{labels.all_integers_});
-  return labels;
+  const bool all_integers = std::ranges::all_of(texts, detail::is_plain_integer);
+  sort_unique(texts, detail::LabelOrder{all_integers});
+  detail::TextList sorted;
+  for (const std::string& text : texts) {
+    sorted.push_back(text);
+  }
+  return {std::move(sorted), all_integers};
+}
+
+std::size_t Labels::size() const {
+  return texts_ ? texts_->size() : integers_.size();
 }
 
 std::string Labels::operator[](Vertex vertex) const {
-  return texts_.empty() ? detail::concat(integers_.at(vertex)) : texts_.at(vertex);
+  if (vertex >= size()) {
+    throw std::out_of_range(detail::concat("there is no label ", vertex));
+  }
+  return texts_ ? std::string((*texts_)[vertex]) : detail::concat(integers_[vertex]);
 }
 
 std::optional<Vertex> Labels::find(std::string_view label) const {
-  if (!texts_.empty()) {
-    return position(texts_, label, TextOrder{all_integers_});
+  if (texts_) {
+    return position(*texts_, label, detail::LabelOrder{all_integers_});
   }
   const std::optional value = detail::parse_plain_unsigned(label);
   return value ? position(integers_, *value, std::less()) : std::nullopt;

@@ -26,14 +26,21 @@ std::string VertexIds::id_of(Vertex vertex) const {
 }
 
 std::optional<Vertex> VertexIds::find(std::string_view id) const {
-  if (labels_) {
-    return labels_->find(id);
+  const auto find_as_spelt = [&](std::string_view spelling) -> std::optional<Vertex> {
+    if (labels_) {
+      return labels_->find(spelling);
+    }
+    const std::optional number = detail::parse<Vertex>(spelling);
+    if (!number || *number < base_ || *number - base_ >= vertex_count_) {
+      return std::nullopt;
+    }
+    return *number - base_;
+  };
+  if (const std::optional vertex = find_as_spelt(id)) {
+    return vertex;
   }
-  const std::optional number = detail::parse<Vertex>(id);
-  if (!number || *number < base_ || *number - base_ >= vertex_count_) {
-    return std::nullopt;
-  }
-  return *number - base_;
+  const std::optional digits = detail::whole_number(id);
+  return digits ? find_as_spelt(*digits) : std::nullopt;
 }
 
 Vertex VertexIds::index_of(std::string_view id) const {

@@ -43,6 +43,11 @@ template <class... Parts>
   return text;
 }
 
+[[nodiscard]] bool is_utf8(std::string_view text);
+
+/// Valid UTF-8 on one line: a stray byte becomes `\xE9`, and a control character `?`.
+[[nodiscard]] std::string printable(std::string_view text);
+
 /// Text from a file, made short and safe enough for a message.
 [[nodiscard]] std::string quote(std::string_view text);
 
@@ -62,5 +67,9 @@ template <class Number>
 [[nodiscard]] inline std::optional<std::uint64_t> parse_plain_unsigned(std::string_view text) {
   return text.size() > 1 && text.front() == '0' ? std::nullopt : parse<std::uint64_t>(text);
 }
+
+/// The plain digits of a whole number, however it is spelt: "100000" for `1e+05`, and "8" for
+/// `8.0`. Nothing for other text, and for a number with leading zeros, which is a name.
+[[nodiscard]] std::optional<std::string> whole_number(std::string_view text);
 
 }  // namespace gpusssp::detail

@@ -31,7 +31,7 @@ TEST_CASE("bad input gives status 2, the file and the line", "[cli]") {
   shell.check_failure("$solve bad.gr", 2, "bad.gr, line 2: the weight '-3' is negative");
   shell.check_failure("$solve absent.gr", 2, "absent.gr: No such file");
   shell.check_failure("gzip <g.gr | head -c 40 | $solve -", 2,
-                      "standard input: the data is cut off");
+                      "standard input: the gzip data is cut off");
   CHECK(shell.run("$solve bad.gr --unweighted").status == 0);
 }
 

@@ -9,7 +9,7 @@ function(gpusssp_add_fuzzer name source)
   add_dependencies(fuzzers ${name})
 endfunction()
 
-foreach(format dimacs galois pace mtx metis edges)
+foreach(format dimacs galois pace mtx metis edges tntp)
   gpusssp_add_fuzzer(fuzz_${format} fuzz_graph.cpp)
   target_compile_definitions(fuzz_${format} PRIVATE GPUSSSP_FUZZ_FORMAT=${format})
 endforeach()

@@ -88,10 +88,9 @@ TEST_CASE("a broken or ambiguous edge list is refused", "[io]") {
                     {"1 2 1,5\n", "has a comma"},
                     {"# c\n1,2,3\n\"2,3,4\n", "line 3: a quote is not closed"},
                     {"a,b,1\nb,c\x1a,1\n", "control character"},
-                    {"id,from,to,length\n1,7,8,3\n",
-                     "4 columns; choose among them with ReadOptions::columns"},
-                    {"id,from,to\n1,7,8\n", "'from' in column 2"},
-                    {"target,source,w\n1,7,8\n", "'target' in column 1"},
+                    {"id,from,to,length\n1,7,8,3\n", "ReadOptions::columns = from,to,length"},
+                    {"id,from,to\n1,7,8\n", "'id' does not look like a weight"},
+                    {"target,x,w\n1,7,8\n", "'target' in column 1"},
                     {"a,b\nc,d\n", "header = true or ReadOptions::header = false"},
                     {"3 2\n1 2\n2 3\n", "may give the graph's size"},
                     {"3 3 2\n1 2 5\n2 3 5\n", "may give the graph's size"},
@@ -108,11 +107,11 @@ TEST_CASE("what an edge list's reader assumes, it says", "[io]") {
   CHECK_THAT(notices("1 2\n"), ContainsSubstring("weight 1"));
   CHECK_THAT(notices("u v w\n1 2 3\n"),
              ContainsSubstring("line 1, 'u v w', was taken as a header"));
-  CHECK_THAT(notices("1 2 3\n#tag 2 3\n"), ContainsSubstring("skipped as comments: 1"));
-  CHECK_THAT(notices("#N/A 2 3\n1 2 3\n"), ContainsSubstring("text such as '#N/A'"));
+  CHECK_THAT(notices("1 2 3\n# a note of mine\n"), ContainsSubstring("skipped as comments: 1"));
+  CHECK_THAT(notices("#N/A b 3\na b 3\n"), ContainsSubstring("cells such as '#N/A'"));
   CHECK_THAT(notices("1;2;1.200\n"), ContainsSubstring("decimal point"));
   CHECK(notices("1;2;1.200\n2;1;0.5\n").empty());
-  CHECK_THAT(notices("1 2 3\n2.0 1 3\n"), ContainsSubstring("text such as '2.0'"));
+  CHECK_THAT(notices("1 2 3\n2.5 1 3\n"), ContainsSubstring("text such as '2.5'"));
   CHECK_THAT(notices("# Undirected graph\n1 2 3\n"), ContainsSubstring("Direction::undirected"));
 }
 

@@ -48,8 +48,8 @@ TEST_CASE("broken DIMACS is refused with its line and cause", "[io]") {
           {"p sp 4000000000 999999999999\na 1 2 3\na 2 3 4\n", "declares 999999999999 arcs"},
           {"1 2 3\n2 3 4\n", "name its ReadOptions::format"},
           {"\xFF\xFEp\0 \0"sv, "UTF-16"},
-          {"PK\3\4\0\0"sv, "unpack an archive"},
-          {"p sp 1 0\n", "apply to edge lists", {.header = true}},
+          {"abc\0\0"sv, "neither UTF-8 text nor a Galois graph"},
+          {"p sp 1 0\n", "does not apply to the format dimacs", {.header = true}},
       });
 }
 

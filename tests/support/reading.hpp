@@ -1,8 +1,12 @@
 #pragma once
 
+#include <sys/mman.h>
+
 #include <cstddef>
+#include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
 
 #include <gpusssp/error.hpp>
@@ -18,7 +22,11 @@ namespace gpusssp::test {
 inline GraphFile read_bytes(std::string_view name, std::string_view bytes,
                             const ReadOptions& options = {},
                             std::size_t chunk_bytes = detail::io::default_chunk_bytes) {
-  auto input = detail::io::Input::over(bytes);
+  detail::io::Descriptor file(::memfd_create("bytes", MFD_CLOEXEC));
+  if (::pwrite(file.get(), bytes.data(), bytes.size(), 0) != std::ssize(bytes)) {
+    throw std::runtime_error("cannot make a file in memory");
+  }
+  detail::io::Input input(std::move(file));
   return detail::io::read_graph_from(input, name, options, chunk_bytes);
 }
 

@@ -1,84 +1,178 @@
 #include "io/bytes/input.hpp"
 
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <utility>
+#include <cstdlib>
+#include <filesystem>
+#include <system_error>
+
+#include <gpusssp/error.hpp>
+
+#include "support/text.hpp"
 
 namespace gpusssp::detail::io {
+namespace {
 
-Input Input::open(const std::filesystem::path& path) {
-  Descriptor file(path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+constexpr std::size_t refill_bytes = std::size_t{1} << 17;
+
+class Pipe final : public Stream {
+ public:
+  explicit Pipe(Descriptor file) : file_(std::move(file)) {}
+
+  std::size_t read(std::span<char> buffer) override {
+    const ssize_t count = TEMP_FAILURE_RETRY(::read(file_.get(), buffer.data(), buffer.size()));
+    if (count < 0) {
+      throw InputError(last_error());
+    }
+    done_ += count;
+    return count;
+  }
+
+  [[nodiscard]] ReadProgress progress() const override { return {done_, 0}; }
+
+ private:
+  Descriptor file_;
+  std::uint64_t done_ = 0;
+};
+
+void read_at(int file, std::uint64_t position, std::span<char> destination) {
+  while (!destination.empty()) {
+    const ssize_t count = TEMP_FAILURE_RETRY(
+        ::pread(file, destination.data(), destination.size(), static_cast<off_t>(position)));
+    if (count <= 0) {
+      throw InputError(count < 0 ? last_error() : "the file was cut short while it was being read");
+    }
+    position += count;
+    destination = destination.subspan(count);
+  }
+}
+
+[[noreturn]] void fail_to_spool() {
+  const std::string cause = last_error();
+  throw OutputError(concat("cannot write a temporary copy of the archive: ", cause,
+                           "; set TMPDIR to a folder with room for it, or unpack it"));
+}
+
+Descriptor nameless_file() {
+  std::error_code absent;
+  std::string name = std::filesystem::temp_directory_path(absent) / "gpusssp-XXXXXX";
+  Descriptor file(::mkostemp(name.data(), O_CLOEXEC));
+  if (!file.is_open()) {
+    fail_to_spool();
+  }
+  ::unlink(name.c_str());
+  return file;
+}
+
+}  // namespace
+
+void Block::copy(std::size_t offset, std::span<char> destination) const {
+  if (file_ < 0) {
+    bytes_.copy(destination.data(), destination.size(), offset);
+  } else {
+    read_at(file_, position_ + offset, destination);
+  }
+}
+
+std::string_view Block::fetch(std::string& spare) const {
+  if (file_ < 0) {
+    return bytes_;
+  }
+  spare.resize(size_);
+  copy(0, spare);
+  return spare;
+}
+
+Input::Input(Descriptor file) {
   struct stat status{};
-  if (!file.is_open() || ::fstat(file.get(), &status) != 0) {
+  if (::fstat(file.get(), &status) != 0) {
     throw InputError(last_error());
   }
   if (S_ISDIR(status.st_mode)) {
     throw InputError("this is a folder, not a file");
   }
-
-  Input input;
-  if (S_ISREG(status.st_mode) && ::lseek(file.get(), 0, SEEK_CUR) == 0) {
-    input.file_size_ = status.st_size;
+  if (S_ISREG(status.st_mode) && status.st_size > 0 && ::lseek(file.get(), 0, SEEK_CUR) == 0) {
+    file_ = std::move(file);
+    file_size_ = status.st_size;
+  } else {
+    stream_ = std::make_unique<Pipe>(std::move(file));
   }
-  input.stream_ = std::make_unique<Decompressor>(std::move(file));
-  if (const std::size_t size = input.file_size_; size > 0 && !input.stream_->is_compressed()) {
-    void* const start =
-        ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, input.stream_->descriptor(), 0);
-    if (start != MAP_FAILED) {
-      input.mapping_ = {start, [size](void* address) { ::munmap(address, size); }};
-      input.mapped_ = {static_cast<const char*>(start), size};
-      input.stream_.reset();
-    }
-  }
-  return input;
-}
-
-Input Input::over(std::string_view bytes) {
-  Input input;
-  input.mapped_ = bytes;
-  input.file_size_ = bytes.size();
-  return input;
 }
 
 std::string_view Input::peek(std::size_t count) {
-  if (!stream_) {
-    return mapped_.substr(0, count);
-  }
-  if (buffer_.size() - buffer_start_ < count) {
+  if (buffered() < count) {
     refill(count);
   }
   return std::string_view(buffer_).substr(buffer_start_, count);
 }
 
-Block Input::take(std::size_t count) {
-  const std::string_view bytes = peek(count);
-  if (!stream_) {
-    mapped_.remove_prefix(bytes.size());
-    return {bytes, nullptr};
+std::string_view Input::peek_at(std::size_t offset, std::size_t count) {
+  const std::size_t end = available(offset + count);
+  offset = std::min(offset, end);
+  if (offset <= buffered()) {
+    return peek(end).substr(offset);
   }
-  buffer_start_ += bytes.size();
-  Block block{{}, std::make_unique<const std::string>(bytes)};
-  block.bytes = *block.copy;
+  far_bytes_.resize(end - offset);
+  read_at(file_.get(), position_ + offset, far_bytes_);
+  return far_bytes_;
+}
+
+std::size_t Input::available(std::size_t count) {
+  return stream_ ? peek(count).size() : std::min<std::uint64_t>(count, file_size_ - position_);
+}
+
+Block Input::take(std::size_t count) {
+  count = available(count);
+  Block block = count <= buffered() ? Block(peek(count)) : Block(file_.get(), position_, count);
+  skip(count);
   return block;
 }
 
-std::optional<std::uint64_t> Input::bytes_left() const {
-  return stream_ ? std::nullopt : std::optional(mapped_.size());
+void Input::skip(std::size_t count) {
+  count = available(count);
+  buffer_start_ += std::min(count, buffered());
+  position_ += count;
 }
 
-std::uint64_t Input::file_position() const {
-  return stream_ ? stream_->file_bytes_read() : file_size_ - mapped_.size();
+std::optional<std::uint64_t> Input::bytes_left() const {
+  return stream_ ? std::nullopt : std::optional(file_size_ - position_);
+}
+
+ReadProgress Input::progress() const {
+  return stream_ ? stream_->progress() : ReadProgress{position_, file_size_};
+}
+
+Descriptor Input::into_file(const std::stop_token& stop) && {
+  if (!stream_) {
+    return std::move(file_);
+  }
+  Descriptor file = nameless_file();
+  for (std::string_view bytes = peek(refill_bytes); !bytes.empty(); bytes = peek(refill_bytes)) {
+    if (stop.stop_requested()) {
+      throw Interrupted();
+    }
+    const ssize_t written = TEMP_FAILURE_RETRY(::write(file.get(), bytes.data(), bytes.size()));
+    if (written < 0) {
+      fail_to_spool();
+    }
+    skip(written);
+  }
+  return file;
 }
 
 void Input::refill(std::size_t count) {
-  constexpr std::size_t step = std::size_t{1} << 18;
   buffer_.erase(0, std::exchange(buffer_start_, 0));
+  if (!stream_) {
+    const std::size_t filled = buffer_.size();
+    buffer_.resize(available(std::max(count, filled + refill_bytes)));
+    read_at(file_.get(), position_ + filled, std::span(buffer_).subspan(filled));
+    return;
+  }
   while (buffer_.size() < count && !stream_ended_) {
     const std::size_t filled = buffer_.size();
-    buffer_.resize(filled + step);
+    buffer_.resize(filled + refill_bytes);
     const std::size_t added = stream_->read(std::span(buffer_).subspan(filled));
     buffer_.resize(filled + added);
     stream_ended_ = added == 0;

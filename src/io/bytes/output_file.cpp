@@ -24,19 +24,47 @@ constexpr std::size_t largest_write = std::size_t{1} << 24;
 constexpr std::size_t rows_per_task = std::size_t{1} << 16;
 constexpr mode_t default_mode = 0666;
 
+/// The number in `/proc/self/fd/1`, under any name of that folder.
+std::optional<int> descriptor_at(const fs::path& path) {
+  std::error_code absent;
+  return fs::equivalent(path.parent_path(), "/proc/self/fd", absent)
+             ? parse<int>(path.filename().string())
+             : std::nullopt;
+}
+
+/// Where a chain of symbolic links ends, whether or not a file is there. A descriptor ends it too.
+fs::path follow_links(fs::path path) {
+  constexpr int most_links = 40;
+  std::error_code error;
+  path = fs::absolute(path, error);
+  for (int link = 0; link < most_links && !descriptor_at(path); ++link) {
+    const fs::path target = fs::read_symlink(path, error);
+    if (error) {
+      break;
+    }
+    path = path.parent_path() / target;
+  }
+  return path;
+}
+
 }  // namespace
+
+std::optional<int> descriptor_named(const fs::path& path) {
+  return path == "-" ? STDOUT_FILENO : descriptor_at(follow_links(path));
+}
 
 OutputFile::OutputFile(fs::path path, std::stop_token stop)
     : path_(std::move(path)), stop_(std::move(stop)) {
+  const std::optional descriptor = descriptor_named(path_);
   struct stat existing{};
   const bool exists = ::stat(path_.c_str(), &existing) == 0;
-  if (path_ == "-") {
-    file_ = Descriptor(::dup(STDOUT_FILENO));
+  if (descriptor) {
+    // Opening it anew would lose its place, and `>>` its appending.
+    file_ = Descriptor(::dup(*descriptor));
   } else if (exists && !S_ISREG(existing.st_mode)) {
     file_ = Descriptor(::open(path_.c_str(), O_WRONLY | O_CLOEXEC));
-  } else if (!exists || ::access(path_.c_str(), W_OK) == 0) {
-    // A symbolic link is written through, not replaced.
-    destination_ = exists ? fs::canonical(path_) : fs::absolute(path_);
+  } else if (exists ? ::access(path_.c_str(), W_OK) == 0 : errno == ENOENT) {
+    destination_ = follow_links(path_);
     const fs::path folder = destination_.parent_path();
     temporary_ = folder / concat(".gpusssp-", ::getpid(), '-', std::random_device()());
     file_ = Descriptor(::open(folder.c_str(), O_WRONLY | O_CLOEXEC | O_TMPFILE, default_mode));

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <span>
 #include <stop_token>
 #include <string>
@@ -12,9 +13,12 @@
 
 namespace gpusssp::detail::io {
 
+/// The process's own descriptor that `path` stands for: 1 for "-" and `/dev/stdout`.
+[[nodiscard]] std::optional<int> descriptor_named(const std::filesystem::path& path);
+
 /// A file that appears whole, on `commit`, or not at all. Until then it has no name, so that even
 /// a killed process leaves nothing behind; where the file system cannot do that, a temporary one.
-/// Standard output ("-"), devices and pipes are written directly.
+/// Descriptors, devices and pipes are written directly, and a symbolic link is written through.
 ///
 /// Throws OutputError, and Interrupted on a stop request.
 class OutputFile {

@@ -14,6 +14,21 @@ ArcBatch::ArcBatch(const ReadOptions& options, std::optional<WeightType> declare
   widen(options.weight_type.value_or(declared.value_or(WeightType::u32)));
 }
 
+void ArcBatch::drop_first_arcs() {
+  std::visit(
+      [](auto& arcs) {
+        std::size_t kept = 0;
+        Vertex last_tail = no_vertex;
+        for (const auto arc : arcs) {
+          if (std::exchange(last_tail, arc.tail) == arc.tail) {
+            arcs[kept++] = arc;
+          }
+        }
+        arcs.resize(kept);
+      },
+      arcs_);
+}
+
 void ArcBatch::finish() {
   std::visit([](auto& arcs) { arcs.shrink_to_fit(); }, arcs_);
 }
@@ -85,8 +100,9 @@ GraphFile assemble(ListedArcs listed, Format format, const ReadOptions& options)
 
   const Direction direction = options.direction.value_or(listed.direction);
   BuildOptions build{direction == Direction::undirected, options.threads};
-  if (options.arc_positions == ArcPositions::keep) {
-    build.positions = InputPositions{listed.arc_count()};
+  if (keeps_positions(options)) {
+    build.positions =
+        InputPositions{listed.row_count.value_or(listed.arc_count()), listed.positions};
   }
   AnyGraph graph = with_weight_type(type, [&]<Weight W>(W /*type*/) -> AnyGraph {
     std::vector<std::vector<Arc<W>>> arcs(batches.size());
@@ -94,7 +110,16 @@ GraphFile assemble(ListedArcs listed, Format format, const ReadOptions& options)
     const Graph<W> numbered = build_graph_consuming<W>(listed.vertex_count, std::move(arcs), build);
     return listed.labels ? numbered.with_labels(std::move(*listed.labels)) : numbered;
   });
-  return {std::move(graph), format, direction, std::move(listed.notices)};
+  std::vector<std::string> notices(listed.notices.size());
+  std::ranges::transform(listed.notices, notices.begin(),
+                         [&](const Message& notice) { return notice.text(options.wording); });
+  return {std::move(graph),
+          format,
+          direction,
+          std::move(notices),
+          std::move(listed.columns),
+          std::move(listed.kept_columns),
+          listed.first_through_vertex};
 }
 
 }  // namespace gpusssp::detail::io

@@ -46,6 +46,9 @@ class ArcBatch {
 
   void add_unit(Vertex tail, Vertex head) { add(tail, head, 1U); }
 
+  /// Of each run of arcs with one tail.
+  void drop_first_arcs();
+
   /// Gives back spare capacity.
   void finish();
 
@@ -90,10 +93,21 @@ struct ListedArcs {
   std::vector<ArcBatch> batches;
   Direction direction = Direction::directed;
   std::optional<Labels> labels;
-  std::vector<std::string> notices;
+  std::vector<Message> notices;
+
+  // Only a table has these. Elsewhere each row is one arc.
+  std::optional<std::uint64_t> row_count;
+  std::vector<ArcIndex> positions;
+  std::optional<TableColumns> columns;
+  std::vector<ArcColumn> kept_columns;
+  Vertex first_through_vertex = 0;
 
   [[nodiscard]] ArcIndex arc_count() const { return count_arcs(batches); }
 };
+
+[[nodiscard]] inline bool keeps_positions(const ReadOptions& options) {
+  return options.arc_positions == ArcPositions::keep || !options.kept_columns.empty();
+}
 
 /// Builds the graph, in the widest of the batches' weight types.
 [[nodiscard]] GraphFile assemble(ListedArcs listed, Format format, const ReadOptions& options);

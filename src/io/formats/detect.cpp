@@ -38,7 +38,25 @@ Fields first_record(Lines lines) {
   return Fields("");
 }
 
+bool has_tntp_metadata(Lines lines) {
+  while (const std::optional line = lines.next()) {
+    const std::string text = lower_case(trim(*line));
+    if (text.starts_with("<number of ") || text.starts_with("<end of metadata>")) {
+      return true;
+    }
+    if (!text.empty() && !text.starts_with('~') && !text.starts_with('<')) {
+      break;
+    }
+  }
+  return false;
+}
+
 }  // namespace
+
+std::string problem_kind(Lines preview) {
+  Fields record = first_record(preview);
+  return lower_case(record.next()) == "p" ? lower_case(record.next()) : "";
+}
 
 std::string format_extension(const std::filesystem::path& path) {
   constexpr std::array compressors{".gz"sv, ".bz2"sv, ".xz"sv, ".zst"sv, ".zstd"sv};
@@ -56,14 +74,16 @@ Format detect_text_format(Lines preview, std::string_view extension) {
   if (has_banner(preview)) {
     return Format::mtx;
   }
-  Fields record = first_record(preview);
-  const std::string first = lower_case(record.next());
-  const std::string second = lower_case(record.next());
-  if (first == "p" && second == "tw") {
+  if (extension == ".tntp" || has_tntp_metadata(preview)) {
+    return Format::tntp;
+  }
+  const std::string problem = problem_kind(preview);
+  if (problem == "tw") {
     return Format::pace;
   }
   // The DIMACS reader says what is wrong with another kind of problem, or with none.
-  if (first == "p" && contains(std::array{"sp"sv, "aux"sv, "max"sv, "min"sv, "edge"sv}, second)) {
+  if (contains(std::array{"sp"sv, "aux"sv, "max"sv, "min"sv, "edge"sv, "edges"sv, "col"sv},
+               problem)) {
     return Format::dimacs;
   }
   if (extension == ".mtx" || extension == ".mm") {
@@ -72,7 +92,7 @@ Format detect_text_format(Lines preview, std::string_view extension) {
   if (extension == ".graph" || extension == ".metis") {
     return Format::metis;
   }
-  if (extension == ".gr" && parse<std::uint64_t>(first)) {
+  if (extension == ".gr" && parse<std::uint64_t>(first_record(preview).next())) {
     return Format::metis;
   }
   return extension == ".gr" || extension == ".dimacs" ? Format::dimacs : Format::edges;

@@ -1,4 +1,5 @@
-// 9th DIMACS challenge: `p sp n m`, then `a tail head weight`, with ids from 1.
+// DIMACS, with ids from 1. The 9th challenge has `p sp n m`, then `a tail head weight`. The 2nd has
+// `p edge n m`, then `e u v`, which is undirected, and to which some add a weight.
 
 #include <variant>
 
@@ -7,8 +8,60 @@
 #include "io/text/dimacs_lines.hpp"
 
 namespace gpusssp::detail::io {
+namespace {
+
+bool first_edge_has_weight(Lines lines) {
+  while (const std::optional line = lines.next()) {
+    if (Fields fields(*line); fields.starts_with('e')) {
+      fields.next();
+      fields.next();
+      fields.next();
+      return !fields.at_end();
+    }
+  }
+  return false;
+}
+
+ListedArcs read_edges(TextInput& text, std::string_view problem, const ReadOptions& options) {
+  ListedArcs listed;
+  listed.direction = Direction::undirected;
+  ArcIndex declared_edges = 0;
+  read_problem_line(text, concat("p ", problem), [&](Fields& fields) {
+    listed.vertex_count = fields.vertex_count();
+    declared_edges = fields.count("number of edges");
+  });
+
+  const auto parse_line = [count = listed.vertex_count,
+                           has_weights = first_edge_has_weight(text.preview())](
+                              ArcBatch& batch, std::string_view line) {
+    Fields fields(line);
+    // An `n` line gives a vertex a value, on which no path depends.
+    if (is_dimacs_comment(fields) || fields.starts_with('n')) {
+      return;
+    }
+    expect_record(fields, 'e');
+    const Vertex first = fields.vertex("first vertex", count);
+    const Vertex second = fields.vertex("second vertex", count);
+    if (has_weights) {
+      batch.add(first, second, fields);
+    } else {
+      batch.add_unit(first, second);
+    }
+    fields.expect_end();
+  };
+  listed.batches =
+      text.parse_rest(ArcBatch(options), parse_line, Declared{declared_edges, "edges"});
+  check_count(listed.arc_count(), declared_edges, "edges");
+  return listed;
+}
+
+}  // namespace
 
 ListedArcs read_dimacs(TextInput& text, const ReadOptions& options) {
+  if (const std::string kind = problem_kind(text.preview());
+      kind == "edge" || kind == "edges" || kind == "col") {
+    return read_edges(text, kind, options);
+  }
   ListedArcs listed;
   ArcIndex declared_arcs = 0;
   read_problem_line(text, "p sp", [&](Fields& fields) {
@@ -17,7 +70,8 @@ ListedArcs read_dimacs(TextInput& text, const ReadOptions& options) {
   });
 
   listed.batches = text.parse_rest(
-      ArcBatch(options), [count = listed.vertex_count](ArcBatch& batch, std::string_view line) {
+      ArcBatch(options),
+      [count = listed.vertex_count](ArcBatch& batch, std::string_view line) {
         Fields fields(line);
         if (is_dimacs_comment(fields)) {
           return;
@@ -27,7 +81,8 @@ ListedArcs read_dimacs(TextInput& text, const ReadOptions& options) {
         const Vertex head = fields.vertex("head", count);
         batch.add(tail, head, fields);
         fields.expect_end();
-      });
+      },
+      Declared{declared_arcs, "arcs"});
   check_count(listed.arc_count(), declared_arcs, "arcs");
   return listed;
 }

@@ -10,7 +10,7 @@
 #include <gpusssp/graph.hpp>
 #include <gpusssp/read.hpp>
 
-#include "io/bytes/input.hpp"
+#include "io/bytes/input_file.hpp"
 #include "io/bytes/output_file.hpp"
 #include "io/formats/arc_batch.hpp"
 #include "io/text/text_input.hpp"
@@ -27,12 +27,15 @@ namespace gpusssp::detail::io {
 [[nodiscard]] bool is_edge_list_extension(std::string_view extension);
 [[nodiscard]] bool is_galois(Input& input);
 [[nodiscard]] Format detect_text_format(Lines preview, std::string_view extension);
+/// The word after a DIMACS problem line's `p`, in lower case; empty if there is no such line.
+[[nodiscard]] std::string problem_kind(Lines preview);
 
 [[nodiscard]] GraphFile read_galois(Input& input, const ReadOptions& options);
 [[nodiscard]] ListedArcs read_dimacs(TextInput& text, const ReadOptions& options);
 [[nodiscard]] ListedArcs read_pace(TextInput& text, const ReadOptions& options);
 [[nodiscard]] ListedArcs read_matrix_market(TextInput& text, const ReadOptions& options);
 [[nodiscard]] ListedArcs read_metis(TextInput& text, const ReadOptions& options);
+[[nodiscard]] ListedArcs read_tntp(TextInput& text, const ReadOptions& options);
 [[nodiscard]] ListedArcs read_edge_list(TextInput& text, const std::filesystem::path& path,
                                         const ReadOptions& options);
 

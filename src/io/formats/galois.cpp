@@ -46,7 +46,7 @@ T load(std::string_view bytes, std::size_t index = 0) {
 class Reader {
  public:
   Reader(Input& input, const ReadOptions& options)
-      : input_(input), options_(options), header_(load<Header>(take(sizeof(Header)).bytes)) {
+      : input_(input), options_(options), header_(read_header()) {
     if (header_.version != 1 && header_.version != 2) {
       throw InputError("this is not a Galois graph of version 1 or 2");
     }
@@ -80,7 +80,7 @@ class Reader {
         return static_cast<Vertex>(head);
       });
     }
-    input_.take(header_.padding_bytes());
+    input_.skip(header_.padding_bytes() + optional_padding_bytes());
     if (header_.weight_bytes == 0) {
       std::ranges::fill(csr.weights, W{1});
     } else if (header_.weight_bytes == 4) {
@@ -103,6 +103,21 @@ class Reader {
   std::vector<std::string> notices;
 
  private:
+  Header read_header() {
+    std::string spare;
+    return load<Header>(take(sizeof(Header)).fetch(spare));
+  }
+
+  /// After an odd number of heads in version 2, some of Galois's own writers put eight zero bytes.
+  std::size_t optional_padding_bytes() {
+    constexpr std::size_t padding = 8;
+    const std::size_t padded_rest = padding + (header_.arc_count * header_.weight_bytes);
+    const bool is_padded = header_.version == 2 && header_.arc_count % 2 == 1 &&
+                           input_.peek(padding) == std::string(padding, '\0') &&
+                           input_.available(padded_rest) == padded_rest;
+    return is_padded ? padding : 0;
+  }
+
   /// Bits are reals only if the caller names the real type of their own size.
   template <class Bits, Weight W>
   void read_weights(std::span<W> weights) {
@@ -158,8 +173,18 @@ class Reader {
       const std::size_t count = std::min(values.size(), block_size);
       const Block block = take(count * sizeof(Stored));
       parallel_slices(count, options_.threads, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t index = begin; index < end; ++index) {
-          values[index] = convert(load<Stored>(block.bytes, index));
+        const std::span slice = values.subspan(begin, end - begin);
+        if constexpr (sizeof(Stored) == sizeof(T)) {
+          block.copy(begin * sizeof(T),
+                     {reinterpret_cast<char*>(slice.data()), slice.size_bytes()});
+          std::ranges::transform(slice, slice.begin(),
+                                 [&](T value) { return convert(std::bit_cast<Stored>(value)); });
+        } else {
+          std::string bytes(slice.size() * sizeof(Stored), '\0');
+          block.copy(begin * sizeof(Stored), bytes);
+          for (std::size_t index = 0; index < slice.size(); ++index) {
+            slice[index] = convert(load<Stored>(bytes, index));
+          }
         }
       });
       values = values.subspan(count);
@@ -169,7 +194,7 @@ class Reader {
   Block take(std::size_t count) {
     checkpoint(input_, options_);
     Block block = input_.take(count);
-    if (block.bytes.size() < count) {
+    if (block.size() < count) {
       throw InputError("the file is cut off: it is shorter than its header says");
     }
     return block;

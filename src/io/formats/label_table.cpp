@@ -1,11 +1,11 @@
 #include "io/formats/label_table.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <utility>
 
-#include <gpusssp/error.hpp>
-
+#include "support/pages.hpp"
 #include "support/parallel.hpp"
 
 namespace gpusssp::detail::io {
@@ -108,71 +108,20 @@ void translate(std::span<ArcBatch> batches, unsigned threads, const IndexOf& ind
 
 }  // namespace
 
-Vertex LabelTable::draw_code(std::string_view label) {
-  Shard& shard = shards_[Hash()(label) % shard_count];
-  const std::scoped_lock lock(shard.mutex);
-  if (const auto known = shard.codes.find(label); known != shard.codes.end()) {
-    return known->second;
-  }
-  if (label.empty()) {
-    throw InputError("a vertex's cell is empty; put # before a row that is no arc");
-  }
-  if (std::ranges::any_of(label, [](unsigned char c) { return c < ' ' && c != '\t'; })) {
-    throw InputError(concat("the label ", quote(label), " has a control character"));
-  }
-  const std::uint64_t code = first_drawn_code + drawn_++;
-  if (code >= no_vertex) {
-    throw InputError("there are more labels than 32 bits can number");
-  }
-  return shard.codes.emplace(label, static_cast<Vertex>(code)).first->second;
-}
-
-Labels LabelTable::all_labels(std::vector<std::uint64_t> integers) const {
-  std::vector<std::string> texts;
-  for (const Shard& shard : shards_) {
-    for (const auto& [label, code] : shard.codes) {
-      if (const std::optional value = parse_plain_unsigned(label)) {
-        integers.push_back(*value);
-      } else {
-        texts.push_back(label);
-      }
-    }
-  }
-  if (texts.empty()) {
-    return Labels::from_integers(std::move(integers));
-  }
-  for (const std::uint64_t value : integers) {
-    texts.push_back(concat(value));
-  }
-  return Labels::from_texts(std::move(texts));
-}
-
-Labels LabelTable::resolve(std::span<ArcBatch> batches, unsigned threads) && {
+ResolvedLabels LabelTable::resolve(std::span<ArcBatch> batches, unsigned threads) && {
   const SmallIntegers small(batches, threads);
-  Labels labels = all_labels(small.sorted());
-  if (drawn_ == 0) {
+  if (dictionary_.empty()) {
     translate(batches, threads, [&](Vertex code) { return small.rank(code); });
-    return labels;
+    return {Labels::from_integers(small.sorted())};
   }
-
-  const auto index_of = [&](std::string_view label) {
-    return labels.find(label).value_or(no_vertex);
-  };
-  std::vector<Vertex> small_indices;
-  for (const std::uint64_t value : small.sorted()) {
-    small_indices.push_back(index_of(concat(value)));
-  }
-  std::vector<Vertex> drawn_indices(drawn_);
-  parallel_for(shard_count, batches.size() > 1 ? threads : 1, [&](std::size_t shard) {
-    for (const auto& [label, code] : std::exchange(shards_[shard].codes, {})) {
-      drawn_indices[code - first_drawn_code] = index_of(label);
-    }
-  });
+  LabelDictionary::Ranking ranking =
+      std::move(dictionary_).rank(small.sorted(), batches.size() > 1 ? threads : 1);
   translate(batches, threads, [&](Vertex code) {
-    return code < first_drawn_code ? small_indices[small.rank(code)]
-                                   : drawn_indices[code - first_drawn_code];
+    return code < first_drawn_code ? ranking.of_integers[small.rank(code)]
+                                   : ranking.of_numbers[code - first_drawn_code];
   });
-  return labels;
+  shrink_in_place(ranking.of_numbers, 0);
+  return std::move(ranking.resolved);
 }
 
 }  // namespace gpusssp::detail::io

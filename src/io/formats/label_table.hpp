@@ -1,20 +1,13 @@
 #pragma once
 
-#include <atomic>
-#include <cstddef>
-#include <cstdint>
-#include <functional>
-#include <mutex>
+#include <optional>
 #include <span>
-#include <string>
 #include <string_view>
-#include <unordered_map>
-#include <vector>
 
-#include <gpusssp/labels.hpp>
 #include <gpusssp/types.hpp>
 
 #include "io/formats/arc_batch.hpp"
+#include "io/formats/label_dictionary.hpp"
 #include "support/text.hpp"
 
 namespace gpusssp::detail::io {
@@ -27,32 +20,20 @@ class LabelTable {
   /// Safe to call from several threads.
   [[nodiscard]] Vertex code_of(std::string_view label) {
     const std::optional value = parse_plain_unsigned(label);
-    return value && *value < first_drawn_code ? static_cast<Vertex>(*value) : draw_code(label);
+    return value && *value < first_drawn_code ? static_cast<Vertex>(*value)
+                                              : first_drawn_code + dictionary_.number_of(label);
   }
 
   /// Replaces the codes in `batches` with indices into the labels, which it returns.
-  [[nodiscard]] Labels resolve(std::span<ArcBatch> batches, unsigned threads) &&;
+  [[nodiscard]] ResolvedLabels resolve(std::span<ArcBatch> batches, unsigned threads) &&;
 
   /// Keeps a ranked bitmap of the small integers within 64 MiB.
   static constexpr Vertex first_drawn_code = Vertex{1} << 28;
 
  private:
-  static constexpr std::size_t shard_count = 64;
+  static_assert(LabelDictionary::capacity < no_vertex - first_drawn_code);
 
-  struct Hash : std::hash<std::string_view> {
-    using is_transparent = void;
-  };
-
-  struct alignas(64) Shard {
-    std::mutex mutex;
-    std::unordered_map<std::string, Vertex, Hash, std::equal_to<>> codes;
-  };
-
-  Vertex draw_code(std::string_view label);
-  [[nodiscard]] Labels all_labels(std::vector<std::uint64_t> integers) const;
-
-  std::vector<Shard> shards_{shard_count};
-  std::atomic<std::uint64_t> drawn_ = 0;
+  LabelDictionary dictionary_;
 };
 
 }  // namespace gpusssp::detail::io

@@ -92,29 +92,36 @@ ListedArcs read_matrix_market(TextInput& text, const ReadOptions& options) {
   listed.direction = banner.direction;
   ArcIndex declared_entries = 0;
   text.read_header('%', "the size line 'rows columns entries'", [&](Fields& fields) {
-    listed.vertex_count = parse_order(fields);
-    declared_entries = fields.count("number of entries");
+    try {
+      listed.vertex_count = parse_order(fields);
+      declared_entries = fields.count("number of entries");
+    } catch (const InputError& cause) {
+      // The Network Repository leaves the size line out, or makes it a comment.
+      throw InputError(message(cause.message(), "; if the size line is missing, pass ",
+                               Remedy{Option::format, "edges"}));
+    }
   });
 
-  listed.batches = text.parse_rest(ArcBatch(options, banner.weight_type),
-                                   [count = listed.vertex_count, values = banner.values](
-                                       ArcBatch& batch, std::string_view line) {
-                                     Fields fields(line);
-                                     if (fields.at_end() || fields.starts_with('%')) {
-                                       return;
-                                     }
-                                     const Vertex row = fields.vertex("row", count);
-                                     const Vertex column = fields.vertex("column", count);
-                                     if (values == 0) {
-                                       batch.add_unit(row, column);
-                                     } else {
-                                       batch.add(row, column, fields);
-                                     }
-                                     if (values == 2) {
-                                       fields.required("imaginary part");
-                                     }
-                                     fields.expect_end();
-                                   });
+  const auto parse_entry = [count = listed.vertex_count, values = banner.values](
+                               ArcBatch& batch, std::string_view line) {
+    Fields fields(line);
+    if (fields.at_end() || fields.starts_with('%')) {
+      return;
+    }
+    const Vertex row = fields.vertex("row", count);
+    const Vertex column = fields.vertex("column", count);
+    if (values == 0) {
+      batch.add_unit(row, column);
+    } else {
+      batch.add(row, column, fields);
+    }
+    if (values == 2) {
+      fields.required("imaginary part");
+    }
+    fields.expect_end();
+  };
+  listed.batches = text.parse_rest(ArcBatch(options, banner.weight_type), parse_entry,
+                                   Declared{declared_entries, "entries"});
   check_count(listed.arc_count(), declared_entries, "entries");
   return listed;
 }

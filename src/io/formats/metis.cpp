@@ -1,5 +1,6 @@
 // METIS: `n m [fmt [ncon]]`, then each vertex's neighbours on a line of its own, with ids from 1.
 
+#include <algorithm>
 #include <utility>
 
 #include "io/formats/formats.hpp"
@@ -14,6 +15,9 @@ struct Header {
   /// The vertex's size and weights, which stand before its neighbours.
   std::uint64_t leading_numbers = 0;
   bool has_edge_weights = false;
+  /// Code 100 means vertex sizes to METIS, but a multigraph to the 10th DIMACS challenge. Each
+  /// row's first number is read as a neighbour until the count of entries tells which.
+  bool may_be_multigraph = false;
 };
 
 /// A line's tail is its position, so within a chunk tails count from the chunk's first line.
@@ -21,7 +25,10 @@ struct Part {
   ArcBatch arcs;
   std::uint64_t rows = 0;
   std::uint64_t rows_to_last_filled = 0;
+  /// Whether a first number can only be a size.
+  bool has_sizes = false;
 
+  [[nodiscard]] std::size_t size() const { return arcs.size(); }
   void finish() { arcs.finish(); }
 };
 
@@ -38,6 +45,7 @@ Header parse_header(Fields& fields) {
   header.leading_numbers =
       (code / 100) + (code / 10 % 10 * std::max<std::uint64_t>(vertex_weights, 1));
   header.has_edge_weights = code % 10 == 1;
+  header.may_be_multigraph = code == 100;
   return header;
 }
 
@@ -52,7 +60,11 @@ void parse_row(const Header& header, Part& part, std::string_view line) {
   }
   part.rows_to_last_filled = part.rows;
   for (std::uint64_t skipped = 0; skipped < header.leading_numbers; ++skipped) {
-    fields.count("vertex's size or weight");
+    const std::uint64_t number = fields.count("vertex's size or weight");
+    if (header.may_be_multigraph) {
+      part.has_sizes = part.has_sizes || number - 1 >= header.vertex_count;
+      part.arcs.add_unit(tail, static_cast<Vertex>(number - 1));
+    }
   }
   while (!fields.at_end()) {
     const Vertex head = fields.vertex("neighbour", header.vertex_count);
@@ -84,15 +96,35 @@ std::vector<Vertex> first_tails(const std::vector<Part>& parts, Vertex vertex_co
   return tails;
 }
 
+void drop_sizes_unless_multigraph(std::vector<Part>& parts, ArcIndex edge_count) {
+  ArcIndex numbers = 0;
+  for (const Part& part : parts) {
+    numbers += part.size();
+  }
+  if (numbers % 2 != 0 || numbers / 2 != edge_count ||
+      std::ranges::any_of(parts, &Part::has_sizes)) {
+    for (Part& part : parts) {
+      part.arcs.drop_first_arcs();
+    }
+  }
+}
+
 }  // namespace
 
 ListedArcs read_metis(TextInput& text, const ReadOptions& options) {
   Header header;
   text.read_header('%', "the header 'vertices edges [format]'",
                    [&](Fields& fields) { header = parse_header(fields); });
-  std::vector<Part> parts =
-      text.parse_rest(Part{ArcBatch(options)},
-                      [&](Part& part, std::string_view line) { parse_row(header, part, line); });
+  constexpr ArcIndex beyond_any_file = ArcIndex{1} << 62;
+  const ArcIndex most_entries = (2 * std::min(header.edge_count, beyond_any_file)) +
+                                (header.may_be_multigraph ? header.vertex_count : 0);
+  std::vector<Part> parts = text.parse_rest(
+      Part{ArcBatch(options)},
+      [&](Part& part, std::string_view line) { parse_row(header, part, line); },
+      Declared{most_entries, "entries at most"});
+  if (header.may_be_multigraph) {
+    drop_sizes_unless_multigraph(parts, header.edge_count);
+  }
 
   const std::vector<Vertex> tails = first_tails(parts, header.vertex_count);
   parallel_for(parts.size(), options.threads, [&](std::size_t index) {

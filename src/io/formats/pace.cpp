@@ -15,7 +15,8 @@ ListedArcs read_pace(TextInput& text, const ReadOptions& options) {
   });
 
   listed.batches = text.parse_rest(
-      ArcBatch(options), [count = listed.vertex_count](ArcBatch& batch, std::string_view line) {
+      ArcBatch(options),
+      [count = listed.vertex_count](ArcBatch& batch, std::string_view line) {
         Fields fields(line);
         if (is_dimacs_comment(fields)) {
           return;
@@ -23,7 +24,8 @@ ListedArcs read_pace(TextInput& text, const ReadOptions& options) {
         const Vertex first = fields.vertex("first vertex", count);
         batch.add_unit(first, fields.vertex("second vertex", count));
         fields.expect_end();
-      });
+      },
+      Declared{declared_edges, "edges"});
   check_count(listed.arc_count(), declared_edges, "edges");
   return listed;
 }

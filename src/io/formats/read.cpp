@@ -4,18 +4,40 @@
 #include <utility>
 
 #include "io/formats/formats.hpp"
+#include "io/text/foreign.hpp"
 
 namespace gpusssp {
 namespace detail::io {
 namespace {
 
 void check_options_apply(Format format, const ReadOptions& options) {
-  if (format != Format::edges && (!options.columns.empty() || options.header)) {
-    throw InputError(message(Option::columns, ", ", Option::header, " and ", Option::no_header,
-                             " apply to edge lists, and this is ", name_of(format)));
+  const bool is_edge_list = format == Format::edges;
+  const bool is_table = is_edge_list || format == Format::tntp;
+  const auto refuse_if = [&](bool is_misplaced, Option option) {
+    if (is_misplaced) {
+      throw InputError(message(option, " does not apply to the format ", name_of(format)));
+    }
+  };
+  refuse_if(!is_table && !options.columns.empty(), Option::columns);
+  refuse_if(!is_table && !options.kept_columns.empty(), Option::kept_columns);
+  refuse_if(!is_edge_list && options.header,
+            options.header == true ? Option::header : Option::no_header);
+  refuse_if(!is_edge_list && options.reverse_weight, Option::reverse_weight);
+  if (is_table && options.labels) {
+    throw InputError(message(Option::labels, " does not apply to a table, which has its own"));
   }
-  if (format == Format::edges && options.labels) {
-    throw InputError(message(Option::labels, " does not apply to an edge list, which has its own"));
+}
+
+/// Such labels are still told apart, and written to CSV, byte for byte.
+void notice_other_encoding(GraphFile& file) {
+  const auto labels = std::visit([](const auto& graph) { return graph.labels(); }, file.graph);
+  for (Vertex vertex = 0; labels && !labels->all_integers() && vertex < labels->size(); ++vertex) {
+    if (const std::string label = (*labels)[vertex]; !is_utf8(label)) {
+      file.notices.push_back(concat("labels such as ", quote(label),
+                                    " are not UTF-8, which JSON and Python need; convert the file, "
+                                    "as 'iconv -f latin1 -t utf8' does"));
+      return;
+    }
   }
 }
 
@@ -38,6 +60,8 @@ ListedArcs read_text(TextInput& text, Format format, const std::filesystem::path
       return read_pace(text, options);
     case Format::mtx:
       return read_matrix_market(text, options);
+    case Format::tntp:
+      return read_tntp(text, options);
     case Format::metis:
       return !options.format && format_extension(path) == ".gr" ? read_presumed_metis(text, options)
                                                                 : read_metis(text, options);
@@ -55,6 +79,10 @@ GraphFile read_graph_from(Input& input, const std::filesystem::path& path,
     return read_galois(input, options);
   }
   TextInput text(input, options, chunk_bytes);
+  if (!options.format) {
+    constexpr std::size_t telling_bytes = 2048;
+    refuse_foreign_text(input.peek(telling_bytes));
+  }
   const Format format =
       options.format ? *options.format : detect_text_format(text.preview(), format_extension(path));
   check_options_apply(format, options);
@@ -64,18 +92,23 @@ GraphFile read_graph_from(Input& input, const std::filesystem::path& path,
 }  // namespace detail::io
 
 std::string_view name_of(Format format) {
-  constexpr std::array names{"dimacs", "galois", "pace", "mtx", "metis", "edges"};
+  constexpr std::array names{"dimacs", "galois", "pace", "mtx", "metis", "edges", "tntp"};
   return names.at(static_cast<std::size_t>(format));
 }
 
 GraphFile read_graph_file(const std::filesystem::path& path, const ReadOptions& options) {
   namespace io = detail::io;
-  GraphFile file = io::read_file(
-      path, [&](io::Input& input) { return io::read_graph_from(input, path, options); });
+  GraphFile file = io::with_input_file(path, options.stop, [&](io::InputFile& opened) {
+    // A member lends its extension, but has no neighbours on disk.
+    const std::filesystem::path name =
+        opened.member ? path / std::filesystem::path(*opened.member).filename() : path;
+    return io::read_graph_from(opened.input, name, options);
+  });
   if (options.labels) {
     std::visit([&](auto& graph) { graph = graph.with_labels(io::read_labels(*options.labels)); },
                file.graph);
   }
+  io::notice_other_encoding(file);
   return file;
 }
 

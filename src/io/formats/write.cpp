@@ -62,9 +62,13 @@ std::vector<std::string> losses(const Graph<W>& graph, Format format, Wording wo
 
 }  // namespace
 
+bool is_standard_output(const std::filesystem::path& path) {
+  return io::descriptor_named(path) == STDOUT_FILENO;
+}
+
 Format output_format(const std::filesystem::path& path, const WriteOptions& options) {
   const Format format = options.format ? *options.format : format_by_extension(path);
-  if (format == Format::pace || format == Format::metis) {
+  if (format == Format::pace || format == Format::metis || format == Format::tntp) {
     throw InputError(concat(name_of(format), " can be read but not written"));
   }
   return format;
@@ -79,7 +83,7 @@ std::vector<std::string> write_graph(const std::filesystem::path& path, const An
   const auto labels = std::visit([](const auto& typed) { return typed.labels(); }, graph);
   std::optional<io::OutputFile> labels_file;
   if (labels && format != Format::edges) {
-    if (path == "-") {
+    if (io::descriptor_named(path)) {
       throw InputError(concat(
           name_of(format),
           " cannot hold the graph's labels; write to a file, so that they can go beside it"));

@@ -1,8 +1,10 @@
 // NumPy's format, version 1.0: a short text header, then the values row by row.
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <list>
+#include <set>
 #include <span>
 #include <string_view>
 #include <type_traits>
@@ -68,30 +70,80 @@ double to_float64(Distance<W> distance) {
   return static_cast<double>(distance);
 }
 
+/// What can lie beside an array, each in place of its extension.
+constexpr std::array side_suffixes{".predecessors.npy", ".nearest_sources.npy", ".labels.txt",
+                                   ".row_labels.txt", ".column_labels.txt"};
+
+/// An array's file and those beside it, which replace all that an earlier run left there.
+class FileSet {
+ public:
+  FileSet(fs::path path, std::stop_token stop) : path_(std::move(path)), stop_(std::move(stop)) {
+    files_.emplace_front(path_, stop_);
+    for (const char* const suffix : side_suffixes) {
+      stale_.insert(beside(suffix));
+    }
+  }
+
+  [[nodiscard]] OutputFile* array() { return &files_.back(); }
+
+  [[nodiscard]] OutputFile* add(const char* suffix) {
+    stale_.erase(beside(suffix));
+    return &files_.emplace_front(beside(suffix), stop_);
+  }
+
+  void commit() {
+    std::ranges::for_each(files_, &OutputFile::flush);
+    for (const fs::path& path : stale_) {
+      std::error_code error;
+      if (fs::is_regular_file(path, error) && !fs::remove(path, error)) {
+        throw OutputError(
+            concat("cannot remove an earlier run's ", path.string(), ": ", error.message()));
+      }
+    }
+    std::ranges::for_each(files_, &OutputFile::commit);
+  }
+
+ private:
+  [[nodiscard]] fs::path beside(const char* suffix) const {
+    return fs::path(path_).replace_extension(suffix);
+  }
+
+  fs::path path_;
+  std::stop_token stop_;
+  /// The array comes last, so that once it exists, so do the others.
+  std::list<OutputFile> files_;
+  std::set<fs::path> stale_;
+};
+
 template <Weight W>
 class NpyWriter final : public ResultWriter<W> {
  public:
   NpyWriter(const fs::path& path, const Graph<W>& graph, const ResultLayout& layout)
-      : ResultWriter<W>(graph, layout) {
-    const std::string shape = shape_of(layout, graph.vertex_count());
-    const auto open_array = [&](const fs::path& name, std::string_view type) {
-      OutputFile& file = files_.emplace_front(name, layout.stop);
-      file.write(npy_header(type, shape));
-      return &file;
+      : ResultWriter<W>(graph, layout), files_(path, layout.stop) {
+    const auto start_array = [shape = shape_of(layout, graph.vertex_count())](
+                                 OutputFile* file, std::string_view type) {
+      file->write(npy_header(type, shape));
+      return file;
     };
-    const auto beside = [&](const char* suffix) {
-      return fs::path(path).replace_extension(suffix);
-    };
-
-    distances_ = open_array(path, layout.npy_uint64 ? "<u8" : "<f8");
+    distances_ = start_array(files_.array(), layout.npy_uint64 ? "<u8" : "<f8");
     if (layout.predecessors) {
-      predecessors_ = open_array(beside(".predecessors.npy"), "<i8");
+      predecessors_ = start_array(files_.add(".predecessors.npy"), "<i8");
     }
     if (layout.nearest_sources) {
-      nearest_sources_ = open_array(beside(".nearest_sources.npy"), "<i8");
+      nearest_sources_ = start_array(files_.add(".nearest_sources.npy"), "<i8");
     }
-    if (graph.labels()) {
-      write_labels(files_.emplace_front(beside(".labels.txt"), layout.stop), *graph.labels());
+    if (!graph.labels()) {
+      return;
+    }
+    const bool is_matrix = layout.targets_per_source.value_or(0) > 0;
+    if (!is_matrix || layout.nearest_sources) {
+      write_labels(*files_.add(".labels.txt"), *graph.labels());
+    }
+    if ((is_matrix || layout.source_column) && !layout.nearest_sources) {
+      row_labels_ = files_.add(".row_labels.txt");
+    }
+    if (is_matrix) {
+      column_labels_ = files_.add(".column_labels.txt");
     }
   }
 
@@ -100,11 +152,23 @@ class NpyWriter final : public ResultWriter<W> {
     write_distances(tree.distances);
     write_vertices(predecessors_, tree.predecessors);
     write_vertices(nearest_sources_, tree.nearest_sources);
+    write_label(row_labels_, tree.sources.front());
   }
 
   void write_pair(VertexPair pair, Distance<W> distance) override {
     write_distances({&distance, 1});
     write_vertices(nearest_sources_, {&pair.source, 1});
+    if (const std::size_t columns = this->layout().targets_per_source.value_or(0); columns > 0) {
+      write_label(pairs_written_ % columns == 0 ? row_labels_ : nullptr, pair.source);
+      write_label(pairs_written_ < columns ? column_labels_ : nullptr, pair.target);
+    }
+    ++pairs_written_;
+  }
+
+  void write_label(OutputFile* file, Vertex vertex) {
+    if (file != nullptr) {
+      file->write((vertex == no_vertex ? "" : this->ids().id_of(vertex)) + '\n');
+    }
   }
 
   void write_distances(std::span<const Distance<W>> distances) {
@@ -123,16 +187,15 @@ class NpyWriter final : public ResultWriter<W> {
     }
   }
 
-  void commit_files() override {
-    std::ranges::for_each(files_, &OutputFile::flush);
-    std::ranges::for_each(files_, &OutputFile::commit);
-  }
+  void commit_files() override { files_.commit(); }
 
-  /// The distances come last, so that once they exist, so do the others.
-  std::list<OutputFile> files_;
+  FileSet files_;
   OutputFile* distances_ = nullptr;
   OutputFile* predecessors_ = nullptr;
   OutputFile* nearest_sources_ = nullptr;
+  OutputFile* row_labels_ = nullptr;
+  OutputFile* column_labels_ = nullptr;
+  std::size_t pairs_written_ = 0;
 };
 
 }  // namespace

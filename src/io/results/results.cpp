@@ -2,6 +2,7 @@
 
 #include <gpusssp/error.hpp>
 
+#include "io/bytes/output_file.hpp"
 #include "io/results/result_formats.hpp"
 #include "support/instantiate.hpp"
 #include "support/text.hpp"
@@ -12,7 +13,7 @@ using detail::concat;
 
 ResultFormat result_format(const std::filesystem::path& path) {
   const std::string extension = detail::lower_case(path.extension().string());
-  if (path == "-" || extension == ".csv") {
+  if (extension == ".csv" || (extension.empty() && detail::io::descriptor_named(path))) {
     return ResultFormat::csv;
   }
   if (extension == ".npy") {

@@ -45,4 +45,9 @@ void check_count(std::uint64_t found, std::uint64_t declared, std::string_view r
   }
 }
 
+void throw_too_many(std::uint64_t declared, std::string_view records) {
+  throw InputError(
+      concat("the header declares ", declared, ' ', records, ", but the file has more"));
+}
+
 }  // namespace gpusssp::detail::io

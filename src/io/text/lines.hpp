@@ -176,5 +176,7 @@ class Fields {
 
 /// Throws unless a file has as many records as its header says.
 void check_count(std::uint64_t found, std::uint64_t declared, std::string_view records);
+/// For a file that has more, and is not read to its end.
+[[noreturn]] void throw_too_many(std::uint64_t declared, std::string_view records);
 
 }  // namespace gpusssp::detail::io

@@ -2,103 +2,152 @@
 
 #include <algorithm>
 #include <array>
-#include <initializer_list>
-#include <optional>
 
 #include <gpusssp/error.hpp>
 
+#include "io/text/attributes.hpp"
 #include "support/text.hpp"
 
 namespace gpusssp::detail::io {
 namespace {
 
+using namespace std::string_view_literals;
+
 constexpr std::size_t npos = std::string_view::npos;
+/// Four times what a spreadsheet holds.
+constexpr std::size_t most_columns = std::size_t{1} << 16;
 
-/// Whether a cell looks like several, cut at the wrong delimiter: "1 2", or "1," before a space.
-bool is_miscut(std::string_view cell) {
-  const bool is_numbers = cell.find_first_not_of("0123456789.,; \t") == npos;
-  return is_numbers && (cell.find_first_of("; \t") != npos || cell.ends_with(','));
+bool is_spreadsheet_error(std::string_view text) {
+  constexpr std::array errors{"#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
+  return text.starts_with('#') &&
+         std::ranges::any_of(errors, [&](const char* error) { return text.starts_with(error); });
 }
 
-/// The number of cells in a row, or nothing if the delimiter makes no sense of it.
-std::optional<std::size_t> sensible_width(std::string_view line, char delimiter) {
-  try {
-    CellSplitter splitter(delimiter);
-    const std::span cells = splitter.split(line);
-    if (cells.size() == 1 ||
-        std::ranges::any_of(cells.first(std::min<std::size_t>(cells.size(), 2)), is_miscut)) {
-      return std::nullopt;
-    }
-    return delimiter == '\t' ? filled_width(cells) : cells.size();
-  } catch (const InputError&) {
-    return std::nullopt;
+/// The first quote from `start` on that is not doubled.
+std::size_t closing_quote(std::string_view text, std::size_t start) {
+  std::size_t close = text.find('"', start);
+  while (close != npos && text.substr(close).starts_with("\"\"")) {
+    close = text.find('"', close + 2);
   }
+  return close;
 }
 
-bool cuts_evenly(std::span<const SampleLine> sample, char delimiter) {
-  std::size_t width = 0;
-  return std::ranges::all_of(sample, [&](const SampleLine& line) {
-    const std::optional cells = sensible_width(line.text, delimiter);
-    if (cells && width == 0) {
-      width = *cells;
-    }
-    // Tabs that only line columns up count as blanks.
-    const bool has_idle_tabs = line.text.starts_with('\t') || trim(line.text).find("\t\t") != npos;
-    return cells && (*cells == width || *cells == 0) && (delimiter != '\t' || !has_idle_tabs);
-  });
+bool is_delimiter(char c, char delimiter) {
+  return delimiter == blanks ? is_blank(c) : c == delimiter;
 }
 
-/// Looks past case, punctuation and a closing "id" or "node", as in "From_Node_ID".
-bool is_one_of(std::string_view cell, std::initializer_list<std::string_view> words) {
-  std::string word = lower_case(cell);
-  std::erase_if(word, [](char c) { return c == '_' || c == '-' || c == ' ' || c == ':'; });
-  for (const std::string_view suffix : {"id", "node", "vertex"}) {
-    if (word.ends_with(suffix)) {
-      word.resize(word.size() - suffix.size());
-    }
+/// Whether a cell starts after `before`. A quote anywhere else, as in `5" pipe`, is text.
+bool starts_cell(std::string_view before, char delimiter) {
+  while (!before.empty() && is_blank(before.back()) && !is_delimiter(before.back(), delimiter)) {
+    before.remove_suffix(1);
   }
-  return std::ranges::find(words, word) != words.end();
+  return before.empty() || is_delimiter(before.back(), delimiter);
+}
+
+/// The length up to the first delimiter outside parentheses, or `npos` if one stays open.
+std::size_t tuple_length(std::string_view text, char delimiter) {
+  std::size_t depth = 0;
+  std::size_t length = 0;
+  for (; length < text.size() && (depth > 0 || !is_delimiter(text[length], delimiter)); ++length) {
+    depth += text[length] == '(' ? 1 : 0;
+    depth -= text[length] == ')' && depth > 0 ? 1 : 0;
+  }
+  return depth == 0 ? length : npos;
 }
 
 }  // namespace
 
-bool is_table_comment(std::string_view line) {
+bool Dialect::is_comment(std::string_view line) const {
   line = trim_front(line);
-  if (line.starts_with('#')) {
-    constexpr std::array errors{"#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
-    return std::ranges::none_of(errors, [&](const char* error) { return line.starts_with(error); });
+  if (line.starts_with('#') || line.starts_with('%')) {
+    return has_comments && !is_spreadsheet_error(line);
   }
-  return line.starts_with('%') || (line.size() == 5 && line.starts_with("sep="));
+  return line.size() == 5 && line.starts_with("sep=");
 }
 
-std::span<const std::string_view> CellSplitter::split(std::string_view line) {
-  cells_.clear();
-  unescaped_.clear();
-  skip_padding(line);
-  while (true) {
-    cells_.push_back(line.starts_with('"') ? take_quoted(line) : take_plain(line));
-    skip_padding(line);
-    if (line.empty()) {
-      return filled_width(cells_) == 0 ? std::span<const std::string_view>() : cells_;
+bool Dialect::ends_in_quotes(std::string_view line, bool starts_in_quotes) const {
+  if (!starts_in_quotes && (!attributes.empty() || is_comment(line))) {
+    return false;
+  }
+  bool is_inside = starts_in_quotes;
+  for (std::size_t position = 0;; ++position) {
+    position = is_inside ? closing_quote(line, position) : line.find('"', position);
+    if (position == npos) {
+      return is_inside;
     }
-    if (delimiter_ != blanks) {
-      if (line.front() != delimiter_) {
-        throw InputError(concat("unexpected ", quote(line), " after a closing quote"));
+    is_inside = !is_inside && starts_cell(line.substr(0, position), delimiter);
+  }
+}
+
+std::string_view Rows::join(std::string_view row) {
+  joined_ = 0;
+  is_open_ = dialect_->ends_in_quotes(row, false);
+  while (is_open_) {
+    const std::optional line = lines_.next();
+    if (!line) {
+      break;
+    }
+    ++joined_;
+    row = {row.begin(), line->end()};
+    is_open_ = dialect_->ends_in_quotes(*line, true);
+  }
+  return row;
+}
+
+std::span<const std::string_view> CellSplitter::split(std::string_view row) {
+  const bool has_dictionary = !dialect_.attributes.empty() && !trim(row).empty();
+  const std::size_t dictionary = has_dictionary ? find_attributes(row) : npos;
+  if (has_dictionary && dictionary == npos) {
+    throw InputError("this row does not end in a dictionary, as the first does");
+  }
+  // One delimiter stands before the dictionary.
+  split_cells(has_dictionary ? row.substr(0, dictionary - 1) : row);
+  if (has_dictionary) {
+    const std::size_t first = cells_.size();
+    cells_.resize(first + dialect_.attributes.size());
+    for_each_attribute(row.substr(dictionary), [&](std::string_view key, std::string_view value) {
+      const auto known = std::ranges::find(dialect_.attributes, key);
+      if (known != dialect_.attributes.end()) {
+        cells_[first + (known - dialect_.attributes.begin())] = value;
       }
-      line.remove_prefix(1);
-      skip_padding(line);
+    });
+  }
+  return filled_width(cells_) == 0 ? std::span<const std::string_view>() : cells_;
+}
+
+bool CellSplitter::was_quoted(std::size_t column) const {
+  return std::ranges::binary_search(quoted_columns_, column);
+}
+
+void CellSplitter::split_cells(std::string_view row) {
+  cells_.clear();
+  quoted_columns_.clear();
+  unescaped_.clear();
+  may_have_tuples_ = true;
+  skip_padding(row);
+  while (cells_.size() < most_columns) {
+    cells_.push_back(row.starts_with('"') ? take_quoted(row) : take_plain(row));
+    skip_padding(row);
+    if (row.empty()) {
+      return;
+    }
+    if (dialect_.delimiter != blanks) {
+      if (row.front() != dialect_.delimiter) {
+        throw InputError(concat("unexpected ", quote(row), " after a closing quote"));
+      }
+      row.remove_prefix(1);
+      skip_padding(row);
     }
   }
+  throw InputError(concat("this row has more than ", most_columns, " columns"));
 }
 
 std::string_view CellSplitter::take_quoted(std::string_view& rest) {
-  std::size_t close = rest.find('"', 1);
-  while (close != npos && rest.substr(close).starts_with("\"\"")) {
-    close = rest.find('"', close + 2);
-  }
+  const std::size_t close = closing_quote(rest, 1);
   if (close == npos) {
-    throw InputError("a quote is not closed; a cell cannot span lines");
+    throw InputError("a quote is not closed");
   }
+  quoted_columns_.push_back(cells_.size());
   const std::string_view cell = rest.substr(1, close - 1);
   rest.remove_prefix(close + 1);
   if (cell.find('"') == npos) {
@@ -111,62 +160,35 @@ std::string_view CellSplitter::take_quoted(std::string_view& rest) {
   return unescaped;
 }
 
-std::string_view CellSplitter::take_plain(std::string_view& rest) const {
-  const auto* const end = delimiter_ == blanks ? std::ranges::find_if(rest, is_blank)
-                                               : std::ranges::find(rest, delimiter_);
-  const std::string_view cell(rest.begin(), end);
-  rest.remove_prefix(cell.size());
+std::string_view CellSplitter::take_plain(std::string_view& rest) {
+  const char delimiter = dialect_.delimiter;
+  std::size_t length = npos;
+  if (rest.starts_with('(') && may_have_tuples_) {
+    length = tuple_length(rest, delimiter);
+    may_have_tuples_ = length != npos;  // or each further cell would search the whole row
+  }
+  if (length == npos) {
+    const auto* const end = delimiter == blanks
+                                ? std::ranges::find_if(rest, [](char c) { return is_blank(c); })
+                                : std::ranges::find(rest, delimiter);
+    length = end - rest.begin();
+  }
+  const std::string_view cell = rest.substr(0, length);
+  rest.remove_prefix(length);
   return trim(cell);
 }
 
 void CellSplitter::skip_padding(std::string_view& rest) const {
-  while (rest.starts_with(' ') || (delimiter_ != '\t' && rest.starts_with('\t'))) {
+  while (rest.starts_with(' ') || (dialect_.delimiter != '\t' && rest.starts_with('\t'))) {
     rest.remove_prefix(1);
   }
 }
 
-std::size_t filled_width(std::span<const std::string_view> cells) {
-  std::size_t width = cells.size();
-  while (width > 0 && cells[width - 1].empty()) {
-    --width;
-  }
-  return width;
-}
-
-std::vector<SampleLine> sample_lines(Lines lines) {
-  constexpr std::size_t sample_size = 100;
-  std::vector<SampleLine> sample;
-  for (auto line = lines.next(); line && sample.size() < sample_size; line = lines.next()) {
-    if (holds_cells(*line)) {
-      sample.push_back({lines.count(), std::string(*line)});
-    }
-  }
-  return sample;
-}
-
-char detect_delimiter(std::span<const SampleLine> sample) {
-  constexpr std::array candidates{';', '\t', ',', blanks};
-  for (const char delimiter : candidates) {
-    if (cuts_evenly(sample, delimiter)) {
-      return delimiter;
-    }
-  }
-  // The table is uneven. Going by its first row lets the parser name the row that differs.
-  for (const char delimiter : candidates) {
-    if (sensible_width(sample.front().text, delimiter)) {
-      return delimiter;
-    }
-  }
-  return blanks;
-}
-
-bool is_tail_word(std::string_view cell) {
-  return is_one_of(cell, {"from", "source", "src", "start", "origin", "tail", "node1", "id1"});
-}
-
-bool is_head_word(std::string_view cell) {
-  return is_one_of(cell,
-                   {"to", "target", "dst", "dest", "destination", "end", "head", "node2", "id2"});
+bool means_missing(std::string_view cell) {
+  constexpr std::array words{"NA"sv,   "NaN"sv,  "nan"sv, "<NA>"sv, "None"sv,
+                             "NULL"sv, "null"sv, "N/A"sv, "\\N"sv};
+  return (cell.size() <= 4 && std::ranges::find(words, cell) != words.end()) ||
+         is_spreadsheet_error(cell);
 }
 
 void append_quoted(std::string& text, std::string_view cell) {

@@ -1,13 +1,15 @@
 #pragma once
 
-// Delimited text, as edge lists and plain query lists are.
+// Delimited text, as edge lists and plain query lists are: rows, and their cells.
 
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "io/text/lines.hpp"
@@ -17,52 +19,90 @@ namespace gpusssp::detail::io {
 /// As a delimiter, any run of spaces and tabs.
 inline constexpr char blanks = ' ';
 
-/// Excel's `sep=;` is a comment too, but its `#N/A` is a cell, whose row must not vanish.
-[[nodiscard]] bool is_table_comment(std::string_view line);
+/// How a table is written.
+struct Dialect {
+  char delimiter = blanks;
+  /// Whether `#` and `%` start comments.
+  bool has_comments = true;
+  /// Where each row ends in a Python dictionary, as NetworkX's do, the keys that become cells.
+  std::vector<std::string> attributes{};
 
-/// False for a comment, a blank line, and a spreadsheet's empty row.
-[[nodiscard]] inline bool holds_cells(std::string_view line) {
-  return line.find_first_not_of(" \t,;\"") != std::string_view::npos && !is_table_comment(line);
-}
+  /// Excel's `sep=;` is a comment too, but its `#N/A` is a cell, whose row must not vanish.
+  [[nodiscard]] bool is_comment(std::string_view line) const;
 
-/// Cuts lines into trimmed, unquoted cells.
-class CellSplitter {
+  /// False for a comment, a blank line, and a spreadsheet's empty row.
+  [[nodiscard]] bool holds_cells(std::string_view line) const {
+    return line.find_first_not_of(" \t,;\"") != std::string_view::npos && !is_comment(line);
+  }
+
+  /// Whether a quoted cell is still open at the end of `line`.
+  [[nodiscard]] bool ends_in_quotes(std::string_view line, bool starts_in_quotes) const;
+};
+
+/// The rows of a text: its lines, joined where a line break stands inside quotes.
+class Rows {
  public:
-  explicit CellSplitter(char delimiter) : delimiter_(delimiter) {}
+  /// Without a dialect no lines are joined.
+  Rows(Lines lines, const Dialect* dialect) : lines_(lines), dialect_(dialect) {}
 
-  /// Valid until the next call, and empty if no cell holds anything.
-  /// Throws InputError on a quote that is not closed.
-  std::span<const std::string_view> split(std::string_view line);
+  [[nodiscard]] std::optional<std::string_view> next() {
+    const std::optional line = lines_.next();
+    return dialect_ != nullptr && line ? join(*line) : line;
+  }
+
+  /// The lines of all rows so far, and the one on which the last row started.
+  [[nodiscard]] std::uint64_t line_count() const { return lines_.count(); }
+  [[nodiscard]] std::uint64_t first_line() const { return lines_.count() - joined_; }
+  /// Whether the text ended inside the last row's quotes.
+  [[nodiscard]] bool is_open() const { return is_open_; }
 
  private:
+  std::string_view join(std::string_view row);
+
+  Lines lines_;
+  const Dialect* dialect_;
+  std::uint64_t joined_ = 0;
+  bool is_open_ = false;
+};
+
+/// Cuts rows into trimmed, unquoted cells. A tuple such as `(0, 1)` is one cell.
+class CellSplitter {
+ public:
+  explicit CellSplitter(Dialect dialect) : dialect_(std::move(dialect)) {}
+
+  /// Valid until the next call, and empty if no cell holds anything.
+  /// Throws InputError on a quote that is not closed, and on more cells than any table has.
+  std::span<const std::string_view> split(std::string_view row);
+
+  /// Whether that cell of the last row stood in quotes.
+  [[nodiscard]] bool was_quoted(std::size_t column) const;
+
+ private:
+  void split_cells(std::string_view row);
   std::string_view take_quoted(std::string_view& rest);
-  std::string_view take_plain(std::string_view& rest) const;
+  std::string_view take_plain(std::string_view& rest);
   void skip_padding(std::string_view& rest) const;
 
-  char delimiter_;
+  Dialect dialect_;
   std::vector<std::string_view> cells_;
-  /// Cells that had doubled quotes, and so are no part of the line.
+  std::vector<std::size_t> quoted_columns_;
+  /// Cells that had doubled quotes, and so are no part of the row.
   std::deque<std::string> unescaped_;
+  bool may_have_tuples_ = true;
 };
 
 /// The cells up to the last that holds something.
-[[nodiscard]] std::size_t filled_width(std::span<const std::string_view> cells);
+template <class Cells>
+[[nodiscard]] std::size_t filled_width(const Cells& cells) {
+  std::size_t width = cells.size();
+  while (width > 0 && cells[width - 1].empty()) {
+    --width;
+  }
+  return width;
+}
 
-/// A line that holds cells.
-struct SampleLine {
-  std::uint64_t number;
-  std::string text;
-};
-
-/// The first such lines.
-[[nodiscard]] std::vector<SampleLine> sample_lines(Lines lines);
-
-/// Semicolon, tab, comma or `blanks`: the first to cut the sample into even rows of sensible cells.
-[[nodiscard]] char detect_delimiter(std::span<const SampleLine> sample);
-
-/// Whether a cell is a word that people put above a column of tails, or of heads.
-[[nodiscard]] bool is_tail_word(std::string_view cell);
-[[nodiscard]] bool is_head_word(std::string_view cell);
+/// Whether R, pandas, a database or a spreadsheet writes this for a missing cell.
+[[nodiscard]] bool means_missing(std::string_view cell);
 
 /// Appends `cell` in double quotes, with its own doubled.
 void append_quoted(std::string& text, std::string_view cell);

@@ -3,6 +3,7 @@
 #include <exception>
 #include <string>
 
+#include "io/text/foreign.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
 
@@ -11,6 +12,8 @@ namespace {
 
 constexpr std::size_t preview_bytes = std::size_t{1} << 20;
 constexpr std::size_t longest_line = std::size_t{1} << 30;
+/// Beyond this, a quote is taken to be left open.
+constexpr std::size_t longest_joined_cell = std::size_t{1} << 24;
 
 /// What became of one chunk. Its first line's number is known only once all before it are done.
 struct ChunkReport {
@@ -33,7 +36,8 @@ void checkpoint(const Input& input, const ReadOptions& options) {
     throw Interrupted();
   }
   if (options.progress) {
-    options.progress(input.file_position(), input.file_size());
+    const auto [done, total] = input.progress();
+    options.progress(done, total);
   }
 }
 
@@ -43,16 +47,9 @@ TextInput::TextInput(Input& input, const ReadOptions& options, std::size_t chunk
   if (start.empty()) {
     throw InputError("the file is empty");
   }
-  if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) {
-    throw InputError("the text is in UTF-16; save it as UTF-8");
-  }
-  if (start.find('\0') != std::string_view::npos) {
-    throw InputError(
-        "this is neither UTF-8 text nor a Galois graph; unpack an archive (tar, zip), and save a "
-        "spreadsheet as CSV");
-  }
+  refuse_binary(start);
   if (start.starts_with("\xEF\xBB\xBF")) {
-    input.take(3);
+    input.skip(3);
   }
 }
 
@@ -61,15 +58,20 @@ Lines TextInput::preview() {
 }
 
 bool TextInput::read_until(const std::function<bool(std::string_view)>& is_last) {
-  while (const std::size_t length = line_end(0)) {
-    const Block block = input_.take(length);
-    ++line_number_;
+  while (const std::size_t length = row_end(0)) {
+    Rows rows = rows_of(input_.peek(length));
+    const std::string_view row = rows.next().value_or("");
+    const std::uint64_t first_line = line_number_ + 1;
+    line_number_ += rows.line_count();
+    bool was_last = false;
     try {
-      if (is_last(block.bytes.substr(0, block.bytes.find_first_of("\r\n")))) {
-        return true;
-      }
+      was_last = is_last(row);
     } catch (const InputError& cause) {
-      throw LineError(line_number_, cause.message());
+      throw LineError(first_line, cause.message());
+    }
+    input_.skip(length);
+    if (was_last) {
+      return true;
     }
   }
   return false;
@@ -91,18 +93,29 @@ void TextInput::read_header(char comment, std::string_view what,
   }
 }
 
-// Workers take chunks under a lock and parse them outside it, so that one decompresses while the
-// others parse.
+bool TextInput::overruns(std::uint64_t records, const std::optional<Declared>& declared) {
+  constexpr std::uint64_t worth_counting = 1 << 16;
+  return declared && records > declared->count && records - declared->count > worth_counting;
+}
+
+Rows TextInput::rows_of(std::string_view text) const {
+  const bool may_join = dialect_ && text.find('"') != std::string_view::npos;
+  return {Lines(text), may_join ? &*dialect_ : nullptr};
+}
+
+// Workers take chunks under a lock, and fetch and parse them outside it, so that one decompresses
+// while the others parse.
 void TextInput::for_each_chunk(const ParseChunk& parse) {
   std::mutex mutex;
   std::vector<ChunkReport> reports;
   bool stopped = false;
   const auto work = [&](std::size_t /*worker*/) {
+    std::string spare;
     std::unique_lock lock(mutex);
     while (!std::exchange(stopped, true)) {  // stays set if taking the chunk throws
       checkpoint(input_, options_);
-      const Block chunk = input_.take(line_end(chunk_bytes_ - 1));
-      if (chunk.bytes.empty()) {
+      const Block chunk = input_.take(row_end(chunk_bytes_ - 1));
+      if (chunk.size() == 0) {
         return;
       }
       stopped = false;
@@ -110,21 +123,23 @@ void TextInput::for_each_chunk(const ParseChunk& parse) {
       reports.emplace_back();
       lock.unlock();
 
-      Lines lines(chunk.bytes);
-      std::exception_ptr error;
+      Rows rows = rows_of(chunk.fetch(spare));
+      ChunkReport report;
+      bool goes_on = false;
       try {
-        parse(index, lines);
+        goes_on = parse(index, rows);
+        report.lines = rows.line_count();
       } catch (...) {
-        error = std::current_exception();
+        report = {rows.first_line(), std::current_exception()};
       }
 
       lock.lock();
-      reports[index] = {lines.count(), error};
-      stopped = stopped || error;
+      reports[index] = report;
+      stopped = stopped || !goes_on;
     }
   };
 
-  const bool is_one_chunk = input_.peek(chunk_bytes_).size() < chunk_bytes_;
+  const bool is_one_chunk = input_.available(chunk_bytes_) < chunk_bytes_;
   const unsigned workers = is_one_chunk ? 1 : thread_count(options_.threads);
   parallel_for(workers, workers, work);
   for (const ChunkReport& report : reports) {
@@ -137,17 +152,33 @@ void TextInput::for_each_chunk(const ParseChunk& parse) {
 
 std::size_t TextInput::line_end(std::size_t offset) {
   for (std::size_t reach = 256; reach <= longest_line; reach *= 2) {
-    const std::string_view text = input_.peek(offset + reach);
-    const std::size_t end = text.find_first_of("\r\n", offset);
+    const std::string_view text = input_.peek_at(offset, reach);
+    const std::size_t end = std::min(text.find('\n'), text.find('\r'));
     // A CR at the edge may be half of a CRLF.
     if (end < text.size() - 1 && !text.empty()) {
-      return end + (text.substr(end, 2) == "\r\n" ? 2 : 1);
+      return offset + end + (text.substr(end, 2) == "\r\n" ? 2 : 1);
     }
-    if (text.size() < offset + reach) {
-      return text.size();
+    if (text.size() < reach) {
+      return input_.available(offset + reach);
     }
   }
   throw InputError("a line is longer than the limit of 1 GiB");
+}
+
+std::size_t TextInput::row_end(std::size_t offset) {
+  std::size_t length = line_end(offset);
+  if (!dialect_ || input_.peek(length).find('"') == std::string_view::npos) {
+    return length;
+  }
+  bool is_open = false;
+  for (Lines lines(input_.peek(length)); const std::optional line = lines.next();) {
+    is_open = dialect_->ends_in_quotes(*line, is_open);
+  }
+  for (const std::size_t limit = length + longest_joined_cell; is_open && length < limit;) {
+    const std::size_t start = std::exchange(length, line_end(length));
+    is_open = length > start && dialect_->ends_in_quotes(input_.peek(length).substr(start), true);
+  }
+  return length;
 }
 
 }  // namespace gpusssp::detail::io

@@ -15,6 +15,9 @@ static_assert(std::numeric_limits<long double>::digits >= 64, "it must hold ever
 /// A double holds every integer below this.
 constexpr double exact_double_limit = 0x1p53;
 
+constexpr std::string_view has_comma =
+    "has a comma; write it with a decimal point and no thousands separator";
+
 template <class... Parts>
 [[noreturn]] void refuse(std::string_view text, const Parts&... fault) {
   throw InputError(message("the weight ", quote(text), ' ', fault...));
@@ -34,7 +37,7 @@ Real parse_real(std::string_view text) {
     refuse(text, concat("is out of range for ", std::is_same_v<Real, float> ? "f32" : "f64"));
   }
   if (!value && text.find(',') != std::string_view::npos) {
-    refuse(text, "has a comma; write it with a decimal point and no thousands separator");
+    refuse(text, has_comma);
   }
   if (!value) {
     refuse(text, "is not a number");
@@ -93,6 +96,25 @@ bool is_number(std::string_view text) {
   const char* const end = std::to_address(digits.end());
   double value = 0;
   return !digits.empty() && std::from_chars(std::to_address(digits.begin()), end, value).ptr == end;
+}
+
+bool is_infinity(std::string_view text) {
+  // Nearly every weight ends in a digit, and is parsed only once.
+  return !text.empty() && text.back() > '9' &&
+         parse<double>(without_plus(text)) == std::numeric_limits<double>::infinity();
+}
+
+double parse_number(std::string_view text, std::string_view what) {
+  const std::optional value = parse<double>(without_plus(text));
+  if (value && std::isfinite(*value)) {
+    return *value;
+  }
+  if (text.empty()) {
+    throw InputError(concat("the ", what, " is empty"));
+  }
+  throw InputError(
+      concat("the ", what, ' ', quote(text), ' ',
+             text.find(',') == std::string_view::npos ? "is not a finite number" : has_comma));
 }
 
 #define GPUSSSP_INSTANTIATE(W) template W parse_weight(std::string_view);

@@ -21,6 +21,12 @@ template <Weight W>
 /// Whether `text` spells a number of any kind, valid as a weight or not.
 [[nodiscard]] bool is_number(std::string_view text);
 
+/// Whether `text` is `inf` or `infinity`, in any case.
+[[nodiscard]] bool is_infinity(std::string_view text);
+
+/// A finite number of either sign. `what` names it in an InputError.
+[[nodiscard]] double parse_number(std::string_view text, std::string_view what);
+
 /// An integer weight in another type, which must hold it exactly.
 template <Weight W>
 [[nodiscard]] W exact_weight(std::uint64_t value) {
