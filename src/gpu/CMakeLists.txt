@@ -8,7 +8,18 @@ target_sources(gpusssp PRIVATE
   tree/tree_kernel.cu
   graph/device_graph.cu
   runtime/device_memory.cpp
+  dispatcher.cpp
   engine.cpp
+  hierarchy/ascent.cpp
+  hierarchy/build.cpp
+  hierarchy/climb.cu
+  hierarchy/contraction.cu
+  hierarchy/descent.cu
+  hierarchy/first_links.cu
+  hierarchy/hierarchy_runner.cpp
+  hierarchy/link_graph.cu
+  hierarchy/meeting.cu
+  hierarchy/shortcuts.cpp
   tree/tree_engine.cpp
   stepping/kernels/f32.cu
   stepping/kernels/f64.cu

@@ -9,6 +9,7 @@
 
 #include "gpu/backend.hpp"
 #include "gpu/device_engine.hpp"
+#include "gpu/dispatcher.hpp"
 #include "gpu/graph/device_graph.hpp"
 #include "gpu/graph/topology.hpp"
 #include "gpu/runtime/delivery.hpp"
@@ -20,38 +21,6 @@
 
 namespace gpusssp::detail::gpu {
 namespace {
-
-/// All that follows from one set of weights.
-template <Weight W>
-class WeightedGraph {
- public:
-  WeightedGraph(DeviceCsr<W> csr, const EngineOptions& options, DeviceResources& device)
-      : WeightedGraph(SearchRunner<W>::held_bytes(csr.vertex_count, options.tuning), csr, options,
-                      device) {}
-
-  [[nodiscard]] GraphView<W> view() const { return graph_.view(); }
-
-  void run(std::span<const Search> searches, Request<W> request, Delivery<W>& delivery) {
-    typename SearchRunner<W>::Run plain(runner_, request.cutoff || !searches[0].targets.empty());
-    while (!searches.empty()) {
-      const std::optional batch = plain.solve_next(searches, request);
-      if (batch) {
-        delivery.deliver(*batch);
-        request.pass(searches.first(batch->count), graph_.view().vertex_count);
-        searches = searches.subspan(batch->count);
-      }
-    }
-  }
-
- private:
-  WeightedGraph(std::size_t reserved_bytes, DeviceCsr<W>& csr, const EngineOptions& options,
-                DeviceResources& device)
-      : graph_(std::move(csr), options.reverse, options.tuning, reserved_bytes, device.context()),
-        runner_(graph_.view(), device, options.tuning) {}
-
-  DeviceGraph<W> graph_;
-  SearchRunner<W> runner_;
-};
 
 /// Fails at once, and with the whole amount, if the graph cannot fit.
 template <Weight W>
@@ -86,7 +55,7 @@ class GpuEngine final : public DeviceEngine<W> {
     // Freeing on a thread without a device would start CUDA on the first one.
     try {
       const CurrentDevice current(options_.device);
-      weighted_.reset();
+      dispatcher_.reset();
       device_.reset();
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): CUDA has shut down
     }
@@ -102,17 +71,25 @@ class GpuEngine final : public DeviceEngine<W> {
       current.step_aside([&] { sink(std::move(outcome)); });
     };
     Delivery<W> delivery(request, hand_over, vertex_count_, device_->stream());
-    weighted_->run(searches, request, delivery);
+    dispatcher_->run(searches, request, delivery);
   }
 
   void replace_graph(const CsrArrays<W>& graph) override {
     const CurrentDevice current(options_.device);
     require_room(graph, options_);
-    weighted_ = std::make_unique<WeightedGraph<W>>(upload_graph(graph), options_, *device_);
+    const double build_ms = dispatcher_ ? hierarchy().build_ms : 0;
+    dispatcher_ = std::make_unique<Dispatcher<W>>(upload_graph(graph), options_, *device_);
+    earlier_build_ms_ = build_ms;
+  }
+
+  [[nodiscard]] HierarchyInfo hierarchy() const override {
+    HierarchyInfo info = dispatcher_->hierarchy();
+    info.build_ms += earlier_build_ms_;
+    return info;
   }
 
   [[nodiscard]] DeviceResources& resources() override { return *device_; }
-  [[nodiscard]] GraphView<W> graph() const override { return weighted_->view(); }
+  [[nodiscard]] GraphView<W> graph() const override { return dispatcher_->graph(); }
   [[nodiscard]] std::size_t peak_device_bytes() const override { return device_->peak_bytes(); }
   [[nodiscard]] double upload_ms() const { return upload_ms_; }
 
@@ -128,8 +105,10 @@ class GpuEngine final : public DeviceEngine<W> {
   EngineOptions options_;
   Vertex vertex_count_;
   double upload_ms_ = 0;
+  /// For the graphs that were replaced.
+  double earlier_build_ms_ = 0;
   std::unique_ptr<DeviceResources> device_;
-  std::unique_ptr<WeightedGraph<W>> weighted_;
+  std::unique_ptr<Dispatcher<W>> dispatcher_;
 };
 
 }  // namespace

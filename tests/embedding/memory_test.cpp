@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include <gpusssp/gpusssp.hpp>
@@ -56,10 +57,32 @@ TEST_CASE("running out of device memory throws and leaks nothing", "[embedding][
   CHECK(free_device_memory() >= free_before);  // It may end with more free: 2 MiB on an H100.
 }
 
+TEST_CASE("a hierarchy that does not fit is skipped", "[embedding][gpu]") {
+  test::require_gpu();
+  const auto graph = generate_graph<W>(GraphKind::road, {.vertex_count = 1 << 20});
+  const SolverOptions options{.backend = Backend::gpu, .hierarchy = Hierarchy::on};
+  const std::uint64_t expected = Solver(graph, options).solve(0).summary.checksum;
+
+  // More room each time, so that the failure moves through the stages of the build.
+  int skipped = 0;
+  for (std::size_t room = 16 * mebibyte;; room += 48 * mebibyte) {
+    Solver solver(graph, options);
+    REQUIRE(room < free_device_memory());
+    const test::DeviceBuffer<std::byte> ballast(free_device_memory() - room);
+    CHECK(solver.solve(0).summary.checksum == expected);
+    if (solver.hierarchy().in_use) {
+      break;
+    }
+    ++skipped;
+  }
+  CHECK(skipped > 0);
+}
+
 TEST_CASE("memory stays flat over 10,000 solves", "[embedding][gpu]") {
   test::require_gpu();
   const auto graph = generate_graph<W>(GraphKind::road, {.vertex_count = 1000});
-  Solver solver(graph, {.backend = Backend::gpu});
+  const Hierarchy hierarchy = GENERATE(Hierarchy::off, Hierarchy::on);
+  Solver solver(graph, {.backend = Backend::gpu, .hierarchy = hierarchy});
   const auto sum_over_all_sources = [&] {
     std::uint64_t sum = 0;
     for (Vertex source = 0; source < graph.vertex_count(); ++source) {

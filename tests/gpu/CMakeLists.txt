@@ -2,7 +2,10 @@ gpusssp_add_test(gpu_tests
   SOURCES
     decisions_test.cpp
     device_test.cpp
+    dispatch_test.cpp
     effort_test.cpp
+    hierarchy_decisions_test.cpp
+    hierarchy_test.cpp
     query_test.cpp
     random_graph_test.cpp
   LIBRARIES gpusssp::gpusssp gpusssp::collective CUDA::cudart_static)

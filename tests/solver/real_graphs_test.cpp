@@ -8,6 +8,8 @@
 #include <variant>
 #include <vector>
 
+#include <catch2/generators/catch_generators.hpp>
+
 #include <gpusssp/gpusssp.hpp>
 
 #include "support/backends.hpp"
@@ -20,6 +22,11 @@ using U32 = std::uint32_t;
 
 std::filesystem::path new_york(const std::string& suffix) {
   return shared_file("graphs/USA-road-d.NY." + suffix);
+}
+
+/// Runs the test both ways on the GPU.
+Hierarchy mode_for(Backend backend) {
+  return backend == Backend::gpu ? GENERATE(Hierarchy::off, Hierarchy::on) : Hierarchy::off;
 }
 
 /// The last number of each line.
@@ -35,6 +42,7 @@ std::vector<std::uint64_t> published_answers(const std::string& suffix) {
 }  // namespace
 
 BACKEND_TEST_CASE("real graphs give their known answers", "[solver][shared]") {
+  const Hierarchy hierarchy = mode_for(backend);
   std::ifstream table(shared_file("graphs/answers.tsv"));
   std::string name;
   std::getline(table, name);
@@ -47,7 +55,7 @@ BACKEND_TEST_CASE("real graphs give their known answers", "[solver][shared]") {
     CAPTURE(name);
     std::visit(
         [&](const auto& graph) {
-          const auto tree = Solver(graph, {.backend = backend})
+          const auto tree = Solver(graph, {.backend = backend, .hierarchy = hierarchy})
                                 .solve(graph.index_of(source), {.predecessors = true});
           CHECK(tree.summary.reached == reached);
           CHECK(static_cast<double>(tree.summary.max_distance) == max_distance);
@@ -61,7 +69,7 @@ BACKEND_TEST_CASE("real graphs give their known answers", "[solver][shared]") {
 
 BACKEND_TEST_CASE("New York's sources and pairs give the challenge's answers", "[solver][shared]") {
   const auto graph = read_graph<U32>(new_york("gr.gz"));
-  Solver solver(graph, {.backend = backend});
+  Solver solver(graph, {.backend = backend, .hierarchy = mode_for(backend)});
   const std::vector pairs = read_pairs(new_york("p2p"), VertexIds(graph)).entries;
   CHECK(solver.pair_distances(pairs).distances == published_answers("p2p.answers"));
 

@@ -9,8 +9,7 @@
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_scan.cuh>
 
-#include <gpusssp/collective/merge_path.cuh>
-
+#include "gpu/graph/tail_of_arc.cuh"
 #include "gpu/graph/topology.hpp"
 #include "gpu/runtime/launching.cuh"
 #include "gpu/runtime/team.cuh"
@@ -25,12 +24,6 @@ void run_with_scratch(const DeviceContext& device, Algorithm algorithm) {
   const auto scratch = device.allocator->allocate<std::byte>(bytes);
   check(algorithm(scratch.get(), bytes), "preparing the graph");
   synchronize(device.stream);
-}
-
-/// The vertex whose row holds `arc`.
-__device__ inline Vertex tail_of_arc(const ArcIndex* offsets, Vertex vertex_count, ArcIndex arc) {
-  return collective::partition_point(0, vertex_count,
-                                     [&](Vertex vertex) { return offsets[vertex + 1] <= arc; });
 }
 
 /// The same graph with every arc turned round. Its rows are in no particular order.

@@ -67,9 +67,7 @@ GraphSample sample(const DeviceCsr<W>& graph, Vertex row_count, const DeviceCont
   const auto sampled = device.allocator->allocate<double>(count);
   double* weights = sampled.get();
   for_each_on_device(count, device.stream, [=] __device__(std::size_t i) {
-    // Steps of the golden ratio never fall in with the lengths of the rows.
-    const std::uint64_t fraction = (i * 0x9E3779B97F4A7C15U) >> 40;
-    weights[i] = static_cast<double>(csr.arcs[(fraction * arcs) >> 24].weight());
+    weights[i] = static_cast<double>(csr.arcs[evenly_spread(i, arcs)].weight());
   });
 
   std::vector<double> on_host(count);

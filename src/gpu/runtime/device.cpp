@@ -16,6 +16,12 @@ int attribute(cudaDeviceAttr which, int device) {
   return value;
 }
 
+int current_device() {
+  int device = 0;
+  check(cudaGetDevice(&device), "asking about the GPU");
+  return device;
+}
+
 /// The runtime hands out the driver's functions, so that programs start without a driver too.
 template <class Function>
 Function* driver_function(const char* name) {
@@ -67,9 +73,12 @@ void CurrentDevice::make_current(CUctx_st* context) {
 }
 
 unsigned multiprocessor_count() {
-  int device = 0;
-  check(cudaGetDevice(&device), "asking about the GPU");
-  return static_cast<unsigned>(attribute(cudaDevAttrMultiProcessorCount, device));
+  return static_cast<unsigned>(attribute(cudaDevAttrMultiProcessorCount, current_device()));
+}
+
+std::size_t max_shared_bytes() {
+  return static_cast<std::size_t>(
+      attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, current_device()));
 }
 
 bool has_watchdog(int device) {

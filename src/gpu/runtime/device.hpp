@@ -2,6 +2,7 @@
 
 // A GPU, and what a thread needs to work on it.
 
+#include <cstddef>
 #include <memory>
 #include <optional>
 #include <string>
@@ -44,6 +45,7 @@ class CurrentDevice {
 
 /// Of the current device.
 [[nodiscard]] unsigned multiprocessor_count();
+[[nodiscard]] std::size_t max_shared_bytes();
 
 /// Whether `device` drives a display, and so ends kernels that run for a few seconds.
 [[nodiscard]] bool has_watchdog(int device);

@@ -31,6 +31,13 @@ template <class... Parameters>
   return multiprocessor_count() * static_cast<unsigned>(per_multiprocessor);
 }
 
+/// CUDA would load each at its first launch, in the middle of a query.
+template <class... Kernels>
+void load_kernels(Kernels*... kernels) {
+  cudaFuncAttributes attributes{};
+  (check(cudaFuncGetAttributes(&attributes, kernels), "loading a kernel"), ...);
+}
+
 template <class... Parameters, class... Arguments>
 void launch_kernel(void (*kernel)(Parameters...), const LaunchShape& shape, cudaStream_t stream,
                    const Arguments&... arguments) {

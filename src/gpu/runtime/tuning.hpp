@@ -1,10 +1,24 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include <gpusssp/mechanisms.hpp>
 
 namespace gpusssp::detail::gpu {
+
+struct HierarchyTuning {
+  /// Contracts, keeps and uses it whether or not that pays.
+  bool forced = false;
+  std::uint32_t max_levels = 250;
+  /// The largest core that gets a table, and at which contraction ends; by default it depends on
+  /// the size of the graph.
+  std::optional<std::uint32_t> table_vertices;
+  /// The slots of an upward search's table, a power of two; they double whenever one is too few.
+  std::uint32_t climb_slots = 256;
+  /// Tables lie in shared memory if they fit.
+  bool climbs_in_shared = true;
+};
 
 /// The constants that tests change, to force rare paths on small graphs. They describe the hardware
 /// and not a graph. Amounts of work and of entries are per thread of the team.
@@ -12,6 +26,7 @@ struct Tuning {
   enum class Batching : std::uint8_t { automatic, always, never };
 
   Mechanisms mechanisms;
+  HierarchyTuning hierarchy;
   Batching batching = Batching::automatic;
   /// Blocks in the grid; 0 fills the device.
   std::uint32_t blocks = 0;
@@ -54,7 +69,7 @@ struct Tuning {
   /// Linking a tree over arcs of weight zero takes a barrier for each level. It turns to walks
   /// after this many levels, or after one for so many vertices, which is about what a walk costs.
   std::uint32_t flat_levels = 32;
-  std::uint32_t vertices_per_flat_level = 4096;
+  std::uint32_t vertices_per_flat_level = 8192;
 };
 
 }  // namespace gpusssp::detail::gpu

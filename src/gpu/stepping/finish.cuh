@@ -102,15 +102,11 @@ template <class Metric>
 }
 
 template <class Metric>
-[[nodiscard]] __device__ Report<typename Metric::Weight> finish_search(
-    const Context<Metric>& context) {
-  Report<typename Metric::Weight> report;
-  report.summary = write_distances(context);
+[[nodiscard]] __device__ Status finish_search(const Context<Metric>& context) {
   context.for_each_target([&](std::uint64_t index, auto label) {
     target_distance(context, index) = Metric::to_distance(label);
   });
-  report.status = overflowed(context) ? Status::overflowed : Status::done;
-  return report;
+  return overflowed(context) ? Status::overflowed : Status::done;
 }
 
 }  // namespace gpusssp::detail::gpu

@@ -26,12 +26,14 @@ namespace gpusssp::detail::gpu {
 template <class Metric>
 __device__ __forceinline__ void take_steps(const Context<Metric>& context) {
   const Progress<Metric>& progress = context.progress();
-  while (progress.step != Step::finish && !context.tallies().stopped()) {
+  for (bool got_somewhere = false; progress.step != Step::finish && !context.tallies().stopped();) {
     if (progress.step == Step::relax_window) {
       relax_window(context);
-      if (context.tallies().paused()) {
-        return;  // Only here, so that every launch gets somewhere.
+      // A launch's first window may only post long rows, which a pause would forget.
+      if (got_somewhere && context.tallies().paused()) {
+        return;
       }
+      got_somewhere = true;
     } else {
       const bool sweeps = progress.step == Step::advance_horizon;
       rebuild_heap(context, sweeps ? advance_horizon(context) : progress.first);
@@ -47,9 +49,10 @@ __device__ __forceinline__ bool answer_query(const Context<Metric>& context, std
   take_steps(context);
 
   const bool finished = progress.step == Step::finish;
-  Report<typename Metric::Weight> report{.status = Status::paused, .summary{}, .statistics{}};
+  Report<typename Metric::Weight> report{
+      .status = Status::paused, .summary = write_distances(context), .statistics{}};
   if (finished) {
-    report = finish_search(context);
+    report.status = finish_search(context);
   }
   const bool stopped = context.tallies().stopped();
   if (context.team.is_leader()) {

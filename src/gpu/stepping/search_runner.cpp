@@ -94,9 +94,8 @@ SearchRunner<W>::Run::Run(SearchRunner& runner, bool bounded)
     : runner_(&runner), policy_(runner.graph_.vertex_count, runner.graph_.arc_count, bounded) {}
 
 template <Weight W>
-std::optional<Batch<W>> SearchRunner<W>::Run::solve_next(std::span<const Search> searches,
-                                                         const Request<W>& request,
-                                                         const Review& review) {
+Batch<W> SearchRunner<W>::Run::solve_next(std::span<const Search> searches,
+                                          const Request<W>& request, const Review& review) {
   const Teams& teams = choose_teams(searches.size());
   const auto batch = searches.first(batch_size(teams, searches, request));
   const Turn turn(*runner_->device_, request.stop);
@@ -104,7 +103,7 @@ std::optional<Batch<W>> SearchRunner<W>::Run::solve_next(std::span<const Search>
 
   load(job, batch);
   if (!search(job)) {
-    return std::nullopt;
+    return {.solve_ms = job.stopwatch.elapsed_ms()};
   }
   if (wants_tree(request) && job.wide) {
     derive_trees<LastMetric<W>>(job, batch);
@@ -234,7 +233,10 @@ bool SearchRunner<W>::Run::launch_to_the_end(Job& job) {
       return true;
     }
     if (const double elapsed_ms = job.stopwatch.elapsed_ms(); elapsed_ms >= job.review.after_ms) {
-      if (job.review.gives_up(elapsed_ms, buffers.reports()[0].visits)) {
+      // A hub labels many vertices that are far from settled, and visits count repeats.
+      const Report<W>& report = buffers.reports()[0];
+      const auto labelled = static_cast<double>(report.summary.reached);
+      if (job.review.gives_up(elapsed_ms, std::min<double>(report.visits, labelled))) {
         return false;
       }
       job.review.after_ms = 2 * elapsed_ms;
@@ -267,7 +269,8 @@ void SearchRunner<W>::Run::derive_trees(const Job& job, std::span<const Search> 
     const auto team = static_cast<unsigned>(index);
     const Query& query = buffers.queries()[index];
     const Report<W>& report = buffers.reports()[index];
-    const bool bounded = job.request->cutoff || query.target_count > 0;
+    const bool bounded =
+        job.request->cutoff.value_or(unreached<W>) != unreached<W> || query.target_count > 0;
     return TreeTask<W>{
         .labels = workspaces.array<std::byte>(
             team, Metric::is_narrow ? layout.narrow_labels : layout.distances),

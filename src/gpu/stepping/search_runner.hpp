@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <functional>
 #include <limits>
-#include <optional>
 #include <span>
 
 #include "engine/engine.hpp"
@@ -22,8 +21,8 @@ namespace gpusssp::detail::gpu {
 struct Review {
   /// The first look comes after this long, and each later one after twice the time so far.
   double after_ms = std::numeric_limits<double>::infinity();
-  /// Hears of the time so far, and of the vertices visited, counting each repeat.
-  std::function<bool(double elapsed_ms, double visits)> gives_up = nullptr;
+  /// Hears of the time so far, and of how many vertices it has got to.
+  std::function<bool(double elapsed_ms, double reached)> gives_up = nullptr;
 };
 
 /// Runs the search kernel on one prepared graph. The device must be current throughout.
@@ -67,10 +66,9 @@ class SearchRunner<W>::Run {
   ~Run() { runner_->buffers_.shrink(); }
 
   /// Solves the first few of `searches`, which `request` starts as it starts its first. The results
-  /// last until the next call. There are none if `review` gives up.
-  [[nodiscard]] std::optional<Batch<W>> solve_next(std::span<const Search> searches,
-                                                   const Request<W>& request,
-                                                   const Review& review = {});
+  /// last until the next call. The batch is empty if `review` gives up.
+  [[nodiscard]] Batch<W> solve_next(std::span<const Search> searches, const Request<W>& request,
+                                    const Review& review = {});
 
   [[nodiscard]] bool is_informed() const { return policy_.is_informed(); }
   /// How long this many more would take, going by those so far.

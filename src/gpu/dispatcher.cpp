@@ -1,0 +1,170 @@
+#include "gpu/dispatcher.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <memory>
+#include <utility>
+
+#include <gpusssp/error.hpp>
+
+#include "gpu/hierarchy/build.hpp"
+#include "support/instantiate.hpp"
+#include "support/stopwatch.hpp"
+
+namespace gpusssp::detail::gpu {
+
+template <Weight W>
+struct Dispatcher<W>::Run {
+  SearchRunner<W>::Run plain;
+  bool has_targets;
+  /// A small cutoff, unlike anything else, makes a plain search sooner done than a descent.
+  bool may_be_small;
+  /// A plain search was given up for taking too long.
+  bool proved_slow = false;
+};
+
+template <Weight W>
+Dispatcher<W>::Dispatcher(DeviceCsr<W> csr, const EngineOptions& options, DeviceResources& device)
+    : device_(&device),
+      mode_(options.hierarchy),
+      tuning_(options.tuning),
+      reserved_bytes_(SearchRunner<W>::held_bytes(csr.vertex_count, tuning_)),
+      graph_(std::move(csr), options.reverse, tuning_, reserved_bytes_, device.context()),
+      plain_(graph_.view(), device, tuning_),
+      policy_({graph().vertex_count, graph().arc_count}, SearchRunner<W>::grid_blocks(tuning_)) {
+  if (mode_ != Hierarchy::off) {
+    load_hierarchy_code(device.stream());
+  }
+}
+
+template <Weight W>
+void Dispatcher<W>::run(std::span<const Search> searches, Request<W> request,
+                        Delivery<W>& delivery) {
+  if (mode_ == Hierarchy::on && !has_tried_building_) {
+    build(std::numeric_limits<double>::infinity(), request.stop);
+  }
+  const auto rest = [](Dispatcher* self) {
+    if (self->hierarchy_) {
+      self->hierarchy_->rest();
+    }
+  };
+  const std::unique_ptr<Dispatcher, decltype(rest)> rest_at_the_end(this, rest);
+
+  const bool has_targets = !searches.front().targets.empty();
+  Run run{{plain_, request.cutoff || has_targets}, has_targets, request.cutoff && !has_targets};
+  for (double abandoned_ms = 0; !searches.empty();) {
+    Batch<W> batch = solve_next(run, searches, request);
+    if (batch.count == 0) {
+      abandoned_ms += batch.solve_ms;
+      continue;
+    }
+    batch.solve_ms += std::exchange(abandoned_ms, 0);
+    delivery.deliver(batch);
+    request.pass(searches.first(batch.count), graph().vertex_count);
+    searches = searches.subspan(batch.count);
+  }
+}
+
+/// The batch is empty if the way that it took was given up.
+template <Weight W>
+Batch<W> Dispatcher<W>::solve_next(Run& run, std::span<const Search> searches,
+                                   const Request<W>& request) {
+  if (mode_ == Hierarchy::off || !HierarchyRunner<W>::can_answer(searches.front(), request)) {
+    return run.plain.solve_next(searches, request);
+  }
+  const std::size_t count = searches.size();
+  const double ideal_ms = policy_.query_ms(count, run.has_targets);
+  double expected_ms = run.plain.is_informed() ? run.plain.expected_ms(count) : 0;
+  if (hierarchy_ && prefers_hierarchy(run, count)) {
+    expected_ms = policy_.query_ms(count, run.has_targets, hierarchy_->shape());
+  }
+  if (const std::optional budget_ms = policy_.budget_ms(expected_ms - ideal_ms)) {
+    build(*budget_ms, request.stop);
+  }
+
+  Batch<W> batch;
+  if (hierarchy_ && prefers_hierarchy(run, count)) {
+    try {
+      batch = hierarchy_->solve_next(searches, request);
+    } catch (const OutOfDeviceMemory&) {
+      drop_hierarchy();
+    }
+  } else {
+    batch = solve_plainly(run, searches, request);
+  }
+  if (batch.count > 0) {
+    policy_.observe(batch.solve_ms, policy_.query_ms(batch.count, run.has_targets));
+  }
+  return batch;
+}
+
+template <Weight W>
+bool Dispatcher<W>::prefers_hierarchy(const Run& run, std::size_t searches) const {
+  if (!run.may_be_small || run.proved_slow || tuning_.hierarchy.forced) {
+    return true;
+  }
+  return hierarchy_ && run.plain.is_informed() &&
+         policy_.query_ms(searches, false, hierarchy_->shape()) < run.plain.expected_ms(searches);
+}
+
+/// Gives up a search that a hierarchy, there already or still to be built, would overtake.
+template <Weight W>
+Batch<W> Dispatcher<W>::solve_plainly(Run& run, std::span<const Search> searches,
+                                      const Request<W>& request) {
+  std::optional<double> budget_ms;
+  std::optional<Reach> before;
+  const auto crawls = [&](double elapsed_ms, double reached) {
+    const Reach now{elapsed_ms, std::max(reached, 1.0)};
+    budget_ms = policy_.budget_for_crawl_ms(now, std::exchange(before, now));
+    return budget_ms.has_value();
+  };
+  Review review{policy_.patience_ms(run.has_targets || run.may_be_small), crawls};
+  if (hierarchy_) {
+    review = {policy_.query_ms(1, false, hierarchy_->shape()), [](double, double) { return true; }};
+  }
+  Batch<W> batch = run.plain.solve_next(searches, request, review);
+  run.proved_slow = run.proved_slow || batch.count == 0;
+  if (budget_ms) {
+    build(*budget_ms, request.stop);
+  }
+  return batch;
+}
+
+template <Weight W>
+void Dispatcher<W>::build(double budget_ms, const std::stop_token& stop) {
+  const Stopwatch stopwatch;
+  Built built;
+  try {
+    built = build_hierarchy(graph(), {mode_ == Hierarchy::on, budget_ms, stop}, *device_, tuning_);
+  } catch (const Interrupted&) {
+    info_.build_ms += stopwatch.elapsed_ms();
+    throw;
+  }
+  has_tried_building_ = true;
+  policy_.observe_build(budget_ms, built.cut_short);
+  if (built.shortcuts) {
+    info_ = {.build_ms = info_.build_ms,
+             .in_use = true,
+             .levels = built.shape.levels,
+             .core_vertices = static_cast<Vertex>(built.shape.core.vertices),
+             .core_arcs = built.shape.core.arcs,
+             .rounds_reals = built.rounds_reals};
+    hierarchy_.emplace(std::move(built), graph(), *device_, tuning_,
+                       SearchRunner<W>::grid_blocks(tuning_));
+  } else {
+    info_.withheld_for_exactness = built.withheld_for_exactness;
+  }
+  info_.build_ms += stopwatch.elapsed_ms();
+}
+
+template <Weight W>
+void Dispatcher<W>::drop_hierarchy() {
+  hierarchy_.reset();
+  info_ = {.build_ms = info_.build_ms};
+  policy_.observe_build(0, false);
+}
+
+#define GPUSSSP_INSTANTIATE(W) template class Dispatcher<W>;
+GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
+
+}  // namespace gpusssp::detail::gpu

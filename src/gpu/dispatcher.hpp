@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <stop_token>
+
+#include <gpusssp/hierarchy.hpp>
+
+#include "engine/engine.hpp"
+#include "gpu/backend.hpp"
+#include "gpu/graph/device_graph.hpp"
+#include "gpu/hierarchy/hierarchy_policy.hpp"
+#include "gpu/hierarchy/hierarchy_runner.hpp"
+#include "gpu/runtime/delivery.hpp"
+#include "gpu/runtime/resources.hpp"
+#include "gpu/stepping/search_runner.hpp"
+
+namespace gpusssp::detail::gpu {
+
+/// Owns all that follows from one set of weights, and sends each batch of searches to the plain
+/// search or to the hierarchy. The device must be current throughout.
+template <Weight W>
+class Dispatcher {
+ public:
+  Dispatcher(DeviceCsr<W> csr, const EngineOptions& options, DeviceResources& device);
+
+  [[nodiscard]] GraphView<W> graph() const { return graph_.view(); }
+  [[nodiscard]] const HierarchyInfo& hierarchy() const { return info_; }
+
+  /// There is at least one search.
+  void run(std::span<const Search> searches, Request<W> request, Delivery<W>& delivery);
+
+ private:
+  /// What is known of the searches of one call.
+  struct Run;
+
+  [[nodiscard]] Batch<W> solve_next(Run& run, std::span<const Search> searches,
+                                    const Request<W>& request);
+  [[nodiscard]] bool prefers_hierarchy(const Run& run, std::size_t searches) const;
+  [[nodiscard]] Batch<W> solve_plainly(Run& run, std::span<const Search> searches,
+                                       const Request<W>& request);
+  void build(double budget_ms, const std::stop_token& stop);
+  void drop_hierarchy();
+
+  DeviceResources* device_;
+  Hierarchy mode_;
+  Tuning tuning_;
+  std::size_t reserved_bytes_;
+  DeviceGraph<W> graph_;
+  SearchRunner<W> plain_;
+  HierarchyPolicy policy_;
+  std::optional<HierarchyRunner<W>> hierarchy_;
+  bool has_tried_building_ = false;
+  HierarchyInfo info_;
+};
+
+}  // namespace gpusssp::detail::gpu

@@ -1,0 +1,78 @@
+#pragma once
+
+// Contraction (Geisberger, Sanders, Schultes and Delling), many vertices at a time.
+//
+// A round removes vertices of which no two are neighbours, and joins their neighbours by shortcuts
+// wherever a shortest path might have passed through them. Those vertices become a level. Every
+// shortest path then has a twin that goes up the levels, through the core that is left, and down.
+
+#include <cstdint>
+#include <vector>
+
+#include "gpu/hierarchy/contraction_policy.hpp"
+#include "gpu/hierarchy/levels.hpp"
+#include "gpu/hierarchy/link_graph.hpp"
+#include "gpu/runtime/arena.hpp"
+
+namespace gpusssp::detail::gpu {
+
+template <class Key>
+struct Round;
+template <class Key>
+struct Survivor;
+template <class Key>
+struct RetiredLink;
+template <class Key>
+struct Retirement;
+struct RoundTotals;
+
+/// Has the driver load this file's code.
+void load_contraction_code(cudaStream_t stream);
+
+template <class Key>
+class Contraction {
+ public:
+  /// It contracts `graph` in place.
+  Contraction(LinkGraph<Key>& graph, const DeviceContext& device);
+
+  /// Makes a level, unless no vertex can go or `policy` refuses. It waits for the stream.
+  [[nodiscard]] bool contract_round(const ContractionPolicy& policy);
+
+  /// Whether a shortcut may have outgrown the keys, as of the round before the last.
+  [[nodiscard]] bool overflowed() const {
+    return 2 * static_cast<double>(max_span_) >= static_cast<double>(far<Key>);
+  }
+
+  /// Makes what is left the core. The result is of use only if its distances are bound below `far`.
+  [[nodiscard]] Contracted<Key> finish(bool with_table) &&;
+
+ private:
+  struct VertexArrays {
+    Survivor<Key>* survivors;
+    Survivor<Key>* next_survivors;
+    Priority* priorities;
+    std::uint32_t* blocked_in;
+    std::uint64_t* removed;
+    RoundTotals* totals;
+    Rank* ranks;
+    Vertex* vertices;
+    LinkIndex* offsets;
+  };
+
+  [[nodiscard]] Round<Key> round() const;
+  [[nodiscard]] Retirement<Key> retirement() const;
+  void retire(Vertex vertices, LinkIndex links);
+
+  LinkGraph<Key>* graph_;
+  DeviceContext device_;
+  Arena memory_;
+  VertexArrays arrays_{};
+  /// Ends with the count of all that have retired.
+  std::vector<Rank> level_begins_{0};
+  DeviceArray<RetiredLink<Key>> retired_;
+  std::uint64_t retired_count_ = 0;
+  std::uint64_t retired_capacity_ = 0;
+  std::uint64_t max_span_ = 0;
+};
+
+}  // namespace gpusssp::detail::gpu
