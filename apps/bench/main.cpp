@@ -15,6 +15,7 @@
 
 #include <gpusssp/gpusssp.hpp>
 
+#include "modes.hpp"
 #include "table.hpp"
 #include "variants.hpp"
 #include "workload.hpp"
@@ -31,6 +32,7 @@ struct Arguments {
   bool mechanisms = false;
   bool types = false;
   bool weights = false;
+  std::size_t mode_trees = 0;
 };
 
 using Sources = std::vector<Vertex>;
@@ -115,6 +117,19 @@ void run(Table& table, const Graph<W>& graph, const Sources& sources, const Argu
   }
 }
 
+bool compare_modes(const Arguments& arguments) {
+  ModeTable table;
+  for (const std::string& argument : arguments.graphs) {
+    const Workload workload = load(argument, 1, arguments.seed);
+    std::visit(
+        [&](const auto& graph) {
+          table.add(workload.name, graph, arguments.mode_trees, arguments.seed);
+        },
+        workload.graph);
+  }
+  return table.all_right();
+}
+
 int run(int argc, char** argv) {
   Arguments arguments;
   CLI::App app(
@@ -135,12 +150,18 @@ int run(int argc, char** argv) {
                "Also try predecessors, scaled weights, the other weight types and shuffled ids");
   app.add_flag("--weights", arguments.weights,
                "Also try unit, mostly zero, outlying and widely spread weights");
+  app.add_option("--modes", arguments.mode_trees,
+                 "In place of all that, compare the hierarchy's modes on up to this many trees")
+      ->check(CLI::PositiveNumber);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }
 
+  if (arguments.mode_trees > 0) {
+    return compare_modes(arguments) ? 0 : 1;
+  }
   Table table(arguments.repeats);
   for (const std::string& argument : arguments.graphs) {
     const Workload workload = load(argument, arguments.sources, arguments.seed);

@@ -39,7 +39,9 @@ class Table {
   /// Returns the totals from the first source.
   template <Weight W>
   Summary<W> add(const Graph<W>& graph, std::span<const Vertex> sources, const Trial& trial) {
-    Solver<W> solver(graph, {.backend = Backend::gpu, .mechanisms = trial.mechanisms});
+    Solver<W> solver(
+        graph,
+        {.backend = Backend::gpu, .mechanisms = trial.mechanisms, .hierarchy = Hierarchy::off});
     const Tree<W> tree = solver.solve(sources[0], {.predecessors = trial.predecessors});
     const double ms = mean_of_medians(solver, sources, trial.predecessors);
     base_ms_ = base_ms_.value_or(ms);
