@@ -25,6 +25,7 @@ add_library(gpusssp
   io/formats/matrix_market.cpp
   io/formats/metis.cpp
   io/formats/pace.cpp
+  io/formats/planning_files.cpp
   io/formats/query_files.cpp
   io/formats/query_table.cpp
   io/formats/read.cpp
@@ -33,6 +34,8 @@ add_library(gpusssp
   io/formats/write.cpp
   io/results/chk.cpp
   io/results/csv.cpp
+  io/results/geojson.cpp
+  io/results/loads.cpp
   io/results/npy.cpp
   io/results/results.cpp
   io/text/column_names.cpp
@@ -50,6 +53,7 @@ add_library(gpusssp
   solver/solver.cpp
   solver/tree.cpp
   solver/verifier.cpp
+  solver/verify_answers.cpp
   support/control_group.cpp
   support/memory.cpp
   support/message.cpp

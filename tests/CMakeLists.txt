@@ -78,6 +78,7 @@ if(GPUSSSP_APPS)
     SOURCES
       cli/errors_test.cpp
       cli/mpi_test.cpp
+      cli/planning_test.cpp
       cli/shell.cpp
       cli/solve_test.cpp
       cli/subcommands_test.cpp)

@@ -8,10 +8,9 @@ add_library(gpusssp_commands OBJECT
   launcher.cpp
   load.cpp
   main.cpp
-  query.cpp
+  question.cpp
   solve.cpp
-  text_report.cpp
-  worker.cpp)
+  text_report.cpp)
 target_link_libraries(gpusssp_commands
   PUBLIC gpusssp::gpusssp Threads::Threads
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)

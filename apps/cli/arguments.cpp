@@ -46,7 +46,7 @@ void add_query(CLI::App& app, SolveArguments& solve) {
 void add_results(CLI::App& app, SolveArguments& solve) {
   app.option_defaults()->group("Results");
   app.add_option("-o,--output", solve.output,
-                 "A .csv, .npy or .chk file, or - for CSV on standard output")
+                 "A .csv, .npy, .chk or .geojson file, or - for CSV on standard output")
       ->type_name("PATH");
   app.add_flag("--predecessors", solve.predecessors, "Add the shortest-path tree")
       ->excludes("--targets", "--pairs");
@@ -56,6 +56,42 @@ void add_results(CLI::App& app, SolveArguments& solve) {
   app.add_flag("--json", solve.json, "One JSON object a line instead of the summary");
   app.add_flag("--stats", solve.stats, "What the search did, and the device memory that it took");
   app.add_flag("--verify", solve.verify, "Check against Boost.Graph and the optimality conditions");
+}
+
+void add_planning(CLI::App& app, SolveArguments& solve) {
+  app.option_defaults()->group("Planning");
+  app.add_option("--no-through", solve.no_through_file,
+                 "Vertices at which a path may start or end, but not pass")
+      ->type_name("FILE");
+  auto* arcs = app.add_flag("--arcs", solve.arcs,
+                            "Name the arcs of routes and trees, by their position in the input");
+  auto* paths = app.add_flag("--paths", solve.paths, "The path of each pair or target");
+  auto* sums = app.add_option("--sum", solve.graph.options.kept_columns,
+                              "Add up other columns along each path")
+                   ->type_name("COLUMN[,COLUMN...]")
+                   ->delimiter(',')
+                   ->allow_extra_args(false);
+  auto* reached_only =
+      app.add_flag("--reached-only", solve.reached_only, "Leave what is unreached out of --output");
+  auto* total = app.add_option("--total", solve.total_file,
+                               "Rows of vertex and value, added up over what each source reaches")
+                    ->type_name("FILE")
+                    ->excludes(arcs, sums, "--predecessors", "--target", "--targets", "--pairs");
+  auto* k_nearest =
+      app.add_option("--k-nearest", solve.k_nearest, "Each vertex's K nearest sources")
+          ->type_name("K")
+          ->check(at_least(1))
+          ->excludes(arcs, sums, total, "--predecessors", "--target", "--targets", "--pairs");
+  app.add_option(
+         "--demand", solve.demand_file,
+         "Rows of origin, destination and amount, or a TNTP trip table; -o gets each arc's load")
+      ->type_name("FILE")
+      ->excludes(arcs, paths, sums, reached_only, total, k_nearest)
+      ->excludes("--source", "--sources", "--nearest", "--target", "--targets", "--pairs",
+                 "--predecessors");
+  app.add_option("--coordinates", solve.coordinates_file,
+                 "A DIMACS .co file, or rows of vertex, longitude and latitude, for -o OUT.geojson")
+      ->type_name("FILE");
 }
 
 void add_execution(CLI::App& app, SolveArguments& solve) {
@@ -134,24 +170,35 @@ void check(const SolveArguments& solve) {
   if (solve.json && is_standard_output(solve.output.value_or(""))) {
     throw InputError("--json and -o - both want standard output");
   }
-  const std::optional format =
-      solve.output ? std::optional(result_format(*solve.output)) : std::nullopt;
+  const ResultFormat format = result_format(solve.output.value_or("-"));
   if (solve.npy_uint64 && format != ResultFormat::npy) {
     throw InputError("--npy-type needs a .npy --output");
   }
   if (solve.nearest && format == ResultFormat::chk) {
     throw InputError("a .chk file cannot hold the results of --nearest");
   }
-  if (solve.pairs_file ? solve.source_column.has_value() != solve.target_column.has_value()
-                       : (solve.source_column && !solve.sources_file) ||
-                             (solve.target_column && !solve.targets_file)) {
+  if (solve.coordinates_file.has_value() != (format == ResultFormat::geojson)) {
+    throw InputError("--coordinates and -o OUT.geojson need each other");
+  }
+  if (solve.demand_file && (format == ResultFormat::npy || format == ResultFormat::chk)) {
+    throw InputError("the loads of --demand are written as .csv or .geojson");
+  }
+  if (solve.paths && !solve.pairs_file && !solve.targets_file && !solve.target) {
+    throw InputError("--paths needs --pairs, --targets or --target");
+  }
+  if (solve.pairs_file || solve.demand_file
+          ? solve.source_column.has_value() != solve.target_column.has_value()
+          : (solve.source_column && !solve.sources_file) ||
+                (solve.target_column && !solve.targets_file)) {
     throw InputError(
-        "--source-column needs --sources, --target-column needs --targets, and --pairs takes both "
+        "--source-column needs --sources, --target-column needs --targets, and --pairs or --demand "
+        "take both "
         "or neither");
   }
   int standard_inputs = 0;
-  for (const auto& input : {std::optional(solve.graph.path), solve.sources_file, solve.targets_file,
-                            solve.pairs_file}) {
+  for (const auto& input :
+       {std::optional(solve.graph.path), solve.sources_file, solve.targets_file, solve.pairs_file,
+        solve.no_through_file, solve.demand_file, solve.total_file, solve.coordinates_file}) {
     refuse_overwriting(input.value_or(""), solve.output.value_or(""));
     standard_inputs += input == "-" ? 1 : 0;
   }
@@ -183,6 +230,7 @@ std::optional<Command> parse_arguments(int argc, char** argv) {
   const CLI::App* generate_command = add_generate(app, generate);
   add_query(app, solve);
   add_results(app, solve);
+  add_planning(app, solve);
   add_execution(app, solve);
   add_graph(app, solve.graph, "GRAPH");
   app.footer("Example: gpusssp graph.gr --source 0 -o distances.csv");
@@ -206,6 +254,10 @@ std::optional<Command> parse_arguments(int argc, char** argv) {
   }
   if (generate_command->parsed()) {
     return generate;
+  }
+  solve.nearest = solve.nearest || solve.k_nearest != 0;
+  if (solve.arcs || solve.demand_file) {
+    solve.graph.options.arc_positions = ArcPositions::keep;
   }
   check(solve);
   return solve;

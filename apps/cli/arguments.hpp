@@ -1,11 +1,13 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
 #include <gpusssp/generate.hpp>
+#include <gpusssp/results.hpp>
 #include <gpusssp/solver.hpp>
 
 #include "graph_arguments.hpp"
@@ -28,7 +30,17 @@ struct SolveArguments {
   bool reverse = false;
   bool one_based = false;
 
+  std::optional<std::string> no_through_file;
+  std::optional<std::string> demand_file;
+  std::optional<std::string> total_file;
+  /// If it is not zero, `nearest` is set too.
+  std::uint32_t k_nearest = 0;
+
   std::optional<std::string> output;
+  std::optional<std::string> coordinates_file;
+  bool arcs = false;
+  bool paths = false;
+  bool reached_only = false;
   bool predecessors = false;
   bool npy_uint64 = false;
   bool json = false;
@@ -41,6 +53,10 @@ struct SolveArguments {
   std::optional<unsigned> repeat;
   std::optional<double> delta;
   bool no_mpi = false;
+
+  [[nodiscard]] bool writes_distances() const {
+    return output && result_format(*output) != ResultFormat::chk;
+  }
 };
 
 struct GenerateArguments {

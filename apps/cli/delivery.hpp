@@ -8,33 +8,44 @@
 
 #include <gpusssp/results.hpp>
 
-#include "answer.hpp"
 #include "commands.hpp"
 #include "console.hpp"
 #include "report.hpp"
+#include "result.hpp"
 
 namespace gpusssp::cli {
 
 [[nodiscard]] inline ResultLayout result_layout(const SolveArguments& arguments,
-                                                const Query& query) {
+                                                const Question& question) {
   const auto file_name = [](const std::string& path) {
     return std::filesystem::path(path).filename().string();
   };
-  const std::size_t searches = query.nearest ? 1 : query.sources.size();
+  const Query& query = question.query;
+  const std::size_t searches = arguments.nearest ? 1 : query.sources.size();
   ResultLayout layout;
-  if (query.kind == Query::Kind::trees) {
+  if (question.kind == Question::Kind::trees) {
+    layout.content =
+        arguments.total_file ? ResultLayout::Content::totals : ResultLayout::Content::trees;
     layout.count = searches;
-    layout.source_column = !query.nearest && (searches > 1 || arguments.sources_file);
+    layout.source_column =
+        !arguments.nearest && (searches > 1 || arguments.sources_file || arguments.total_file);
     layout.predecessors = arguments.predecessors;
-  } else if (query.kind == Query::Kind::pairs) {
+  } else if (query.pairing == Pairing::pairs) {
     layout.content = ResultLayout::Content::pairs;
-    layout.count = query.pairs.size();
+    layout.count = query.targets.size();
   } else {
     layout.content = ResultLayout::Content::pairs;
     layout.count = searches * query.targets.size();
     layout.targets_per_source = query.targets.size();
   }
-  layout.nearest_sources = query.nearest;
+  layout.nearest_sources = arguments.nearest && !arguments.total_file;
+  layout.arcs = arguments.arcs;
+  layout.paths = arguments.paths;
+  layout.sum_names = question.sum_names;
+  layout.k_nearest = arguments.k_nearest;
+  layout.reached_only = arguments.reached_only || query.reached_only;
+  layout.places = question.places;
+  layout.reverse = arguments.reverse;
   layout.base = arguments.one_based ? IdBase::one : IdBase::zero;
   layout.npy_uint64 = arguments.npy_uint64;
   layout.graph_name = file_name(arguments.graph.path);
@@ -49,12 +60,14 @@ class Delivery {
  public:
   Delivery(const Setting& setting, const Graph<W>& graph, const Solver<W>& solver,
            const std::stop_token& stop)
-      : setting_(setting), solver_(solver) {
+      : setting_(setting),
+        graph_(graph),
+        solver_(solver),
+        layout_(result_layout(setting.arguments, setting.question)) {
     const SolveArguments& arguments = setting.arguments;
-    if (arguments.output) {
-      ResultLayout layout = result_layout(arguments, setting.query);
-      layout.stop = stop;
-      writer_ = ResultWriter<W>::open(*arguments.output, graph, layout);
+    layout_.stop = stop;
+    if (arguments.output && !arguments.demand_file) {
+      writer_ = ResultWriter<W>::open(*arguments.output, graph, layout_);
     }
     report_ = arguments.json
                   ? make_json_report(setting, std::cout)
@@ -64,25 +77,25 @@ class Delivery {
   }
 
   /// Throws WrongAnswer, after reporting it, for an answer that failed --verify.
-  void add(const Answer<W>& answer) {
-    report_->add(to_finding(answer));
+  void add(const Result<W>& result) {
+    const Finding finding = to_finding(result);
+    report_->add(finding);
     flush_output();
-    if (!answer.fault.empty()) {
-      const std::span sources = answer.tree.sources;
+    if (!result.fault.empty()) {
+      const std::span sources = result.answer.sources;
       throw WrongAnswer(
           "--verify failed" +
           (sources.size() == 1 ? " for source " + setting_.ids.id_of(sources[0]) : "") + ": " +
-          answer.fault);
+          result.fault);
     }
-    if (!writer_) {
-      return;
+    if (!finding.unserved.empty()) {
+      mention_unserved(finding);
     }
     const Clock::time_point start = Clock::now();
-    if (setting_.query.kind == Query::Kind::trees) {
-      writer_->add(answer.tree);
-    }
-    for (std::size_t index = 0; index < answer.distances.size(); ++index) {
-      writer_->add(pair_at(answer, index), answer.distances[index]);
+    if (writer_) {
+      writer_->add(setting_.question.query, result.answer);
+    } else if (const std::optional<std::string>& path = setting_.arguments.output) {
+      write_loads(*path, graph_, result.loads.arcs, layout_);
     }
     write_ms_ += milliseconds_since(start);
   }
@@ -96,34 +109,52 @@ class Delivery {
   }
 
  private:
-  [[nodiscard]] VertexPair pair_at(const Answer<W>& answer, std::size_t index) const {
-    const Query& query = setting_.query;
-    return query.pair_at(query.nearest ? answer.nearest_sources : answer.tree.sources, index);
+  void mention_unserved(const Finding& finding) const {
+    const VertexPair first = finding.pair(finding.unserved.front());
+    notice("a demand of " + exact(total_demand(setting_.question.query.demand, finding).unserved) +
+           " in " + grouped(finding.unserved.size()) +
+           " of the pairs has no path and loads no arc, such as that from " +
+           setting_.ids.id_of(first.source) + " to " + setting_.ids.id_of(first.target) +
+           "; --json lists them all");
   }
 
-  [[nodiscard]] Finding to_finding(const Answer<W>& answer) const {
+  [[nodiscard]] Finding to_finding(const Result<W>& result) const {
+    const Query& query = setting_.question.query;
+    const Answer<W>& answer = result.answer;
     Finding finding;
-    finding.sources = answer.tree.sources;
-    finding.reached = answer.tree.summary.reached;
-    finding.max_distance = answer.tree.summary.max_distance;
-    finding.checksum = answer.tree.summary.checksum;
-    finding.pair_count = answer.distances.size();
-    finding.pair = [this, &answer](std::size_t index) { return pair_at(answer, index); };
+    finding.sources = answer.sources;
+    finding.reached = answer.summary.reached;
+    finding.max_distance = answer.summary.max_distance;
+    finding.checksum = answer.summary.checksum;
+    finding.total = answer.total;
+    finding.pair_count = query.targets.size();
+    finding.pair = [&query, &answer](std::size_t index) -> VertexPair {
+      if (query.pairing == Pairing::each) {
+        return {answer.sources.front(), query.targets[index]};
+      }
+      return {
+          query.pairing == Pairing::pairs ? query.sources[index] : answer.nearest_sources[index],
+          query.targets[index]};
+    };
     finding.distance = [&answer](std::size_t index) {
       const Distance<W> distance = answer.distances[index];
       return distance == unreached<W> ? std::nullopt : std::optional<Number>(distance);
     };
-    finding.path = answer.path;
-    finding.statistics = answer.tree.statistics;
-    finding.backend = answer.backend;
-    finding.hierarchy = answer.hierarchy;
+    finding.paths = &answer.paths;
+    finding.sums = answer.sums;
+    finding.unserved = result.loads.unserved;
+    finding.statistics = answer.statistics;
+    finding.backend = result.backend;
+    finding.hierarchy = result.hierarchy;
     finding.peak_device_bytes = solver_.peak_device_bytes();
-    finding.is_right = answer.fault.empty();
+    finding.is_right = result.fault.empty();
     return finding;
   }
 
   Setting setting_;
+  const Graph<W>& graph_;
   const Solver<W>& solver_;
+  ResultLayout layout_;
   std::unique_ptr<ResultWriter<W>> writer_;
   std::unique_ptr<Report> report_;
   double write_ms_ = 0;

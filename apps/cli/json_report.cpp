@@ -17,26 +17,24 @@ class JsonReport final : public Report {
   JsonReport(const Setting& setting, std::ostream& out) : setting_(setting), out_(out) {}
 
   void add(const Finding& finding) override {
-    const Query& query = setting_.query;
-    if (query.kind == Query::Kind::pairs) {
+    const Question::Kind kind = setting_.question.kind;
+    if (kind == Question::Kind::pairs) {
       add_pairs(finding);
       return;
     }
     Json object;
-    if (query.nearest) {
+    if (kind == Question::Kind::loads) {
+      add_demand(object, finding);
+    } else if (setting_.question.is_nearest()) {
       object["sources"] = id_list(finding.sources);
     } else {
       object["source"] = id(finding.sources.front());
     }
-    if (query.kind == Query::Kind::trees) {
-      object["reached"] = finding.reached;
-      object["max_distance"] = to_json(finding.max_distance);
-      object["checksum"] = to_json(finding.checksum);
-    } else if (query.kind == Query::Kind::routes) {
-      object["target"] = id(query.targets.front());
-      object["distance"] = distance_or_null(finding.distance(0));
-      object["path"] = id_list(finding.path);
-    } else {
+    if (kind == Question::Kind::trees) {
+      add_tree(object, finding);
+    } else if (kind == Question::Kind::routes) {
+      add_target(object, finding, 0);
+    } else if (kind == Question::Kind::matrix) {
       add_row(object, finding);
     }
     add_run(object, finding, finding.statistics.solve_ms);
@@ -44,16 +42,58 @@ class JsonReport final : public Report {
   }
 
  private:
-  void add_row(Json& object, const Finding& finding) const {
-    object["targets"] = id_list(setting_.query.targets);
-    Json& distances = object["distances"];
-    for (std::size_t index = 0; index < finding.pair_count; ++index) {
-      distances.push_back(distance_or_null(finding.distance(index)));
+  void add_tree(Json& object, const Finding& finding) const {
+    object["reached"] = finding.reached;
+    object["max_distance"] = to_json(finding.max_distance);
+    object["checksum"] = to_json(finding.checksum);
+    if (setting_.arguments.total_file) {
+      object["total"] = finding.total;
     }
-    if (setting_.query.nearest) {
+  }
+
+  void add_target(Json& object, const Finding& finding, std::size_t index) const {
+    object["target"] = id(finding.pair(index).target);
+    object["distance"] = distance_or_null(finding.distance(index));
+    if (setting_.arguments.paths || setting_.question.kind == Question::Kind::routes) {
+      object["path"] = id_list(finding.paths->vertices_of(index));
+    }
+    if (setting_.arguments.arcs) {
+      object["arcs"] = arc_list(finding.paths->arcs_of(index));
+    }
+    // JSON writes infinity as null.
+    const std::vector<std::string>& names = setting_.question.sum_names;
+    for (std::size_t column = 0; column < names.size(); ++column) {
+      object["sums"][names[column]] = finding.sums[(index * names.size()) + column];
+    }
+  }
+
+  void add_row(Json& object, const Finding& finding) const {
+    const auto list = [&](const auto& item_at) {
+      Json items = Json::array();
       for (std::size_t index = 0; index < finding.pair_count; ++index) {
-        object["nearest_sources"].push_back(id(finding.pair(index).source));
+        items.push_back(item_at(index));
       }
+      return items;
+    };
+    object["targets"] = id_list(setting_.question.query.targets);
+    object["distances"] =
+        list([&](std::size_t index) { return distance_or_null(finding.distance(index)); });
+    if (setting_.question.is_nearest()) {
+      object["nearest_sources"] =
+          list([&](std::size_t index) { return id(finding.pair(index).source); });
+    }
+    if (setting_.arguments.paths) {
+      object["paths"] =
+          list([&](std::size_t index) { return id_list(finding.paths->vertices_of(index)); });
+    }
+    if (setting_.arguments.arcs) {
+      object["arcs"] =
+          list([&](std::size_t index) { return arc_list(finding.paths->arcs_of(index)); });
+    }
+    const std::vector<std::string>& names = setting_.question.sum_names;
+    for (std::size_t column = 0; column < names.size(); ++column) {
+      object["sums"][names[column]] =
+          list([&](std::size_t index) { return finding.sums[(index * names.size()) + column]; });
     }
   }
 
@@ -61,11 +101,25 @@ class JsonReport final : public Report {
   void add_pairs(const Finding& finding) const {
     const double solve_ms = finding.statistics.solve_ms / static_cast<double>(finding.pair_count);
     for (std::size_t index = 0; index < finding.pair_count; ++index) {
-      Json object{{"source", id(finding.pair(index).source)},
-                  {"target", id(finding.pair(index).target)},
-                  {"distance", distance_or_null(finding.distance(index))}};
+      Json object{{"source", id(finding.pair(index).source)}};
+      add_target(object, finding, index);
       add_run(object, finding, solve_ms);
       print_line(out_, object);
+    }
+  }
+
+  void add_demand(Json& object, const Finding& finding) const {
+    const std::span demand = setting_.question.query.demand;
+    const DemandTotals totals = total_demand(demand, finding);
+    object = {{"pairs", demand.size()},
+              {"demand", totals.all},
+              {"cost", totals.cost},
+              {"unserved_demand", totals.unserved},
+              {"unserved", Json::array()}};
+    for (const std::size_t index : finding.unserved) {
+      const VertexPair pair = finding.pair(index);
+      object["unserved"].push_back(
+          {{"source", id(pair.source)}, {"target", id(pair.target)}, {"amount", demand[index]}});
     }
   }
 
@@ -125,6 +179,14 @@ class JsonReport final : public Report {
     Json list = Json::array();
     for (const Vertex vertex : vertices) {
       list.push_back(id(vertex));
+    }
+    return list;
+  }
+
+  [[nodiscard]] Json arc_list(std::span<const ArcIndex> arcs) const {
+    Json list = Json::array();
+    for (const ArcIndex arc : arcs) {
+      list.push_back(setting_.arc_positions[arc]);
     }
     return list;
   }

@@ -7,7 +7,7 @@
 #include <optional>
 #include <ostream>
 #include <span>
-#include <vector>
+#include <variant>
 
 #include <gpusssp/solver.hpp>
 #include <gpusssp/vertex_ids.hpp>
@@ -15,7 +15,7 @@
 #include "arguments.hpp"
 #include "console.hpp"
 #include "load.hpp"
-#include "query.hpp"
+#include "question.hpp"
 
 namespace gpusssp::cli {
 
@@ -26,12 +26,17 @@ struct Finding {
   std::uint64_t reached = 0;
   Number max_distance;
   Number checksum;
+  double total = 0;
   /// For a query with targets. These are functions since most reports show few of a matrix's cells.
   std::size_t pair_count = 0;
   std::function<VertexPair(std::size_t)> pair;
   /// Nothing if unreached.
   std::function<std::optional<Number>(std::size_t)> distance;
-  std::span<const Vertex> path;
+  const Paths* paths = nullptr;
+  /// Those of each pair side by side.
+  std::span<const double> sums;
+  /// For demand, the pairs that have some but no path.
+  std::span<const std::size_t> unserved;
 
   Statistics statistics;
   Backend backend = Backend::cpu;
@@ -41,15 +46,39 @@ struct Finding {
   bool is_right = true;
 };
 
+struct DemandTotals {
+  double all = 0;
+  double unserved = 0;
+  /// The sum of amount x distance over what is served.
+  double cost = 0;
+};
+
+[[nodiscard]] inline DemandTotals total_demand(std::span<const double> demand,
+                                               const Finding& finding) {
+  DemandTotals totals;
+  for (std::size_t pair = 0; pair < demand.size(); ++pair) {
+    totals.all += demand[pair];
+    if (const std::optional distance = finding.distance(pair)) {
+      totals.cost += demand[pair] *
+                     std::visit([](auto value) { return static_cast<double>(value); }, *distance);
+    } else {
+      totals.unserved += demand[pair];
+    }
+  }
+  return totals;
+}
+
 /// What holds for a whole run.
 struct Setting {
   const SolveArguments& arguments;
   const LoadedGraph& graph;
   const VertexIds& ids;
-  const Query& query;
+  const Question& question;
   const SolverInfo& solver;
   ArcIndex arc_count;
   std::size_t processes;
+  /// Empty unless the arguments name arcs.
+  std::span<const ArcIndex> arc_positions;
 };
 
 class Report {

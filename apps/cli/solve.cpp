@@ -11,7 +11,7 @@
 #include "console.hpp"
 #include "delivery.hpp"
 #include "load.hpp"
-#include "query.hpp"
+#include "question.hpp"
 #include "ranks.hpp"
 #include "sharing.hpp"
 #include "worker.hpp"
@@ -39,7 +39,7 @@ std::future<SolverOptions> start_backend(const SolveArguments& arguments, int lo
 
 /// Differs, as a rule, between processes that were asked different things.
 template <Weight W>
-std::uint64_t fingerprint(const SolveArguments& arguments, const Query& query,
+std::uint64_t fingerprint(const SolveArguments& arguments, const Question& question,
                           const Graph<W>& graph) {
   std::uint64_t hash = 0;
   const auto add = [&](const auto& range) {
@@ -50,22 +50,29 @@ std::uint64_t fingerprint(const SolveArguments& arguments, const Query& query,
   add(graph.offsets());
   add(graph.heads());
   add(graph.weights());
+  const Query& query = question.query;
   add(query.sources);
   add(query.targets);
-  add(query.pairs);
+  std::ranges::for_each(query.sums, add);
+  add(query.vertex_values);
+  add(query.demand);
+  add(question.no_through);
+  add(std::array{query.k_nearest});
   add(arguments.cutoff.value_or(""));
   add(arguments.output.value_or(""));
   add(std::array{arguments.nearest, arguments.reverse, arguments.predecessors, arguments.verify,
-                 arguments.target.has_value()});
+                 arguments.target.has_value(), query.pairing == Pairing::pairs, query.arcs,
+                 query.paths, query.reached_only});
   return hash;
 }
 
 template <Weight W>
-SolveOptions<W> solve_options(const SolveArguments& arguments, const std::stop_token& stop) {
-  const bool writes_distances =
-      arguments.output && result_format(*arguments.output) != ResultFormat::chk;
-  return {.distances = writes_distances || arguments.verify,
-          .predecessors = arguments.predecessors,
+SolveOptions<W> solve_options(const SolveArguments& arguments, const Query& query,
+                              const std::stop_token& stop) {
+  const bool has_targets = !query.targets.empty();
+  return {.distances = has_targets || arguments.verify ||
+                       (arguments.writes_distances() && !arguments.total_file),
+          .predecessors = arguments.predecessors || (arguments.verify && query.arcs),
           .cutoff = parse_cutoff<W>(arguments.cutoff),
           .delta = arguments.delta,
           .stop = stop};
@@ -74,14 +81,14 @@ SolveOptions<W> solve_options(const SolveArguments& arguments, const std::stop_t
 template <Weight W>
 void answer_query(const Setting& setting, const Graph<W>& graph, Solver<W>& solver,
                   SolveOptions<W> options, const Ranks& ranks) {
-  const Query& query = setting.query;
+  const Query& query = setting.question.query;
   std::optional<Delivery<W>> delivery;
   if (ranks.is_root()) {
     delivery.emplace(setting, graph, solver, options.stop);
   }
   std::optional<Verifier<W>> verifier;
   if (setting.arguments.verify) {
-    verifier.emplace(graph, setting.arguments.reverse);
+    verifier.emplace(graph, setting.arguments.reverse, setting.question.no_through);
   }
 
   Progress progress("Finished", Progress::Unit::searches);
@@ -95,25 +102,21 @@ void answer_query(const Setting& setting, const Graph<W>& graph, Solver<W>& solv
             "--hierarchy on would make this run faster, but may change the last digits of real "
             "distances");
       }
-      if (query.kind == Query::Kind::pairs) {
+      if (query.pairing == Pairing::pairs) {
         progress.update(done, total);
       }
     };
   }
   std::size_t delivered = 0;
-  const Deliver<W> deliver = [&](const Answer<W>& answer) {
+  const Deliver<W> deliver = [&](const Result<W>& result) {
     progress.clear();
-    delivery->add(answer);
+    delivery->add(result);
     progress.update(++delivered, query.sources.size());
   };
 
-  Worker<W> worker(solver, query, setting.ids,
+  Worker<W> worker(solver, setting.ids,
                    {options, setting.arguments.repeat, verifier ? &*verifier : nullptr});
-  if (query.kind == Query::Kind::pairs) {
-    share_pairs(ranks, query, worker, deliver);
-  } else {
-    share_sources(ranks, query, worker, deliver);
-  }
+  share(ranks, query, worker, deliver);
   progress.clear();
   if (delivery) {
     delivery->finish();
@@ -124,26 +127,27 @@ template <Weight W>
 void solve(const SolveArguments& arguments, const LoadedGraph& loaded, const Graph<W>& graph,
            std::future<SolverOptions>& backend, const Ranks& ranks, const std::stop_token& stop) {
   const VertexIds ids(graph, arguments.one_based ? IdBase::one : IdBase::zero);
-  const Query query = resolve_query(arguments, ids);
-  const SolveOptions<W> options = solve_options<W>(arguments, stop);
+  const Question question(arguments, loaded.file, ids);
+  const Query& query = question.query;
+  const SolveOptions<W> options = solve_options<W>(arguments, query, stop);
   if (ranks.is_root()) {
-    std::ranges::for_each(query.notices, notice);
-  }
-  if (query.has_plain_list && ids.labels() == nullptr && ranks.is_root()) {
-    notice(ids.base() == 0 ? "ids in a plain list count from 0; --one-based counts from 1"
-                           : "ids in a plain list count from 1, as --one-based asks");
+    std::ranges::for_each(question.notices, notice);
   }
 
-  Solver<W> solver(graph, backend.get());
+  SolverOptions solver_options = backend.get();
+  solver_options.keep_arcs = query.needs_arcs();
+  solver_options.no_through = question.no_through;
+  Solver<W> solver(graph, solver_options);
   if (const std::string& reason = solver.info().fallback_reason; !reason.empty()) {
     notice("solving on the CPU with Boost.Graph: " + reason);
   }
   // This also waits for every rank to be ready, so that one which cannot start fails the job.
-  if (ranks.size() > 1 && !ranks.all_agree(fingerprint(arguments, query, graph))) {
+  if (ranks.size() > 1 && !ranks.all_agree(fingerprint(arguments, question, graph))) {
     throw InputError(
         "the job's processes have different graphs or queries; --no-mpi lets each work alone");
   }
-  answer_query({arguments, loaded, ids, query, solver.info(), graph.arc_count(), ranks.size()},
+  answer_query({arguments, loaded, ids, question, solver.info(), graph.arc_count(), ranks.size(),
+                graph.arc_positions()},
                graph, solver, options, ranks);
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-
 #include <gpusssp/tree.hpp>
 
 namespace gpusssp::cli {
@@ -17,13 +15,6 @@ void for_each_count(const Visit& visit) {
   visit("heap_rebuilds", &Statistics::heap_rebuilds);
   visit("push_sweeps", &Statistics::push_sweeps);
   visit("pull_sweeps", &Statistics::pull_sweeps);
-}
-
-inline void accumulate(Statistics& total, const Statistics& more) {
-  total.solve_ms += more.solve_ms;
-  total.copy_ms += more.copy_ms;
-  total.heap_levels = std::max(total.heap_levels, more.heap_levels);
-  for_each_count([&](const char* /*name*/, auto member) { total.*member += more.*member; });
 }
 
 }  // namespace gpusssp::cli

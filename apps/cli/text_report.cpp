@@ -1,20 +1,34 @@
 #include <algorithm>
-#include <initializer_list>
 #include <iomanip>
 #include <string>
+#include <vector>
 
 #include "report.hpp"
-#include "statistics.hpp"
 
 namespace gpusssp::cli {
 namespace {
 
 /// How much of a table to show when a file has the rest.
 constexpr std::uint64_t rows_beside_output = 10;
-constexpr std::size_t path_vertices_at_each_end = 6;
+constexpr std::size_t items_at_each_end = 6;
 
 double ratio(std::uint64_t part, std::uint64_t whole) {
   return static_cast<double>(part) / static_cast<double>(std::max<std::uint64_t>(whole, 1));
+}
+
+/// Leaves out the middle of a long list.
+template <class T>
+std::string abridged(std::span<const T> items, const char* separator, const auto& name_of_item) {
+  const auto list = [&](std::span<const T> part) {
+    std::string text;
+    for (const T item : part) {
+      text += (text.empty() ? "" : separator) + name_of_item(item);
+    }
+    return text;
+  };
+  return items.size() <= 3 * items_at_each_end
+             ? list(items)
+             : list(items.first(items_at_each_end)) + " ... " + list(items.last(items_at_each_end));
 }
 
 class TextReport final : public Report {
@@ -33,23 +47,26 @@ class TextReport final : public Report {
     if (setting.arguments.cutoff) {
       field("Cutoff", *setting.arguments.cutoff);
     }
+    if (const std::size_t count = setting.question.no_through.size(); count > 0) {
+      field("Avoiding", "no path passes the " + grouped(count) + " vertices of --no-through");
+    }
   }
 
   void add(const Finding& finding) override {
-    accumulate(total_, finding.statistics);
+    total_ += finding.statistics;
     ++findings_;
     peak_device_bytes_ = finding.peak_device_bytes;
     hierarchy_ = finding.hierarchy;
-    const Query& query = setting_.query;
-    const bool is_one_search = query.nearest || query.sources.size() == 1;
-    if (query.kind == Query::Kind::trees && is_one_search) {
+    const Question& question = setting_.question;
+    const bool is_one_search = question.is_nearest() || question.query.sources.size() == 1;
+    if (question.kind == Question::Kind::loads) {
+      print_demand(finding);
+    } else if (question.kind == Question::Kind::trees && is_one_search) {
       print_tree(finding);
-    } else if (query.kind == Query::Kind::routes && is_one_search) {
+    } else if (question.kind == Question::Kind::routes && is_one_search) {
       print_route(finding);
-    } else if (query.kind == Query::Kind::trees) {
-      table_row({"source", "reached", "farthest", "checksum"},
-                {id(finding.sources.front()), grouped(finding.reached), exact(finding.max_distance),
-                 exact(finding.checksum)});
+    } else if (question.kind == Question::Kind::trees) {
+      print_tree_row(finding);
     } else {
       print_pairs(finding);
     }
@@ -64,6 +81,9 @@ class TextReport final : public Report {
     if (arguments.verify) {
       field("Verified", std::string(hierarchy_.rounds_reals ? "within rounding of" : "equal to") +
                             " Boost.Graph's Dijkstra, and the optimality conditions hold");
+      if (arguments.demand_file) {
+        field("", "flow is conserved at each vertex, and costs what shortest paths do");
+      }
     }
     if (arguments.stats) {
       print_statistics();
@@ -71,13 +91,16 @@ class TextReport final : public Report {
     print_times(write_ms);
     if (arguments.output && !is_standard_output(*arguments.output)) {
       field("Wrote", *arguments.output);
-    } else if (!arguments.output && setting_.query.kind == Query::Kind::trees) {
+    } else if (!arguments.output && setting_.question.kind == Question::Kind::loads) {
+      out_ << "\nFor the loads themselves, add -o loads.csv\n";
+    } else if (!arguments.output && !arguments.total_file &&
+               setting_.question.kind == Question::Kind::trees) {
       out_ << "\nFor the distances themselves, add -o distances.csv\n";
     }
   }
 
  private:
-  using Cells = std::initializer_list<std::string>;
+  using Cells = std::vector<std::string>;
 
   void field(std::string_view label, std::string_view value) { print_field(out_, label, value); }
 
@@ -97,7 +120,7 @@ class TextReport final : public Report {
   }
 
   void print_sources(const Finding& finding) {
-    if (setting_.query.nearest) {
+    if (setting_.question.is_nearest()) {
       field("Sources", "the nearest of " + grouped(finding.sources.size()));
     } else {
       field("Source", id(finding.sources.front()));
@@ -110,6 +133,30 @@ class TextReport final : public Report {
           grouped(finding.reached) + " of " + grouped(setting_.ids.vertex_count()) + " vertices");
     field("Farthest", exact(finding.max_distance));
     field("Checksum", exact(finding.checksum));
+    if (setting_.arguments.total_file) {
+      field("Total", exact(finding.total));
+    }
+  }
+
+  void print_tree_row(const Finding& finding) {
+    Cells header{"source", "reached", "farthest", "checksum"};
+    Cells cells{id(finding.sources.front()), grouped(finding.reached), exact(finding.max_distance),
+                exact(finding.checksum)};
+    if (setting_.arguments.total_file) {
+      header.emplace_back("total");
+      cells.push_back(exact(finding.total));
+    }
+    table_row(header, cells);
+  }
+
+  void print_demand(const Finding& finding) {
+    const DemandTotals totals = total_demand(setting_.question.query.demand, finding);
+    field("Demand", exact(totals.all) + " in " + grouped(finding.pair_count) + " pairs");
+    field("Unserved", finding.unserved.empty()
+                          ? "none"
+                          : exact(totals.unserved) + " in " + grouped(finding.unserved.size()) +
+                                " pairs with no path");
+    field("Cost", exact(totals.cost) + ", the sum of demand x distance");
   }
 
   void print_route(const Finding& finding) {
@@ -120,30 +167,51 @@ class TextReport final : public Report {
     if (!distance) {
       return;
     }
-    const char* const arrow = setting_.arguments.reverse ? " < " : " > ";
-    const auto list = [&](std::span<const Vertex> vertices) {
-      std::string text;
-      for (const Vertex vertex : vertices) {
-        text += (text.empty() ? "" : arrow) + id(vertex);
-      }
-      return text;
-    };
-    if (finding.path.size() <= 3 * path_vertices_at_each_end) {
-      field("Path", list(finding.path));
-    } else {
-      field("Path", list(finding.path.first(path_vertices_at_each_end)) + " ... " +
-                        list(finding.path.last(path_vertices_at_each_end)));
-      field("", grouped(finding.path.size()) + " vertices; --json lists them all");
+    const std::vector<std::string>& names = setting_.question.sum_names;
+    for (std::size_t column = 0; column < names.size(); ++column) {
+      field(column == 0 ? "Sums" : "", names[column] + " = " + exact(finding.sums[column]));
+    }
+    const std::span path = finding.paths->vertices_of(0);
+    field("Path", path_text(path));
+    if (setting_.arguments.arcs) {
+      field("Arcs", arcs_text(finding.paths->arcs_of(0)));
+    }
+    if (path.size() > 3 * items_at_each_end) {
+      field("", grouped(path.size()) + " vertices; --json lists them all");
     }
   }
 
+  [[nodiscard]] std::string path_text(std::span<const Vertex> path) const {
+    return abridged(path, setting_.arguments.reverse ? " < " : " > ",
+                    [&](Vertex vertex) { return id(vertex); });
+  }
+
+  [[nodiscard]] std::string arcs_text(std::span<const ArcIndex> arcs) const {
+    return abridged(arcs, ", ",
+                    [&](ArcIndex arc) { return std::to_string(setting_.arc_positions[arc]); });
+  }
+
   void print_pairs(const Finding& finding) {
+    const std::vector<std::string>& names = setting_.question.sum_names;
     std::size_t index = 0;
     for (; index < finding.pair_count && is_shown(rows_ + 1); ++index) {
       const std::optional<Number> distance = finding.distance(index);
-      table_row({"source", "target", "distance"},
-                {id(finding.pair(index).source), id(finding.pair(index).target),
-                 distance ? exact(*distance) : "inf"});
+      Cells header{"source", "target", "distance"};
+      Cells cells{id(finding.pair(index).source), id(finding.pair(index).target),
+                  distance ? exact(*distance) : "inf"};
+      for (std::size_t column = 0; column < names.size(); ++column) {
+        header.push_back(names[column]);
+        cells.push_back(exact(finding.sums[(index * names.size()) + column]));
+      }
+      if (setting_.arguments.paths) {
+        header.emplace_back("path");
+        cells.push_back("  " + path_text(finding.paths->vertices_of(index)));
+      }
+      if (setting_.arguments.arcs) {
+        header.emplace_back("arcs");
+        cells.push_back("  " + arcs_text(finding.paths->arcs_of(index)));
+      }
+      table_row(header, cells);
     }
     rows_ += finding.pair_count - index;
   }
@@ -152,8 +220,8 @@ class TextReport final : public Report {
     return !setting_.arguments.output || row_number <= rows_beside_output;
   }
 
-  void table_row(Cells header, Cells cells) {
-    const auto print = [&](Cells row) {
+  void table_row(const Cells& header, const Cells& cells) {
+    const auto print = [&](const Cells& row) {
       for (const std::string& cell : row) {
         out_ << ' ' << std::right << std::setw(15) << cell;
       }

@@ -1,25 +1,24 @@
 #pragma once
 
-#include <cstddef>
+#include <algorithm>
 #include <functional>
 #include <optional>
-#include <span>
+#include <utility>
 #include <vector>
 
 #include <gpusssp/solver.hpp>
 #include <gpusssp/verify.hpp>
 #include <gpusssp/vertex_ids.hpp>
 
-#include "answer.hpp"
-#include "query.hpp"
+#include "result.hpp"
 
 namespace gpusssp::cli {
 
-/// Solves one process's share of a query, with --repeat and --verify.
+/// Answers one process's share of a query, with --repeat and --verify.
 template <Weight W>
 class Worker {
  public:
-  using Sink = std::function<void(Answer<W>&)>;
+  using Sink = std::function<void(Result<W>&)>;
 
   struct Settings {
     SolveOptions<W> options;
@@ -28,30 +27,80 @@ class Worker {
     Verifier<W>* verifier = nullptr;
   };
 
-  Worker(Solver<W>& solver, const Query& query, const VertexIds& ids, Settings settings);
+  Worker(Solver<W>& solver, const VertexIds& ids, Settings settings)
+      : solver_(solver), ids_(ids), settings_(std::move(settings)) {}
 
-  /// One answer for each source, in order; or for a nearest query, one for all.
-  void answer_sources(std::span<const Vertex> sources, const Sink& sink);
-  /// One answer for all.
-  void answer_pairs(std::span<const VertexPair> pairs, const Sink& sink);
+  void answer(const Query& query, const Sink& sink) {
+    if (query.pairing != Pairing::each) {
+      finish(query, timed(query), sink);
+    } else if (settings_.repeat) {
+      Query one = query;
+      for (const Vertex& source : query.sources) {
+        one.sources = {&source, 1};
+        finish(one, timed(one), sink);
+      }
+    } else {
+      solver_.ask(
+          query, [&](Answer<W>&& answer) { finish(query, {std::move(answer)}, sink); },
+          settings_.options);
+    }
+  }
 
  private:
-  void solve_each(std::span<const Vertex> sources, const Sink& sink);
-  [[nodiscard]] Answer<W> solve_nearest(std::span<const Vertex> sources);
-  [[nodiscard]] Answer<W> solve_pairs(std::span<const VertexPair> pairs);
-  [[nodiscard]] Answer<W> from_route(std::span<const Vertex> sources, Route<W> route) const;
+  [[nodiscard]] Result<W> solve(const Query& query) {
+    Result<W> result;
+    result.loads = solver_.ask(
+        query, [&](Answer<W>&& answer) { result.answer = std::move(answer); }, settings_.options);
+    return result;
+  }
 
-  /// With --repeat, the last of many answers, given their median time.
-  [[nodiscard]] Answer<W> timed(const std::function<Answer<W>()>& solve) const;
-  void finish(Answer<W>& answer, const Sink& sink);
-  [[nodiscard]] std::optional<Difference> verify(const Answer<W>& answer);
-  [[nodiscard]] std::optional<Difference> verify_pairs(const Answer<W>& answer);
+  /// With --repeat, the last of many results, given their median time.
+  [[nodiscard]] Result<W> timed(const Query& query) {
+    Result<W> result = solve(query);
+    if (settings_.repeat) {
+      std::vector<double> times;
+      while (times.size() < *settings_.repeat) {
+        result = solve(query);
+        times.push_back(result.answer.statistics.solve_ms);
+      }
+      std::ranges::sort(times);
+      result.answer.statistics.solve_ms =
+          (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
+    }
+    return result;
+  }
+
+  void finish(const Query& query, Result<W> result, const Sink& sink) {
+    // Asking for a route's nearest source would cost a whole tree, and its path names it anyway.
+    if (Answer<W>& route = result.answer;
+        query.pairing == Pairing::nearest && query.paths && !query.nearest_sources) {
+      route.nearest_sources = {route.paths.vertices.empty() ? no_vertex
+                                                            : route.paths.vertices.front()};
+    }
+    result.backend = solver_.info().backend;
+    result.hierarchy = solver_.hierarchy();
+    if (const auto difference =
+            settings_.verifier != nullptr ? verify(query, result) : std::nullopt) {
+      const auto name = [&](const char* before, Vertex vertex, const char* after) {
+        return vertex == no_vertex ? "" : before + ids_.id_of(vertex) + after;
+      };
+      result.fault = name("at vertex ", difference->vertex, ", ") + difference->cause +
+                     name(" from source ", difference->source, "");
+    }
+    sink(result);
+  }
+
+  [[nodiscard]] std::optional<Difference> verify(const Query& query, const Result<W>& result) {
+    Verifier<W>& verifier = *settings_.verifier;
+    verifier.allow_rounding(result.hierarchy.rounds_reals);
+    return query.demand.empty()
+               ? verifier.check_answer(query, result.answer, settings_.options)
+               : verifier.check_loads(query, result.answer, result.loads, settings_.options);
+  }
 
   Solver<W>& solver_;
-  const Query& query_;
   const VertexIds& ids_;
   Settings settings_;
-  std::span<const VertexPair> own_pairs_;
 };
 
 }  // namespace gpusssp::cli

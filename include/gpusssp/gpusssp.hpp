@@ -7,6 +7,7 @@
 #include <gpusssp/graph.hpp>
 #include <gpusssp/hierarchy.hpp>
 #include <gpusssp/labels.hpp>
+#include <gpusssp/planning_files.hpp>
 #include <gpusssp/potentials.hpp>
 #include <gpusssp/query.hpp>
 #include <gpusssp/read.hpp>

@@ -60,6 +60,11 @@ class Graph {
   /// The same arcs, with one label for each vertex.
   [[nodiscard]] Graph with_labels(Labels labels) const;
 
+  /// The same arcs, in a network whose first `count` vertices are zones, as TNTP has them. A path
+  /// may start or end at a zone, but no solver passes one.
+  [[nodiscard]] Graph with_zones(Vertex count) const;
+
+  [[nodiscard]] Vertex zone_count() const { return zone_count_; }
   [[nodiscard]] Vertex vertex_count() const { return static_cast<Vertex>(offsets_.size() - 1); }
   [[nodiscard]] ArcIndex arc_count() const { return heads_.size(); }
   [[nodiscard]] std::span<const ArcIndex> offsets() const { return offsets_; }
@@ -92,6 +97,7 @@ class Graph {
   std::span<const W> weights_;
   std::span<const ArcIndex> arc_positions_;
   ArcIndex position_count_ = 0;
+  Vertex zone_count_ = 0;
   std::shared_ptr<const void> owner_;
   std::shared_ptr<const Labels> labels_;
 };

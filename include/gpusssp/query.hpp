@@ -51,6 +51,8 @@ struct Query {
   /// If not zero, each vertex has this many cells, for its nearest sources from the nearest on.
   /// It needs `Pairing::nearest`, and goes with none of the above.
   std::uint32_t k_nearest = 0;
+
+  [[nodiscard]] bool needs_arcs() const { return arcs || !sums.empty() || !demand.empty(); }
 };
 
 /// One path for each cell, end to end. Each lists its source first, and is empty if there is none.

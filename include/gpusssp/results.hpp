@@ -5,27 +5,31 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <span>
 #include <stop_token>
 #include <string>
+#include <vector>
 
 #include <gpusssp/graph.hpp>
+#include <gpusssp/planning_files.hpp>
+#include <gpusssp/query.hpp>
 #include <gpusssp/tree.hpp>
 #include <gpusssp/types.hpp>
 #include <gpusssp/vertex_ids.hpp>
 
 namespace gpusssp {
 
-enum class ResultFormat : std::uint8_t { csv, npy, chk };
+enum class ResultFormat : std::uint8_t { csv, npy, chk, geojson };
 
 /// By the extension; "-" is CSV on standard output. Throws InputError for any other name.
 [[nodiscard]] ResultFormat result_format(const std::filesystem::path& path);
 
 /// What a file of results will hold.
 struct ResultLayout {
-  enum class Content : std::uint8_t { trees, pairs };
+  enum class Content : std::uint8_t { trees, pairs, totals };
 
   Content content = Content::trees;
-  /// How many trees or pairs will be added.
+  /// How many trees, pairs or totals will be added.
   std::size_t count = 1;
   /// For pairs that form a matrix, the length of its rows.
   std::optional<std::size_t> targets_per_source = std::nullopt;
@@ -41,6 +45,18 @@ struct ResultLayout {
   std::string query_name = "-";
   /// A stop request ends any call with Interrupted.
   std::stop_token stop{};
+
+  /// What is written of an `Answer`, which is then the only thing that can be added. Arcs go by
+  /// their positions in the input, if the graph kept those.
+  bool arcs = false;
+  bool paths = false;
+  std::vector<std::string> sum_names{};
+  std::uint32_t k_nearest = 0;
+  /// Leaves out the rows of what is unreached.
+  bool reached_only = false;
+  /// For GeoJSON: one for each vertex, which must outlive the writer, and `SolverOptions::reverse`.
+  std::span<const Place> places{};
+  bool reverse = false;
 };
 
 /// Streams results into a file that appears on `commit`, or not at all. Throws OutputError if
@@ -61,6 +77,8 @@ class ResultWriter {
   void add(const Tree<W>& tree);
   /// The source is `no_vertex` where none reaches the target.
   void add(VertexPair pair, Distance<W> distance);
+  /// As a tree or a total, or with targets as a pair for each.
+  void add(const Query& query, const Answer<W>& answer);
   void commit();
 
  protected:
@@ -73,11 +91,18 @@ class ResultWriter {
  private:
   virtual void write_tree(const Tree<W>& tree) = 0;
   virtual void write_pair(VertexPair pair, Distance<W> distance) = 0;
+  virtual void write_answer(const Query& query, const Answer<W>& answer);
   virtual void commit_files() = 0;
 
   ResultLayout layout_;
   VertexIds ids_;
   std::size_t added_ = 0;
 };
+
+/// Writes `arc,from,to,load` for each arc, in the order of the input, as CSV or GeoJSON. Of the
+/// layout, only `base`, `places` and `stop` count.
+template <Weight W>
+void write_loads(const std::filesystem::path& path, const Graph<W>& graph,
+                 std::span<const double> loads, const ResultLayout& layout = {});
 
 }  // namespace gpusssp

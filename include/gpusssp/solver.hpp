@@ -58,7 +58,8 @@ struct SolverOptions {
   /// Keeps a second copy of the arcs, in the graph's order. Arcs in answers, sums, demand and
   /// `set_weights` need it.
   bool keep_arcs = false;
-  /// Vertices at which a path may start or end, but which it may not pass.
+  /// Vertices at which a path may start or end, but which it may not pass, beside the graph's
+  /// zones.
   std::vector<Vertex> no_through{};
 };
 

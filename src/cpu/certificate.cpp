@@ -4,6 +4,7 @@
 
 #include "cpu/certificate.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <vector>
@@ -36,8 +37,17 @@ bool sums_agree(double given, double expected) {
 template <Weight W>
 class Certificate {
  public:
-  Certificate(const Graph<W>& graph, const Tree<W>& tree, Distance<W> cutoff, Tolerance tolerance)
-      : graph_(graph), tree_(tree), cutoff_(cutoff), tolerance_(tolerance) {}
+  Certificate(const Graph<W>& graph, const Tree<W>& tree, Distance<W> cutoff, Tolerance tolerance,
+              std::span<const Vertex> no_through)
+      : graph_(graph),
+        tree_(tree),
+        cutoff_(cutoff),
+        tolerance_(tolerance),
+        is_dead_end_(graph.vertex_count()) {
+    for (const Vertex vertex : no_through) {
+      is_dead_end_[vertex] = std::ranges::count(tree.sources, vertex) == 0;
+    }
+  }
 
   [[nodiscard]] Finding check() const {
     for (const auto condition : {&Certificate::sources_are_roots, &Certificate::no_arc_improves,
@@ -69,7 +79,7 @@ class Certificate {
     detail::for_each_arc(graph_, [&](const Arc<W>& arc) {
       const Distance<W> offer = extend<W>(tree_.distances[arc.tail], arc.weight);
       const bool counts = tolerance_.relative == 0 ? offer <= cutoff_ : is_below(offer, cutoff_);
-      if (counts && is_below(offer, tree_.distances[arc.head]) &&
+      if (counts && !is_dead_end_[arc.tail] && is_below(offer, tree_.distances[arc.head]) &&
           (!first || arc.head < first->vertex)) {
         first = {arc.head, concat("an arc leads to it at distance ", offer, ", which is shorter")};
       }
@@ -107,6 +117,9 @@ class Certificate {
     while (!waiting.empty()) {
       const Vertex tail = waiting.back();
       waiting.pop_back();
+      if (is_dead_end_[tail]) {
+        continue;
+      }
       const Vertex source = tree_.nearest_sources.empty() ? no_vertex : tree_.nearest_sources[tail];
       for (ArcIndex arc = graph_.offsets()[tail]; arc < graph_.offsets()[tail + 1]; ++arc) {
         const Vertex head = graph_.heads()[arc];
@@ -155,13 +168,15 @@ class Certificate {
   const Tree<W>& tree_;
   Distance<W> cutoff_;
   Tolerance tolerance_;
+  std::vector<bool> is_dead_end_;
 };
 
 }  // namespace
 
 template <Weight W>
 Finding detail::cpu::check_certificate(const Graph<W>& graph, const Tree<W>& tree,
-                                       std::optional<Distance<W>> cutoff, Tolerance tolerance) {
+                                       std::optional<Distance<W>> cutoff, Tolerance tolerance,
+                                       std::span<const Vertex> no_through) {
   const auto fits = [&](const auto& array) {
     return array.empty() || array.size() == graph.vertex_count();
   };
@@ -169,18 +184,20 @@ Finding detail::cpu::check_certificate(const Graph<W>& graph, const Tree<W>& tre
       !fits(tree.nearest_sources)) {
     throw InputError("checking a tree needs its distances, and the graph that it was solved on");
   }
-  return Certificate<W>(graph, tree, cutoff.value_or(unreached<W>), tolerance).check();
+  return Certificate<W>(graph, tree, cutoff.value_or(unreached<W>), tolerance, no_through).check();
 }
 
 template <Weight W>
 Finding check_optimality(const Graph<W>& graph, const Tree<W>& tree,
                          std::optional<Distance<W>> cutoff) {
-  return detail::cpu::check_certificate(graph, tree, cutoff, {});
+  return detail::cpu::check_certificate(graph, tree, cutoff, {},
+                                        detail::no_through_vertices(graph));
 }
 
-#define GPUSSSP_INSTANTIATE(W)                                                            \
-  template Finding detail::cpu::check_certificate(const Graph<W>&, const Tree<W>&,        \
-                                                  std::optional<Distance<W>>, Tolerance); \
+#define GPUSSSP_INSTANTIATE(W)                                                           \
+  template Finding detail::cpu::check_certificate(const Graph<W>&, const Tree<W>&,       \
+                                                  std::optional<Distance<W>>, Tolerance, \
+                                                  std::span<const Vertex>);              \
   template Finding check_optimality(const Graph<W>&, const Tree<W>&, std::optional<Distance<W>>);
 GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
 

@@ -48,10 +48,7 @@ class Dijkstra {
     cutoff_ = request.cutoff.value_or(unreached<W>);
     targets_ = distinct(search.targets);
     targets_left_ = targets_.size();
-    const std::vector<Vertex> sources = distinct(search.sources);
-    for (const Vertex source : sources) {
-      distances_[source] = 0;
-    }
+    const std::vector<Vertex> sources = start(search, request);
     try {
       visit(graph, sources);
     } catch (const Finished&) {
@@ -89,6 +86,25 @@ class Dijkstra {
     std::ranges::sort(sorted);
     sorted.erase(std::ranges::unique(sorted).begin(), sorted.end());
     return sorted;
+  }
+
+  /// Labels the vertices that the search starts from, and returns them.
+  std::vector<Vertex> start(const Search& search, const Request<W>& request) {
+    std::vector<Vertex> sources;
+    const auto offer = [&](Vertex vertex, Distance<W> distance) {
+      if (distance <= cutoff_ && distance < distances_[vertex]) {
+        distances_[vertex] = distance;
+        sources.push_back(vertex);
+      }
+    };
+    for (std::size_t index = 0; index < search.sources.size(); ++index) {
+      offer(search.sources[index],
+            request.source_distances.empty() ? 0 : request.source_distances[index]);
+    }
+    for (Vertex vertex = 0; request.labels != nullptr && vertex < distances_.size(); ++vertex) {
+      offer(vertex, request.labels[vertex]);
+    }
+    return distinct(sources);
   }
 
   /// The body of `dijkstra_shortest_paths_no_init`, which would fill a new heap index each time.

@@ -77,9 +77,11 @@ class BoostEngine final : public TreeEngine<W>, public Engine<W> {
       return {};
     }
     TreeReader<W> reader(dijkstra_, arcs_.get(), reverse_, request, query, scratch_);
+    Request<W> remaining = request;
     for (std::size_t row = 0; row < searches.size(); ++row) {
       const Stopwatch stopwatch;
-      dijkstra_.run(*graph_, searches[row], request);
+      dijkstra_.run(*graph_, searches[row], remaining);
+      remaining.pass(searches.subspan(row, 1), num_vertices(*graph_));
       Answer<W> answer = reader.read(searches[row]);
       move_to_row(answer.distances, request.destination.distances, row);
       move_to_row(answer.predecessors, request.destination.predecessors, row);

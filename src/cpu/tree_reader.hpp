@@ -45,7 +45,7 @@ class TreeReader {
         loads_(query.demand.empty() ? 0 : arcs->heads.size()) {}
 
   [[nodiscard]] Answer<W> read(const Search& search) {
-    if (needs_arcs(query_)) {
+    if (query_.needs_arcs()) {
       arcs_->find_entering(tree_.settled(), tree_.predecessors(), reverse_,
                            per_vertex(scratch_.entering, no_arc));
     }

@@ -54,8 +54,4 @@ struct PreparedTreeEngine {
   double prepare_ms = 0;
 };
 
-[[nodiscard]] inline bool needs_arcs(const Query& query) {
-  return query.arcs || !query.sums.empty() || !query.demand.empty();
-}
-
 }  // namespace gpusssp::detail

@@ -20,7 +20,7 @@ target_sources(gpusssp PRIVATE
   hierarchy/link_graph.cu
   hierarchy/meeting.cu
   hierarchy/shortcuts.cpp
-  tree/tree_engine.cpp
+  tree/tree_engine.cu
   stepping/kernels/f32.cu
   stepping/kernels/f64.cu
   stepping/kernels/u32.cu

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <numeric>
 #include <optional>
 #include <span>
 #include <vector>
@@ -68,6 +69,16 @@ enum class Orientation : std::uint8_t { reversed, both_ways };
 /// A copy of the graph's arcs, turned round or mirrored. They keep their positions.
 template <Weight W>
 [[nodiscard]] Graph<W> reorient(const Graph<W>& graph, Orientation orientation);
+
+/// The graph's zones, and then `others`.
+template <Weight W>
+[[nodiscard]] std::vector<Vertex> no_through_vertices(const Graph<W>& graph,
+                                                      std::span<const Vertex> others = {}) {
+  std::vector<Vertex> vertices(graph.zone_count());
+  std::iota(vertices.begin(), vertices.end(), 0);
+  vertices.insert(vertices.end(), others.begin(), others.end());
+  return vertices;
+}
 
 /// Calls `visit(arc)` for each arc, row by row.
 template <Weight W, class Visit>

@@ -70,6 +70,16 @@ Graph<W> Graph<W>::view(std::span<const ArcIndex> offsets, std::span<const Verte
 }
 
 template <Weight W>
+Graph<W> Graph<W>::with_zones(Vertex count) const {
+  if (count > vertex_count()) {
+    throw InputError(concat("there are ", count, " zones, but only ", vertex_count(), " vertices"));
+  }
+  Graph zoned = *this;
+  zoned.zone_count_ = count;
+  return zoned;
+}
+
+template <Weight W>
 Graph<W> Graph<W>::with_labels(Labels labels) const {
   if (labels.size() != vertex_count()) {
     throw InputError(

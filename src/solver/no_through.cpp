@@ -27,8 +27,7 @@ class SplitSearches {
 
       // A backward search ends at the half that the arcs leave, which keeps its number.
       const std::span targets = searches[index].targets;
-      if (index > 0 && targets.data() == searches[index - 1].targets.data() &&
-          targets.size() == searches[index - 1].targets.size()) {
+      if (index > 0 && share_targets(searches[index], searches[index - 1])) {
         searches_.back().targets = searches_[index - 1].targets;
       } else if (!reverse) {
         std::vector<Vertex>& ends = lists_.emplace_back(targets.size());

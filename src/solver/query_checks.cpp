@@ -5,7 +5,6 @@
 #include <limits>
 #include <string_view>
 
-#include "engine/tree_engine.hpp"
 #include "graph/checks.hpp"
 #include "support/memory.hpp"
 
@@ -65,7 +64,7 @@ void check_query(const Query& query, Vertex vertex_count, std::optional<ArcIndex
   for (const Vertex target : query.targets) {
     check_vertex(target, vertex_count, "target");
   }
-  require(arc_count || !needs_arcs(query),
+  require(arc_count || !query.needs_arcs(),
           "arcs, sums and demand need a solver that keeps its arcs");
   for (const std::span column : query.sums) {
     check_numbers(column, "a column to sum", arc_count.value_or(0), "arc", any);
@@ -83,7 +82,7 @@ void check_query(const Query& query, Vertex vertex_count, std::optional<ArcIndex
 }
 
 bool asks_for_plain_trees(const Query& query) {
-  return query.targets.empty() && !needs_arcs(query) && !query.reached_only &&
+  return query.targets.empty() && !query.needs_arcs() && !query.reached_only &&
          query.vertex_values.empty() && query.k_nearest == 0;
 }
 

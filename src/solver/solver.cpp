@@ -11,6 +11,7 @@
 #include "cpu/backend.hpp"
 #include "engine/tree_engine.hpp"
 #include "gpu/tree/tree_engine.hpp"
+#include "graph/build.hpp"
 #include "solver/caller_arrays.hpp"
 #include "solver/no_through.hpp"
 #include "support/instantiate.hpp"
@@ -39,10 +40,11 @@ detail::PreparedTreeEngine<W> prepare(const Graph<W>& graph, Backend backend,
                      gpu_options(options), options.keep_arcs)
                : detail::cpu::make_tree_engine(searched, options.reverse, options.keep_arcs);
   };
-  if (options.no_through.empty()) {
+  const std::vector<Vertex> no_through = detail::no_through_vertices(graph, options.no_through);
+  if (no_through.empty()) {
     return make_engine(graph);
   }
-  detail::Twins twins(graph.vertex_count(), options.no_through);
+  detail::Twins twins(graph.vertex_count(), no_through);
   detail::PreparedTreeEngine<W> prepared = make_engine(detail::split_vertices(graph, twins));
   prepared.engine =
       detail::hide_twins(std::move(prepared.engine), std::move(twins), options.reverse);

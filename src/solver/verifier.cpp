@@ -47,16 +47,37 @@ Distance<Sum> length_of(const Graph<W>& graph, std::span<const Vertex> path) {
   return length;
 }
 
-/// For comparing two rounded values, one of which may have been rounded again in a sum.
 template <Weight W>
-constexpr Tolerance slack{3 * Tolerance::of_rounded_reals<W>().relative};
+constexpr Tolerance slack = Tolerance::between_rounded_reals<W>();
 
 }  // namespace
 
 template <Weight W>
-Verifier<W>::Verifier(const Graph<W>& graph, bool reverse)
-    : graph_(reverse ? detail::reorient(graph, detail::Orientation::reversed) : graph),
-      reference_(graph_, {.backend = Backend::cpu}) {}
+Verifier<W>::Verifier(const Graph<W>& graph, bool reverse, std::span<const Vertex> no_through)
+    : given_graph_(graph),
+      reverse_(reverse),
+      no_through_(detail::no_through_vertices(graph, no_through)),
+      graph_(reverse ? detail::reorient(graph, detail::Orientation::reversed) : graph),
+      reference_(graph_, {.backend = Backend::cpu, .no_through = no_through_}) {
+  std::ranges::sort(no_through_);
+}
+
+template <Weight W>
+std::vector<Distance<W>> Verifier<W>::true_distances(std::span<const Vertex> sources,
+                                                     bool rounded_once,
+                                                     const SolveOptions<W>& options) {
+  if constexpr (std::is_floating_point_v<W>) {
+    if (rounded_once && true_reference_) {
+      const double reach =
+          options.cutoff.value_or(unreached<W>) * (1 + Tolerance::of_rounded_reals<W>().relative);
+      const Tree<double> tree =
+          true_reference_->solve_nearest(sources, {.cutoff = reach, .stop = options.stop});
+      return {tree.distances.begin(), tree.distances.end()};
+    }
+  }
+  return reference_.solve_nearest(sources, {.cutoff = options.cutoff, .stop = options.stop})
+      .distances;
+}
 
 template <Weight W>
 void Verifier<W>::allow_rounding(bool rounds_reals) {
@@ -65,7 +86,7 @@ void Verifier<W>::allow_rounding(bool rounds_reals) {
   } else if (!true_reference_) {
     const std::vector<double> weights(graph_.weights().begin(), graph_.weights().end());
     true_reference_.emplace(Graph<double>::view(graph_.offsets(), graph_.heads(), weights),
-                            SolverOptions{.backend = Backend::cpu});
+                            SolverOptions{.backend = Backend::cpu, .no_through = no_through_});
   }
 }
 
@@ -92,23 +113,27 @@ Finding Verifier<W>::compare_with_reference(std::span<const Vertex> sources,
       constexpr Tolerance tolerance = Tolerance::of_rounded_reals<W>();
       const SolveOptions<double> wider{.cutoff = reach * (1 + slack<W>.relative),
                                        .stop = options.stop};
-      return compare(
-          true_reference_->solve_nearest(sources, wider), [&](double given, double truth) {
+      const Finding beyond_rounding =
+          compare(true_reference_->solve_nearest(sources, wider), [&](double given, double truth) {
             const bool may_be_cut = truth > cutoff || tolerance.agree<double>(truth, cutoff);
             return tolerance.agree(given, truth) || (given == unreached<double> && may_be_cut);
           });
+      if (!beyond_rounding) {
+        return std::nullopt;
+      }
     }
   }
   const Tree<W> reference =
       reference_.solve_nearest(sources, {.cutoff = reach, .stop = options.stop});
   const Finding finding = compare(reference, std::equal_to());
-  return finding ? finding : check_optimality<W>(graph_, reference, reach);
+  return finding ? finding
+                 : detail::cpu::check_certificate<W>(graph_, reference, reach, {}, no_through_);
 }
 
 template <Weight W>
 Finding Verifier<W>::check_tree(const Tree<W>& tree, const SolveOptions<W>& options) {
-  const Finding flaw = detail::cpu::check_certificate(graph_, tree, options.cutoff,
-                                                      true_reference_ ? slack<W> : Tolerance());
+  const Finding flaw = detail::cpu::check_certificate(
+      graph_, tree, options.cutoff, true_reference_ ? slack<W> : Tolerance(), no_through_);
   const Finding finding = compare_with_reference(
       tree.sources, [](std::size_t index) { return static_cast<Vertex>(index); }, tree.distances,
       options);
@@ -133,13 +158,23 @@ Finding Verifier<W>::check_route(std::span<const Vertex> sources, Vertex target,
   if (Finding finding = check_distances(sources, {&target, 1}, {&route.distance, 1}, options)) {
     return finding;
   }
-  const std::span<const Vertex> path = route.path;
+  return check_path(sources, target, route.distance, route.path);
+}
+
+template <Weight W>
+Finding Verifier<W>::check_path(std::span<const Vertex> sources, Vertex target,
+                                Distance<W> distance, std::span<const Vertex> path) const {
   const auto has_its_length = [&] {
-    return true_reference_ ? slack<W>.agree(length_of<double>(graph_, path),
-                                            static_cast<double>(route.distance))
-                           : length_of<W>(graph_, path) == route.distance;
+    return length_of<W>(graph_, path) == distance ||
+           (true_reference_ &&
+            slack<W>.agree(length_of<double>(graph_, path), static_cast<double>(distance)));
   };
-  const bool is_right = route.distance == unreached<W>
+  for (std::size_t step = 1; step + 1 < path.size(); ++step) {
+    if (std::ranges::binary_search(no_through_, path[step])) {
+      return Difference{target, "its path passes a vertex that none may pass"};
+    }
+  }
+  const bool is_right = distance == unreached<W>
                             ? path.empty()
                             : !path.empty() && path.back() == target &&
                                   std::ranges::find(sources, path.front()) != sources.end() &&

@@ -18,7 +18,7 @@ TEST_CASE("bad arguments give status 2 and the cause", "[cli]") {
   shell.check_failure("$solve g.gr --pairs p --source 1", 2, "excludes");
   shell.check_failure("$solve g.gr --directed --undirected", 2, "excludes");
   shell.check_failure("$solve g.gr --json -o -", 2, "standard output");
-  shell.check_failure("$solve g.gr -o out.xlsx", 2, ".csv, .npy or .chk");
+  shell.check_failure("$solve g.gr -o out.xlsx", 2, ".csv, .npy, .chk or .geojson");
   shell.check_failure("$solve g.gr --nearest -o out.chk", 2, "--nearest");
   shell.check_failure("$solve - --sources -", 2, "only one file");
   shell.check_failure("gpusssp --unweighted info g.gr", 2, "before a subcommand");

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <limits>
 #include <numeric>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -32,6 +33,8 @@ class Examiner {
   Examiner(unsigned seed, Vertex vertex_count, Backend backend)
       : network_(seed, vertex_count, backend),
         solver_(network_.graph(), network_.options),
+        verifier_(std::in_place, network_.graph(), network_.options.reverse,
+                  network_.options.no_through),
         lengths_(network_.draw_numbers(network_.arcs.size(), 0)),
         tolls_(network_.draw_numbers(network_.arcs.size(), -1)) {}
 
@@ -63,6 +66,7 @@ class Examiner {
       }
     }
     solver_.set_weights({weights, mask, positions});
+    verifier_.reset();
   }
 
  private:
@@ -72,6 +76,12 @@ class Examiner {
     loads_ = solver_.ask(
         query, [&](Answer<W>&& answer) { answers.push_back(std::move(answer)); }, options);
     REQUIRE(answers.size() == (query.pairing == Pairing::each ? query.sources.size() : 1));
+    if (verifier_ && options.distances) {
+      const auto difference = query.pairing == Pairing::pairs && !query.demand.empty()
+                                  ? verifier_->check_loads(query, answers.front(), loads_, options)
+                                  : verifier_->check_answer(query, answers.front(), options);
+      REQUIRE(difference.value_or(Difference()).cause.empty());
+    }
     return answers;
   }
 
@@ -243,6 +253,8 @@ class Examiner {
 
   Network<W> network_;
   Solver<W> solver_;
+  /// Until the weights change.
+  std::optional<Verifier<W>> verifier_;
   Numbers lengths_;
   Numbers tolls_;
   Loads loads_;

@@ -10,6 +10,7 @@
 
 #include <gpusssp/gpusssp.hpp>
 
+#include "cpu/backend.hpp"
 #include "support/arcs.hpp"
 #include "support/backends.hpp"
 
@@ -194,6 +195,36 @@ BACKEND_TEST_CASE("every query agrees with Bellman-Ford on integer weights", "[s
 BACKEND_TEST_CASE("every query agrees with Bellman-Ford on real weights", "[solver]") {
   run_trials<float>(backend);
   run_trials<double>(backend);
+}
+
+TEST_CASE("the CPU engine starts from distances or labels", "[queries]") {
+  using W = std::uint32_t;
+  using Distances = std::vector<std::uint64_t>;
+  const auto cpu = detail::cpu::make_engine(make_graph<W>(4, {{0, 1, 2}, {1, 2, 2}}), false);
+  const auto solve = [&](std::span<const detail::Search> searches,
+                         const detail::Request<W>& request) {
+    Distances all;
+    cpu.engine->run(searches, request, [&](const detail::Outcome<W>& outcome) {
+      all.insert(all.end(), outcome.tree.distances.begin(), outcome.tree.distances.end());
+    });
+    return all;
+  };
+  constexpr std::uint64_t none = unreached<W>;
+  const Distances expected{1, 3, 4, none, none, 7, 9, none};
+  detail::Request<W> request;
+  request.distances = true;
+  request.cutoff = 9;
+
+  const std::vector<Vertex> first{0, 1, 2, 3};
+  const std::vector<Vertex> second{1, 1};
+  const Distances starts{1, 5, 4, 10, 7, 8};
+  request.source_distances = starts;
+  CHECK(solve(std::vector<detail::Search>{{first, {}}, {second, {}}}, request) == expected);
+
+  const Distances labels{1, 5, 4, 10, none, 7, none, none};
+  request.source_distances = {};
+  request.labels = labels.data();
+  CHECK(solve(std::vector<detail::Search>(2), request) == expected);
 }
 
 }  // namespace gpusssp::test

@@ -109,8 +109,13 @@ TEMPLATE_TEST_CASE("rounded reals pass only where they are allowed, and only so 
   CHECK(verifier.check_route(sources, 3, {1 + step, {0, 4, 3}, {}}));
 
   SECTION("too far from the true distance") {
-    distances[3] = std::is_same_v<Real, float> ? 1 : static_cast<Real>(1 + 2e-9);
+    distances[3] = std::is_same_v<Real, float> ? 1 + (3 * step) : static_cast<Real>(1 + 2e-9);
     CHECK_FALSE(passes());
+  }
+  SECTION("Dijkstra's own answer") {
+    distances[3] = 1;
+    CHECK(passes());
+    CHECK_FALSE(verifier.check_route(sources, 3, {1, route.path, {}}));
   }
   SECTION("a slack arc in the tree") {
     predecessors[3] = 4;
@@ -129,6 +134,71 @@ TEMPLATE_TEST_CASE("rounded reals pass only where they are allowed, and only so 
     verifier.allow_rounding(false);
     CHECK_FALSE(passes());
   }
+}
+
+TEST_CASE("wrong arcs, sums, totals and nearest sources fail the verifier", "[verify]") {
+  const Graph<W> graph = make_graph<W>(4, {{0, 1, 1}, {0, 1, 2}, {1, 2, 1}, {3, 2, 5}});
+  const std::vector<Vertex> sources{0, 3};
+  const std::vector<Vertex> targets{2};
+  const std::vector<double> numbers{1, 1, 4, 8};
+  Query query{.sources = sources, .pairing = Pairing::nearest};
+  const auto fails_if = [&](const auto& spoil) {
+    Answer<W> answer = Solver(graph, {.backend = Backend::cpu, .keep_arcs = true})
+                           .ask_one(query, {.predecessors = query.arcs});
+    REQUIRE_FALSE(Verifier(graph).check_answer(query, answer));
+    spoil(answer);
+    return Verifier(graph).check_answer(query, answer).has_value();
+  };
+
+  SECTION("in a tree") {
+    query.arcs = query.reached_only = true;
+    query.sums = {numbers};
+    query.vertex_values = numbers;
+    CHECK(fails_if([](Answer<W>& answer) { answer.arcs[1] = 1; }));
+    CHECK(fails_if([](Answer<W>& answer) { answer.sums[2] = 8; }));
+    CHECK(fails_if([](Answer<W>& answer) { answer.total = 13; }));
+  }
+  SECTION("on a path") {
+    query.targets = targets;
+    query.arcs = query.paths = query.nearest_sources = true;
+    query.sums = {numbers};
+    CHECK(fails_if([](Answer<W>& answer) { answer.paths.arcs[1] = 1; }));
+    CHECK(fails_if([](Answer<W>& answer) { answer.sums[0] = 8; }));
+    CHECK(fails_if([](Answer<W>& answer) { answer.nearest_sources[0] = 3; }));
+  }
+  SECTION("among the k nearest") {
+    query.k_nearest = 2;
+    CHECK(fails_if([](Answer<W>& answer) { answer.distances[5] = 4; }));
+    CHECK(fails_if([](Answer<W>& answer) { answer.nearest_sources[5] = 0; }));
+    CHECK(fails_if([](Answer<W>& answer) {
+      answer.distances[5] = unreached<W>;
+      answer.nearest_sources[5] = no_vertex;
+    }));
+  }
+}
+
+TEST_CASE("wrong loads fail the verifier", "[verify]") {
+  // 0 > 2 > 3 is the way; 0 > 1 > 3 is as short but barred, and 0 > 3 is longer.
+  const Graph<W> graph = make_graph<W>(4, {{0, 1, 1}, {0, 2, 1}, {0, 3, 3}, {1, 3, 1}, {2, 3, 1}});
+  const std::vector<Vertex> barred{1};
+  const std::vector<Vertex> origins{0, 3};
+  const std::vector<Vertex> destinations{3, 0};
+  const std::vector<double> demand{5, 1};
+  const Query query{
+      .sources = origins, .targets = destinations, .pairing = Pairing::pairs, .demand = demand};
+  Answer<W> answer;
+  answer.distances = {2, unreached<W>};
+  const auto cause = [&](const Loads& loads) {
+    return Verifier(graph, false, barred)
+        .check_loads(query, answer, loads)
+        .value_or(Difference())
+        .cause;
+  };
+  CHECK(cause({{0, 5, 0, 0, 5}, {1}}).empty());
+  CHECK(cause({{0, 5, 0, 0, 4}, {1}}).starts_with("flow is not conserved"));
+  CHECK(cause({{5, 0, 0, 5, 0}, {1}}).starts_with("no path may pass it"));
+  CHECK(cause({{0, 0, 5, 0, 0}, {1}}).starts_with("the loads cost 15"));
+  CHECK(cause({{0, 5, 0, 0, 5}, {}}).starts_with("the unserved demand"));
 }
 
 TEST_CASE("a wrong route fails the verifier", "[verify]") {

@@ -107,7 +107,8 @@ GraphFile assemble(ListedArcs listed, Format format, const ReadOptions& options)
   AnyGraph graph = with_weight_type(type, [&]<Weight W>(W /*type*/) -> AnyGraph {
     std::vector<std::vector<Arc<W>>> arcs(batches.size());
     std::ranges::transform(batches, arcs.begin(), &ArcBatch::take_arcs<W>);
-    const Graph<W> numbered = build_graph_consuming<W>(listed.vertex_count, std::move(arcs), build);
+    const Graph<W> numbered = build_graph_consuming<W>(listed.vertex_count, std::move(arcs), build)
+                                  .with_zones(listed.first_through_vertex);
     return listed.labels ? numbered.with_labels(std::move(*listed.labels)) : numbered;
   });
   std::vector<std::string> notices(listed.notices.size());

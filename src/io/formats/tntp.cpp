@@ -175,7 +175,7 @@ ListedArcs read_tntp(TextInput& text, const ReadOptions& options) {
   if (listed.first_through_vertex > 0) {
     listed.notices.push_back(
         message("the nodes below ", metadata.first_through_node,
-                " are zones, which a path should not pass through, but here it may"));
+                " are zones, at which a path may start or end, but which it does not pass"));
   }
   return listed;
 }

@@ -12,10 +12,10 @@ namespace gpusssp::detail::io {
 namespace {
 
 template <Weight W>
-class ChkWriter final : public ResultWriter<W> {
+class ChkWriter final : public RowWriter<W> {
  public:
   ChkWriter(const std::filesystem::path& path, const Graph<W>& graph, const ResultLayout& layout)
-      : ResultWriter<W>(graph, layout), file_(path, layout.stop) {
+      : RowWriter<W>(graph, layout), file_(path, layout.stop) {
     const bool holds_trees = layout.content == ResultLayout::Content::trees;
     const auto [lightest, heaviest] = graph.arc_count() == 0 ? std::ranges::minmax_result<W>{}
                                                              : std::ranges::minmax(graph.weights());
@@ -29,14 +29,16 @@ class ChkWriter final : public ResultWriter<W> {
   [[nodiscard]] bool needs_distances() const override { return false; }
 
  private:
-  void write_tree(const Tree<W>& tree) override {
-    file_.write(concat("d ", tree.sources.front() + 1, ' ', tree.summary.checksum, '\n'));
-  }
-
-  void write_pair(VertexPair pair, Distance<W> distance) override {
-    std::string line = concat("d ", pair.source + 1, ' ', pair.target + 1, ' ');
-    append_distance<W>(line, distance);
-    file_.write(line + '\n');
+  void write(const ResultRows<W>& rows) override {
+    if (this->layout().content == ResultLayout::Content::trees) {
+      file_.write(concat("d ", rows.source(0) + 1, ' ', rows.summary.checksum, '\n'));
+      return;
+    }
+    for (std::size_t row = 0; row < rows.count; ++row) {
+      std::string line = concat("d ", rows.source(row) + 1, ' ', rows.vertex(row) + 1, ' ');
+      append_distance<W>(line, rows.distances[row]);
+      file_.write(line + '\n');
+    }
   }
 
   void commit_files() override { file_.commit(); }
@@ -54,6 +56,11 @@ OpenWriter<W> open_chk(const std::filesystem::path& path, const Graph<W>& graph,
   }
   if (layout.predecessors || layout.nearest_sources) {
     throw InputError("a .chk file cannot hold predecessors or nearest sources");
+  }
+  if (layout.arcs || layout.paths || !layout.sum_names.empty() ||
+      (layout.reached_only && layout.content == ResultLayout::Content::pairs) ||
+      layout.content == ResultLayout::Content::totals) {
+    throw InputError("a .chk file holds only checksums, or the distances of all pairs");
   }
   return std::make_unique<ChkWriter<W>>(path, graph, layout);
 }

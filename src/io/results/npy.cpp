@@ -23,19 +23,26 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string shape_of(const ResultLayout& layout, Vertex vertex_count) {
-  if (layout.content == ResultLayout::Content::trees) {
-    return concat('(', layout.count, ", ", vertex_count, ')');
+/// `columns`, unless zero, is one more dimension.
+std::string shape_of(const ResultLayout& layout, Vertex vertex_count, std::size_t columns = 0) {
+  const std::size_t targets = layout.targets_per_source.value_or(0);
+  std::string shape = concat(layout.count);
+  if (layout.k_nearest != 0) {
+    shape = concat(vertex_count, ", ", layout.k_nearest);
+  } else if (layout.content == ResultLayout::Content::trees) {
+    shape = concat(layout.count, ", ", vertex_count);
+  } else if (targets > 0) {
+    shape = concat(layout.count / targets, ", ", targets);
   }
-  if (const std::size_t columns = layout.targets_per_source.value_or(0); columns > 0) {
-    return concat('(', layout.count / columns, ", ", columns, ')');
+  if (columns != 0) {
+    append(shape, ", ", columns);
   }
-  return concat('(', layout.count, ",)");
+  return concat('(', shape, shape.find(',') == std::string::npos ? ",)" : ")");
 }
 
 std::string npy_header(std::string_view type, std::string_view shape) {
   constexpr std::string_view magic{"\x93NUMPY\x01\x00", 8};
-  constexpr std::size_t header_bytes = 128;  // a multiple of 64, with room for any two dimensions
+  constexpr std::size_t header_bytes = 128;  // a multiple of 64, with room for any three dimensions
   std::string header =
       concat(magic, static_cast<char>(header_bytes - magic.size() - 2), '\0', "{'descr': '", type,
              "', 'fortran_order': False, 'shape': ", shape, '}');
@@ -71,8 +78,9 @@ double to_float64(Distance<W> distance) {
 }
 
 /// What can lie beside an array, each in place of its extension.
-constexpr std::array side_suffixes{".predecessors.npy", ".nearest_sources.npy", ".labels.txt",
-                                   ".row_labels.txt", ".column_labels.txt"};
+constexpr std::array side_suffixes{".predecessors.npy", ".nearest_sources.npy", ".arcs.npy",
+                                   ".sums.npy",         ".labels.txt",          ".row_labels.txt",
+                                   ".column_labels.txt"};
 
 /// An array's file and those beside it, which replace all that an earlier run left there.
 class FileSet {
@@ -116,10 +124,10 @@ class FileSet {
 };
 
 template <Weight W>
-class NpyWriter final : public ResultWriter<W> {
+class NpyWriter final : public RowWriter<W> {
  public:
   NpyWriter(const fs::path& path, const Graph<W>& graph, const ResultLayout& layout)
-      : ResultWriter<W>(graph, layout), files_(path, layout.stop) {
+      : RowWriter<W>(graph, layout), graph_(graph), files_(path, layout.stop) {
     const auto start_array = [shape = shape_of(layout, graph.vertex_count())](
                                  OutputFile* file, std::string_view type) {
       file->write(npy_header(type, shape));
@@ -131,6 +139,14 @@ class NpyWriter final : public ResultWriter<W> {
     }
     if (layout.nearest_sources) {
       nearest_sources_ = start_array(files_.add(".nearest_sources.npy"), "<i8");
+    }
+    if (layout.arcs) {
+      arcs_ = start_array(files_.add(".arcs.npy"), "<i8");
+    }
+    if (!layout.sum_names.empty()) {
+      sums_ = files_.add(".sums.npy");
+      sums_->write(
+          npy_header("<f8", shape_of(layout, graph.vertex_count(), layout.sum_names.size())));
     }
     if (!graph.labels()) {
       return;
@@ -148,21 +164,35 @@ class NpyWriter final : public ResultWriter<W> {
   }
 
  private:
-  void write_tree(const Tree<W>& tree) override {
-    write_distances(tree.distances);
-    write_vertices(predecessors_, tree.predecessors);
-    write_vertices(nearest_sources_, tree.nearest_sources);
-    write_label(row_labels_, tree.sources.front());
+  void write(const ResultRows<W>& rows) override {
+    if (this->layout().content == ResultLayout::Content::totals) {
+      distances_->write_array(std::span(&rows.total, 1));
+    } else {
+      write_distances(rows.distances);
+    }
+    write_vertices(predecessors_, rows.predecessors);
+    write_vertices(nearest_sources_, rows.nearest_sources);
+    if (arcs_ != nullptr) {
+      write_converted(*arcs_, rows.arcs, [&](ArcIndex arc) {
+        return static_cast<std::int64_t>(position_of(arc, graph_.arc_positions()));  // no_arc is -1
+      });
+    }
+    if (sums_ != nullptr) {
+      sums_->write_array(rows.sums);
+    }
+    write_axis_labels(rows);
   }
 
-  void write_pair(VertexPair pair, Distance<W> distance) override {
-    write_distances({&distance, 1});
-    write_vertices(nearest_sources_, {&pair.source, 1});
-    if (const std::size_t columns = this->layout().targets_per_source.value_or(0); columns > 0) {
-      write_label(pairs_written_ % columns == 0 ? row_labels_ : nullptr, pair.source);
-      write_label(pairs_written_ < columns ? column_labels_ : nullptr, pair.target);
+  void write_axis_labels(const ResultRows<W>& rows) {
+    const std::size_t columns = this->layout().targets_per_source.value_or(0);
+    if (columns == 0 && rows.count > 0) {
+      write_label(row_labels_, rows.source(0));
     }
-    ++pairs_written_;
+    for (std::size_t row = 0; column_labels_ != nullptr && row < rows.count;
+         ++row, ++pairs_written_) {
+      write_label(pairs_written_ % columns == 0 ? row_labels_ : nullptr, rows.source(row));
+      write_label(pairs_written_ < columns ? column_labels_ : nullptr, rows.vertex(row));
+    }
   }
 
   void write_label(OutputFile* file, Vertex vertex) {
@@ -189,10 +219,13 @@ class NpyWriter final : public ResultWriter<W> {
 
   void commit_files() override { files_.commit(); }
 
+  Graph<W> graph_;
   FileSet files_;
   OutputFile* distances_ = nullptr;
   OutputFile* predecessors_ = nullptr;
   OutputFile* nearest_sources_ = nullptr;
+  OutputFile* arcs_ = nullptr;
+  OutputFile* sums_ = nullptr;
   OutputFile* row_labels_ = nullptr;
   OutputFile* column_labels_ = nullptr;
   std::size_t pairs_written_ = 0;
@@ -204,6 +237,14 @@ template <Weight W>
 OpenWriter<W> open_npy(const fs::path& path, const Graph<W>& graph, const ResultLayout& layout) {
   if (layout.npy_uint64 && !std::is_integral_v<W>) {
     throw InputError("uint64 cannot hold the distances of a graph with real weights");
+  }
+  const bool holds_totals = layout.content == ResultLayout::Content::totals;
+  if (layout.npy_uint64 && holds_totals) {
+    throw InputError("uint64 cannot hold totals");
+  }
+  if (layout.paths || (layout.reached_only && !holds_totals) ||
+      (layout.arcs && layout.content == ResultLayout::Content::pairs)) {
+    throw InputError("a .npy file cannot hold paths or leave out what is unreached; write .csv");
   }
   return std::make_unique<NpyWriter<W>>(path, graph, layout);
 }

@@ -1,5 +1,7 @@
 #include <gpusssp/results.hpp>
 
+#include <algorithm>
+
 #include <gpusssp/error.hpp>
 
 #include "io/bytes/output_file.hpp"
@@ -10,6 +12,30 @@
 namespace gpusssp {
 
 using detail::concat;
+
+namespace {
+
+bool needs_answers(const ResultLayout& layout) {
+  return layout.arcs || layout.paths || !layout.sum_names.empty() || layout.k_nearest != 0;
+}
+
+/// Whether the answer has all that the layout writes of its `cells`.
+template <Weight W>
+bool fills(const ResultLayout& layout, const Answer<W>& answer, std::size_t cells) {
+  const auto has = [&](bool is_needed, const auto& array) {
+    return !is_needed || array.size() == cells;
+  };
+  const Paths& paths = answer.paths;
+  const bool has_arcs =
+      layout.content == ResultLayout::Content::trees
+          ? has(layout.arcs, answer.arcs) && has(layout.predecessors, answer.predecessors)
+          : (!(layout.paths || layout.arcs) || paths.offsets.size() == cells + 1) &&
+                (!layout.arcs || paths.arcs.size() == paths.vertices.size());
+  return has_arcs && has(layout.nearest_sources, answer.nearest_sources) &&
+         (layout.sum_names.empty() || answer.sums.size() == cells * layout.sum_names.size());
+}
+
+}  // namespace
 
 ResultFormat result_format(const std::filesystem::path& path) {
   const std::string extension = detail::lower_case(path.extension().string());
@@ -22,8 +48,11 @@ ResultFormat result_format(const std::filesystem::path& path) {
   if (extension == ".chk") {
     return ResultFormat::chk;
   }
+  if (extension == ".geojson") {
+    return ResultFormat::geojson;
+  }
   throw InputError(concat("cannot tell a format from the name ", path.string(),
-                          "; use .csv, .npy or .chk, or - for CSV on standard output"));
+                          "; use .csv, .npy, .chk or .geojson, or - for CSV on standard output"));
 }
 
 template <Weight W>
@@ -35,6 +64,8 @@ std::unique_ptr<ResultWriter<W>> ResultWriter<W>::open(const std::filesystem::pa
       return detail::io::open_npy(path, graph, layout);
     case ResultFormat::chk:
       return detail::io::open_chk(path, graph, layout);
+    case ResultFormat::geojson:
+      return detail::io::open_geojson(path, graph, layout);
     default:
       return detail::io::open_csv(path, graph, layout);
   }
@@ -46,7 +77,8 @@ void ResultWriter<W>::add(const Tree<W>& tree) {
     return is_needed && array.size() != ids_.vertex_count();
   };
   if (layout_.content != ResultLayout::Content::trees || tree.sources.empty() ||
-      lacks(needs_distances(), tree.distances) || lacks(layout_.predecessors, tree.predecessors) ||
+      needs_answers(layout_) || lacks(needs_distances(), tree.distances) ||
+      lacks(layout_.predecessors, tree.predecessors) ||
       lacks(layout_.nearest_sources, tree.nearest_sources)) {
     throw InputError("the tree does not match the layout of the results");
   }
@@ -56,11 +88,37 @@ void ResultWriter<W>::add(const Tree<W>& tree) {
 
 template <Weight W>
 void ResultWriter<W>::add(VertexPair pair, Distance<W> distance) {
-  if (layout_.content != ResultLayout::Content::pairs) {
+  if (layout_.content != ResultLayout::Content::pairs || needs_answers(layout_)) {
     throw InputError("a pair does not match the layout of the results");
   }
   write_pair(pair, distance);
   ++added_;
+}
+
+template <Weight W>
+void ResultWriter<W>::add(const Query& query, const Answer<W>& answer) {
+  const bool has_targets = query.pairing == Pairing::pairs || !query.targets.empty();
+  const std::size_t vertex_cells =
+      query.reached_only ? answer.vertices.size()
+                         : ids_.vertex_count() * std::max<std::size_t>(query.k_nearest, 1);
+  const std::size_t cells = has_targets ? query.targets.size() : vertex_cells;
+  const bool has_cells =
+      (answer.distances.size() == cells || !(has_targets || needs_distances())) &&
+      fills(layout_, answer, cells) && layout_.k_nearest == query.k_nearest &&
+      (layout_.reached_only || !query.reached_only || !needs_distances());
+  if (has_targets != (layout_.content == ResultLayout::Content::pairs) ||
+      (query.pairing != Pairing::pairs && answer.sources.empty()) ||
+      (layout_.content == ResultLayout::Content::totals ? query.vertex_values.empty()
+                                                        : !has_cells)) {
+    throw InputError("the answer does not match the layout of the results");
+  }
+  write_answer(query, answer);
+  added_ += has_targets ? cells : 1;
+}
+
+template <Weight W>
+void ResultWriter<W>::write_answer(const Query& /*query*/, const Answer<W>& /*answer*/) {
+  throw InputError("this writer takes only trees and pairs");
 }
 
 template <Weight W>

@@ -1,14 +1,18 @@
 #include "gpu/tree/tree_engine.hpp"
 
 #include <algorithm>
+#include <exception>
 #include <memory>
 #include <utility>
 
-#include <gpusssp/error.hpp>
-
+#include "gpu/device_engine.hpp"
 #include "gpu/runtime/device.hpp"
 #include "gpu/runtime/device_memory.hpp"
+#include "gpu/tree/catchment_reader.cuh"
+#include "gpu/tree/forest_reader.cuh"
+#include "gpu/tree/kept_arcs.cuh"
 #include "support/instantiate.hpp"
+#include "support/stopwatch.hpp"
 
 namespace gpusssp::detail::gpu {
 namespace {
@@ -16,7 +20,7 @@ namespace {
 /// Whether the search engine can answer by itself, and so end searches early.
 template <Weight W>
 bool is_plain(std::span<const Search> searches, const Request<W>& request, const Query& query) {
-  if (needs_arcs(query) || query.reached_only || !query.vertex_values.empty() ||
+  if (query.needs_arcs() || query.reached_only || !query.vertex_values.empty() ||
       query.k_nearest != 0) {
     return false;
   }
@@ -53,22 +57,54 @@ void answer_plainly(Engine<W>& engine, std::span<const Search> searches, const R
 template <Weight W>
 class GpuTreeEngine final : public TreeEngine<W> {
  public:
-  GpuTreeEngine(std::unique_ptr<Engine<W>> engine, const EngineOptions& options)
-      : options_(options), engine_(std::move(engine)) {}
+  GpuTreeEngine(std::unique_ptr<Engine<W>> engine, const CsrArrays<W>& graph,
+                const EngineOptions& options, bool keep_arcs)
+      : options_(options),
+        owned_engine_(std::move(engine)),
+        engine_(dynamic_cast<DeviceEngine<W>&>(*owned_engine_)) {
+    if (keep_arcs) {
+      const CurrentDevice current(options.device);
+      arcs_ = std::make_unique<KeptArcs<W>>(graph, engine_.resources().context());
+    }
+  }
+  GpuTreeEngine(const GpuTreeEngine&) = delete;
+  GpuTreeEngine(GpuTreeEngine&&) = delete;
+  GpuTreeEngine& operator=(const GpuTreeEngine&) = delete;
+  GpuTreeEngine& operator=(GpuTreeEngine&&) = delete;
+
+  ~GpuTreeEngine() override {
+    // Freeing on a thread without a device would start CUDA on the first one.
+    try {
+      const CurrentDevice current(options_.device);
+      arcs_.reset();
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): CUDA has shut down
+    }
+  }
 
   Loads answer(std::span<const Search> searches, const Request<W>& request, const Query& query,
                const AnswerSink<W>& sink) override {
-    if (!is_plain(searches, request, query)) {
-      throw InputError(
-          "arcs, sums, loads, catchments, totals, the k nearest sources, and paths or "
-          "nearest sources for several targets need the CPU backend");
+    if (is_plain(searches, request, query)) {
+      answer_plainly<W>(engine_, searches, request, query, sink);
+      return {};
     }
-    answer_plainly(*engine_, searches, request, query, sink);
-    return {};
+    const CurrentDevice current(options_.device);
+    const AnswerSink<W> hand_over = [&](Answer<W>&& answer) {
+      current.step_aside([&] { sink(std::move(answer)); });
+    };
+    ForestReader<W> forest(engine_, arcs_.get(), options_.reverse, request, query);
+    if (query.k_nearest != 0) {
+      hand_over(forest.read_k_nearest(searches));
+    } else if (CatchmentReader<W>::serves(request, query)) {
+      CatchmentReader<W>(engine_, forest, request, query).read(searches, hand_over);
+    } else {
+      forest.read(searches, hand_over);
+    }
+    return std::move(forest).loads();
   }
 
-  void set_weights(const NewWeights<W>& /*update*/) override {
-    throw InputError("new weights need the CPU backend");
+  void set_weights(const NewWeights<W>& update) override {
+    const CurrentDevice current(options_.device);
+    arcs_->set_weights(update, engine_);
   }
 
   void deliver(std::span<const std::byte> bytes, void* destination) const override {
@@ -76,23 +112,28 @@ class GpuTreeEngine final : public TreeEngine<W> {
   }
 
   [[nodiscard]] std::size_t peak_device_bytes() const override {
-    return engine_->peak_device_bytes();
+    return engine_.peak_device_bytes();
   }
-  [[nodiscard]] HierarchyInfo hierarchy() const override { return engine_->hierarchy(); }
+  [[nodiscard]] HierarchyInfo hierarchy() const override { return engine_.hierarchy(); }
 
  private:
   EngineOptions options_;
-  std::unique_ptr<Engine<W>> engine_;
+  std::unique_ptr<Engine<W>> owned_engine_;
+  DeviceEngine<W>& engine_;
+  std::unique_ptr<KeptArcs<W>> arcs_;
 };
 
 }  // namespace
 
 template <Weight W>
 PreparedTreeEngine<W> make_tree_engine(const CsrArrays<W>& graph, const EngineOptions& options,
-                                       bool /*keep_arcs*/) {
+                                       bool keep_arcs) {
   PreparedEngine<W> prepared = make_engine(graph, options);
-  return {std::make_unique<GpuTreeEngine<W>>(std::move(prepared.engine), options),
-          std::move(prepared.device_name), prepared.upload_ms, prepared.prepare_ms};
+  const Stopwatch stopwatch;
+  auto engine =
+      std::make_unique<GpuTreeEngine<W>>(std::move(prepared.engine), graph, options, keep_arcs);
+  return {std::move(engine), std::move(prepared.device_name), prepared.upload_ms,
+          prepared.prepare_ms + stopwatch.elapsed_ms()};
 }
 
 void copy_bytes(void* to, const void* from, std::size_t bytes, const EngineOptions& options) {

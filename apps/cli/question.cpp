@@ -1,0 +1,186 @@
+#include "question.hpp"
+
+#include <charconv>
+#include <initializer_list>
+#include <ranges>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <variant>
+
+#include <gpusssp/error.hpp>
+
+#include "wording.hpp"
+
+namespace gpusssp::cli {
+namespace {
+
+Vertex vertex_argument(const std::string& option, std::string_view id, const VertexIds& ids) {
+  try {
+    return ids.index_of(id);
+  } catch (const InputError& error) {
+    throw InputError(option + ": " + error.what());
+  }
+}
+
+std::vector<Vertex> listed_sources(const std::vector<std::string>& lists, const VertexIds& ids) {
+  std::vector<Vertex> sources;
+  for (const std::string& list : lists) {
+    // A label may itself hold a comma.
+    if (list.empty() || ids.find(list)) {
+      sources.push_back(vertex_argument("--source", list, ids));
+      continue;
+    }
+    for (const auto id : std::views::split(list, ',')) {
+      sources.push_back(vertex_argument("--source", {id.begin(), id.end()}, ids));
+    }
+  }
+  return sources;
+}
+
+/// From the order of the input to that of the graph's arcs.
+std::vector<double> by_arc(const ArcColumn& column, const AnyGraph& graph) {
+  std::vector<double> values;
+  for (const ArcIndex position :
+       std::visit([](const auto& typed) { return typed.arc_positions(); }, graph)) {
+    values.push_back(column.values[position]);
+  }
+  return values;
+}
+
+}  // namespace
+
+/// Reads query files, and keeps what there is to say about them.
+class Question::Files {
+ public:
+  Files(const VertexIds& ids, bool comments, std::vector<std::string>& notices)
+      : ids_(ids), comments_(comments), notices_(notices) {}
+
+  auto read(const auto& reader, const std::string& path,
+            std::initializer_list<std::optional<std::string>> columns = {}) {
+    QueryFileOptions options{.comments = comments_, .wording = as_flag};
+    for (const std::optional<std::string>& column : columns) {
+      if (column) {
+        options.columns.push_back(*column);
+      }
+    }
+    auto file = reader(path, ids_, options);
+    for (const std::string& text : file.notices) {
+      notices_.push_back((path + ": ").append(text));
+    }
+    // A plain list does not say where it counts from.
+    if (!file.is_dimacs && ids_.labels() == nullptr && !std::exchange(has_named_base_, true)) {
+      notices_.emplace_back(ids_.base() == 0
+                                ? "ids in a plain list count from 0; --one-based counts from 1"
+                                : "ids in a plain list count from 1, as --one-based asks");
+    }
+    return std::move(file.entries);
+  }
+
+ private:
+  const VertexIds& ids_;
+  bool comments_;
+  std::vector<std::string>& notices_;
+  bool has_named_base_ = false;
+};
+
+Question::Question(const SolveArguments& arguments, const GraphFile& graph, const VertexIds& ids) {
+  Files files(ids, arguments.graph.options.comments, notices);
+  read_ends(arguments, files, ids);
+  if (arguments.no_through_file) {
+    no_through = files.read(read_vertices, *arguments.no_through_file);
+  }
+  if (arguments.total_file) {
+    vertex_values_ = files.read(read_vertex_values, *arguments.total_file);
+  }
+  if (arguments.coordinates_file) {
+    places = files.read(read_coordinates, *arguments.coordinates_file);
+  }
+  for (const ArcColumn& column : graph.kept_columns) {
+    sum_names.push_back(column.name);
+    columns_.push_back(by_arc(column, graph.graph));
+  }
+  describe(arguments);
+}
+
+void Question::read_ends(const SolveArguments& arguments, Files& files, const VertexIds& ids) {
+  const std::initializer_list both_columns{arguments.source_column, arguments.target_column};
+  if (arguments.demand_file) {
+    kind = Kind::loads;
+    for (const Trip& trip : files.read(read_demand, *arguments.demand_file, both_columns)) {
+      sources_.push_back(trip.origin);
+      targets_.push_back(trip.destination);
+      demand_.push_back(trip.amount);
+    }
+  } else if (arguments.pairs_file) {
+    kind = Kind::pairs;
+    for (const VertexPair pair : files.read(read_pairs, *arguments.pairs_file, both_columns)) {
+      sources_.push_back(pair.source);
+      targets_.push_back(pair.target);
+    }
+  } else if (arguments.sources_file) {
+    sources_ = files.read(read_vertices, *arguments.sources_file, {arguments.source_column});
+  } else {
+    sources_ =
+        arguments.sources.empty() ? std::vector<Vertex>{0} : listed_sources(arguments.sources, ids);
+  }
+
+  if (arguments.target) {
+    kind = Kind::routes;
+    targets_.push_back(vertex_argument("--target", *arguments.target, ids));
+  } else if (arguments.targets_file) {
+    kind = Kind::matrix;
+    targets_ = files.read(read_vertices, *arguments.targets_file, {arguments.target_column});
+  }
+}
+
+void Question::describe(const SolveArguments& arguments) {
+  query = {.sources = sources_,
+           .targets = targets_,
+           .sums = {columns_.begin(), columns_.end()},
+           .vertex_values = vertex_values_,
+           .demand = demand_,
+           .k_nearest = arguments.k_nearest};
+  if (kind == Kind::pairs || kind == Kind::loads) {
+    query.pairing = Pairing::pairs;
+  } else if (arguments.nearest) {
+    query.pairing = Pairing::nearest;
+  }
+  // --verify needs to see the arcs behind sums, and the vertices behind a total.
+  query.arcs = arguments.arcs || (arguments.verify && !columns_.empty());
+  const bool is_mapped = !places.empty() && kind != Kind::loads;
+  if (kind == Kind::trees) {
+    const bool has_total = !vertex_values_.empty();
+    const bool lists_vertices = arguments.verify || (arguments.writes_distances() && !has_total);
+    query.nearest_sources = arguments.nearest && lists_vertices;
+    query.reached_only = lists_vertices && arguments.k_nearest == 0 &&
+                         (arguments.reached_only || is_mapped || has_total);
+  } else {
+    query.nearest_sources = arguments.nearest && kind == Kind::matrix;
+    query.paths = kind == Kind::routes || arguments.paths || query.arcs || is_mapped;
+  }
+}
+
+template <Weight W>
+std::optional<Distance<W>> parse_cutoff(const std::optional<std::string>& text) {
+  if (!text) {
+    return std::nullopt;
+  }
+  // A long double holds every 64-bit integer.
+  std::conditional_t<std::is_integral_v<W>, long double, W> value = 0;
+  const char* const end = text->data() + text->size();
+  const auto [stop, error] = std::from_chars(text->data(), end, value);
+  if (error != std::errc() || stop != end || !(value >= 0)) {
+    throw InputError("--cutoff needs a distance of zero or more, not '" + *text + "'");
+  }
+  return value < unreached<W> ? static_cast<Distance<W>>(value) : unreached<W>;
+}
+
+template std::optional<std::uint64_t> parse_cutoff<std::uint32_t>(
+    const std::optional<std::string>&);
+template std::optional<std::uint64_t> parse_cutoff<std::uint64_t>(
+    const std::optional<std::string>&);
+template std::optional<float> parse_cutoff<float>(const std::optional<std::string>&);
+template std::optional<double> parse_cutoff<double>(const std::optional<std::string>&);
+
+}  // namespace gpusssp::cli

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <type_traits>
+
+#include <gpusssp/solver.hpp>
+
+#include "ranks.hpp"
+
+namespace gpusssp::cli {
+
+/// An answer, and how it came about.
+template <Weight W>
+struct Result {
+  Answer<W> answer;
+  Loads loads{};
+  Backend backend = Backend::cpu;
+  HierarchyInfo hierarchy{};
+  /// What --verify found wrong; empty if nothing.
+  std::string fault{};
+};
+
+/// Calls `move_bytes(span)` on each part of a result, and on each array's size before the array.
+/// That one walk both sends a result and receives it.
+template <Weight W, class MoveBytes>
+void transfer(Result<W>& result, const MoveBytes& move_bytes) {
+  const auto move_field = [&]<class Field>(Field& field) {
+    if constexpr (std::is_trivially_copyable_v<Field>) {
+      move_bytes(std::as_writable_bytes(std::span(&field, 1)));
+    } else {
+      std::size_t size = field.size();
+      move_bytes(std::as_writable_bytes(std::span(&size, 1)));
+      field.resize(size);
+      move_bytes(std::as_writable_bytes(std::span(field)));
+    }
+  };
+  const auto move_fields = [&](auto&... fields) { (move_field(fields), ...); };
+  // These stop compiling if either struct gains a member.
+  auto& [answer, loads, backend, hierarchy, fault] = result;
+  auto& [sources, vertices, distances, predecessors, nearest_sources, arcs, sums, paths, total,
+         summary, statistics, statistics_by_search] = answer;
+  move_fields(sources, vertices, distances, predecessors, nearest_sources, arcs, sums);
+  move_fields(paths.offsets, paths.vertices, paths.arcs, total, summary, statistics,
+              statistics_by_search);
+  move_fields(loads.arcs, loads.unserved, backend, hierarchy, fault);
+}
+
+template <Weight W>
+void send_to_root(const Ranks& ranks, Result<W>& result) {
+  transfer(result, [&](std::span<std::byte> bytes) { ranks.send_to_root(bytes); });
+}
+
+template <Weight W>
+[[nodiscard]] Result<W> receive_result(const Ranks& ranks, std::size_t sender) {
+  Result<W> result;
+  transfer(result, [&](std::span<std::byte> bytes) { ranks.receive(sender, bytes); });
+  return result;
+}
+
+}  // namespace gpusssp::cli

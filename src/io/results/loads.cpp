@@ -1,0 +1,88 @@
+// A load for each arc, in the order of the input.
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include <gpusssp/results.hpp>
+
+#include "io/results/feature_file.hpp"
+#include "io/results/fields.hpp"
+#include "support/instantiate.hpp"
+
+namespace gpusssp {
+namespace detail::io {
+namespace {
+
+struct LoadedArc {
+  ArcIndex position;
+  std::array<Vertex, 2> ends;
+  double load;
+};
+
+void write_csv(const std::filesystem::path& path, std::span<const LoadedArc> arcs,
+               const VertexIds& ids, const ResultLayout& layout) {
+  OutputFile file(path, layout.stop);
+  file.write("arc,from,to,load\n");
+  file.write_rows(arcs.size(), [&](std::string& text, std::size_t begin, std::size_t end) {
+    for (const LoadedArc& arc : arcs.subspan(begin, end - begin)) {
+      append(text, arc.position, ',');
+      for (const Vertex vertex : arc.ends) {
+        append_id<CsvSyntax>(text, ids, vertex);
+        text += ',';
+      }
+      append(text, arc.load, '\n');
+    }
+  });
+  file.commit();
+}
+
+void write_geojson(const std::filesystem::path& path, std::span<const LoadedArc> arcs,
+                   const VertexIds& ids, const ResultLayout& layout) {
+  FeatureFile file(path, ids, layout);
+  for (const LoadedArc& arc : arcs) {
+    std::string properties = concat(R"("arc":)", arc.position, R"(,"from":)");
+    append_id<JsonSyntax>(properties, ids, arc.ends[0]);
+    properties += R"(,"to":)";
+    append_id<JsonSyntax>(properties, ids, arc.ends[1]);
+    properties += R"(,"load":)";
+    append_number<JsonSyntax>(properties, arc.load);
+    file.add_line(arc.ends, properties);
+  }
+  file.commit();
+}
+
+}  // namespace
+}  // namespace detail::io
+
+template <Weight W>
+void write_loads(const std::filesystem::path& path, const Graph<W>& graph,
+                 std::span<const double> loads, const ResultLayout& layout) {
+  namespace io = detail::io;
+  const ResultFormat format = result_format(path);
+  if (format != ResultFormat::csv && format != ResultFormat::geojson) {
+    throw InputError("loads are written as .csv or .geojson");
+  }
+  if (loads.size() != graph.arc_count()) {
+    throw InputError(
+        detail::concat("there are ", loads.size(), " loads for ", graph.arc_count(), " arcs"));
+  }
+  std::vector<io::LoadedArc> arcs;
+  arcs.reserve(loads.size());
+  for (Vertex tail = 0; tail < graph.vertex_count(); ++tail) {
+    for (ArcIndex arc = graph.offsets()[tail]; arc < graph.offsets()[tail + 1]; ++arc) {
+      arcs.push_back(
+          {io::position_of(arc, graph.arc_positions()), {tail, graph.heads()[arc]}, loads[arc]});
+    }
+  }
+  std::ranges::stable_sort(arcs, {}, &io::LoadedArc::position);
+  (format == ResultFormat::csv ? io::write_csv : io::write_geojson)(
+      path, arcs, VertexIds(graph, layout.base), layout);
+}
+
+#define GPUSSSP_INSTANTIATE(W)                                             \
+  template void write_loads(const std::filesystem::path&, const Graph<W>&, \
+                            std::span<const double>, const ResultLayout&);
+GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
+
+}  // namespace gpusssp
