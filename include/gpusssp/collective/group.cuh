@@ -58,12 +58,17 @@ namespace detail {
 inline constexpr int warp_threads = 32;
 inline constexpr unsigned all_lanes = 0xffffffffU;
 
+/// Read anew each time. Otherwise the compiler hoists every address that follows from it out of a
+/// persistent kernel's main loop, and then spills what the loop needs.
 [[nodiscard]] __device__ inline int thread_rank() {
-  return static_cast<int>(threadIdx.x);
+  int rank = 0;  // NOLINT(misc-const-correctness): the instruction writes it
+  asm volatile("mov.u32 %0, %%tid.x;" : "=r"(rank));
+  __builtin_assume(rank >= 0 && rank < 1024);
+  return rank;
 }
 
 [[nodiscard]] __device__ inline int warp_rank() {
-  return static_cast<int>(threadIdx.x / warp_threads);
+  return static_cast<int>(static_cast<unsigned>(thread_rank()) / warp_threads);
 }
 
 [[nodiscard]] __device__ inline unsigned lane_rank() {

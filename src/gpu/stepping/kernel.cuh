@@ -26,14 +26,9 @@ namespace gpusssp::detail::gpu {
 template <class Metric>
 __device__ __forceinline__ void take_steps(const Context<Metric>& context) {
   const Progress<Metric>& progress = context.progress();
-  for (bool got_somewhere = false; progress.step != Step::finish && !context.tallies().stopped();) {
+  while (progress.step != Step::finish && !progress.pauses && !context.tallies().stopped()) {
     if (progress.step == Step::relax_window) {
       relax_window(context);
-      // A launch's first window may only post long rows, which a pause would forget.
-      if (got_somewhere && context.tallies().paused()) {
-        return;
-      }
-      got_somewhere = true;
     } else {
       const bool sweeps = progress.step == Step::advance_horizon;
       rebuild_heap(context, sweeps ? advance_horizon(context) : progress.first);
@@ -57,7 +52,7 @@ __device__ __forceinline__ bool answer_query(const Context<Metric>& context, std
   const bool stopped = context.tallies().stopped();
   if (context.team.is_leader()) {
     if (!finished) {
-      pause_search(context);
+      context.control().paused = progress;
     }
     report.status = stopped ? Status::interrupted : report.status;
     report.statistics = progress.statistics;

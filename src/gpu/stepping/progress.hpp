@@ -35,6 +35,10 @@ struct Progress {
   Key first;
   Key last;
 
+  /// This launch has relaxed a window, and it ends before the next step.
+  bool has_relaxed;
+  bool pauses;
+
   WindowPolicy window;
   HorizonPolicy sweeps;
   float visits;
@@ -53,6 +57,20 @@ struct Progress {
       limit = smaller(limit, key);
       open_ended = false;
     }
+  }
+
+  /// After a window. A launch's first may only post long rows, which a pause would forget, so it
+  /// would get nowhere if it ended there.
+  GPUSSSP_HOST_DEVICE void consider_pause(bool asked) {
+    pauses = asked && has_relaxed;
+    has_relaxed = true;
+  }
+
+  /// The heap is not kept over a pause, since the labels can rebuild it.
+  GPUSSSP_HOST_DEVICE void resume() {
+    has_relaxed = false;
+    pauses = false;
+    step = step == Step::relax_window ? Step::rebuild_heap : step;
   }
 
   /// Chooses the next step, given the smallest key that waits anywhere.

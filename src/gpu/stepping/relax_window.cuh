@@ -119,6 +119,7 @@ __device__ __forceinline__ void relax_window(const Context<Metric>& context) {
   }
   end_round(context, round, [&](const Tally<Key>& tally, Key waiting) {
     learn_from_round(context, tally, last_key, waiting);
+    context.progress().consider_pause(context.tallies().paused());
     if (polls) {
       context.progress().lower_limit(tally.farthest_target);
     }

@@ -118,7 +118,12 @@ __device__ void start_search(const Context<Metric>& context, std::uint32_t index
         query.source_count > 0 &&
         (launch.cutoff != unreached<typename Metric::Weight> || query.target_count > 0);
     context.tallies().initialize();
-    progress = start == Query::Start::resume ? context.control().paused : first_progress(context);
+    if (start == Query::Start::resume) {
+      progress = context.control().paused;
+      progress.resume();
+      return;
+    }
+    progress = first_progress(context);
     if (start == Query::Start::widen) {
       go_on_from_narrow(context, launch.reports[index].statistics);
     }
@@ -136,15 +141,6 @@ __device__ void start_search(const Context<Metric>& context, std::uint32_t index
       context.control().tracked = context.shared.bounded;
     }
     fill_heap(context);
-  }
-}
-
-/// By the team's leader. The heap is not kept, since the labels can rebuild it.
-template <class Metric>
-__device__ void pause_search(const Context<Metric>& context) {
-  Progress<Metric>& paused = context.control().paused = context.progress();
-  if (paused.step == Step::relax_window) {
-    paused.step = Step::rebuild_heap;
   }
 }
 

@@ -20,7 +20,12 @@ namespace gpusssp::collective::detail {
 
 template <class Key, class Value, int BlockThreads>
 union SinkStorage {
-  CopyIfStorage<thrust::tuple<Key, Value>, BlockThreads> copy_if;
+  using Entry = thrust::tuple<Key, Value>;
+  /// More would spill, in a kernel that has other things to keep.
+  static constexpr int copied_items =
+      smaller(3, items_in_tile(BlockThreads, sizeof(Entry), sizeof(Entry)));
+
+  CopyIfStorage<Entry, BlockThreads, copied_items> copy_if;
   DistributeStorage<Key, Value, HeapBuckets<Key>::count, BlockThreads> distribute;
   MergeStorage<Key, BlockThreads> merge;
 };
