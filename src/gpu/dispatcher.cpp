@@ -21,6 +21,8 @@ struct Dispatcher<W>::Run {
   bool may_be_small;
   /// A plain search was given up for taking too long.
   bool proved_slow = false;
+  /// How much sooner the best hierarchy would have done those so far.
+  double lost_ms = 0;
 };
 
 template <Weight W>
@@ -63,6 +65,7 @@ void Dispatcher<W>::run(std::span<const Search> searches, Request<W> request,
     request.pass(searches.first(batch.count), graph().vertex_count);
     searches = searches.subspan(batch.count);
   }
+  policy_.observe_call(run.lost_ms);
 }
 
 /// The batch is empty if the way that it took was given up.
@@ -74,7 +77,7 @@ Batch<W> Dispatcher<W>::solve_next(Run& run, std::span<const Search> searches,
   }
   const std::size_t count = searches.size();
   const double ideal_ms = policy_.query_ms(count, run.has_targets);
-  double expected_ms = run.plain.is_informed() ? run.plain.expected_ms(count) : 0;
+  double expected_ms = run.plain.is_informed() ? run.plain.least_ms(count) : 0;
   if (hierarchy_ && prefers_hierarchy(run, count)) {
     expected_ms = policy_.query_ms(count, run.has_targets, hierarchy_->shape());
   }
@@ -93,7 +96,7 @@ Batch<W> Dispatcher<W>::solve_next(Run& run, std::span<const Search> searches,
     batch = solve_plainly(run, searches, request);
   }
   if (batch.count > 0) {
-    policy_.observe(batch.solve_ms, policy_.query_ms(batch.count, run.has_targets));
+    run.lost_ms += batch.solve_ms - policy_.query_ms(batch.count, run.has_targets);
   }
   return batch;
 }
@@ -104,7 +107,7 @@ bool Dispatcher<W>::prefers_hierarchy(const Run& run, std::size_t searches) cons
     return true;
   }
   return hierarchy_ && run.plain.is_informed() &&
-         policy_.query_ms(searches, false, hierarchy_->shape()) < run.plain.expected_ms(searches);
+         policy_.query_ms(searches, false, hierarchy_->shape()) < run.plain.least_ms(searches);
 }
 
 /// Gives up a search that a hierarchy, there already or still to be built, would overtake.

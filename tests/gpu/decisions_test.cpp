@@ -192,6 +192,9 @@ TEST_CASE("Only many searches that leave the GPU idle are batched", "[decisions]
   road.observe(1.1, 260'000);
   CHECK(road.prefers_blocks(500, 132, true));
   CHECK_FALSE(road.prefers_blocks(2, 2, false));
+  CHECK(road.least_ms(2, 2, false) == 2 * 1.1);
+  road.observe_blocks(8, 264, 132);
+  CHECK(road.least_ms(500, 132, false) == 16);
 
   BatchPolicy social(2'000'000, 60'000'000, false);
   social.observe(0.02, 1);  // an isolated source says nothing of the next

@@ -175,6 +175,8 @@ TEST_CASE("Contraction ends where the core is small, stalls or grows", "[decisio
   CHECK_FALSE(goes_on_with({1000, 30'000}));
   CHECK_FALSE(goes_on_with({999'000, 4'000'000}));
   CHECK_FALSE(goes_on_with({700'000, 9'000'000}));
+  CHECK_FALSE(goes_on_with({200'000, 7'000'000}));
+  CHECK(goes_on_with({100'000, 3'500'000}));
 
   const ContractionPolicy policy(graph, {});
   CHECK(policy.tabulates({5000, 900'000}));
@@ -192,13 +194,13 @@ TEST_CASE("A build is tried when work justifies it, for less time than it may sa
   CHECK(policy.budget_ms(1000) > 500);
   CHECK(policy.budget_ms(1000) < 1000);
 
-  policy.observe(10, 1);
+  policy.observe_call(9);
   CHECK_FALSE(policy.budget_ms(0));
-  policy.observe(500, 50);
+  policy.observe_call(450);
   CHECK(policy.budget_ms(0));
 
-  policy.observe_build(100, true);
-  CHECK_FALSE(policy.budget_ms(150));
+  policy.observe_build(200, true);
+  CHECK_FALSE(policy.budget_ms(500));
   CHECK(policy.budget_ms(1000));
   policy.observe_build(1000, false);
   CHECK_FALSE(policy.budget_ms(1e9));

@@ -49,6 +49,8 @@ class ContractionPolicy {
     // On rasters and cubes, removing vertices adds more arcs than it saves.
     const bool grows = levels_ > 0 && core.cost() > 1.15 * lowest_cost_;
     const double degree = core.mean_degree();
+    // Rounds get dear as rows get long, and by then they must have achieved something.
+    const bool in_vain = degree >= 32 && core.cost() > 0.75 * graph_.cost();
     const double scoring = static_cast<double>(core.arcs) * degree * degree;
     const bool too_dense = scoring > (300 * graph_.cost()) + 2e10;
     // A step of scoring takes as long as twenty of filling the table.
@@ -56,7 +58,7 @@ class ContractionPolicy {
         tabulates(core) && 20 * scoring > 3 * removed_share * std::pow(core.vertices, 3);
     last_vertices_ = core.vertices;
     return core.vertices > cheap_table() && levels_++ < tuning_.max_levels &&
-           (tuning_.forced || !(stalled || grows || too_dense || table_is_sooner));
+           (tuning_.forced || !(stalled || grows || in_vain || too_dense || table_is_sooner));
   }
 
   /// Vertices with more links are not even scored: few would be chosen, and they cost the most.

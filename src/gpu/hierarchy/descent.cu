@@ -15,7 +15,7 @@ namespace {
 
 /// The labels of one place that a thread takes at once.
 template <class Key, unsigned Count>
-struct alignas(Count * sizeof(Key)) Strip {
+struct alignas(smaller<std::size_t>(Count * sizeof(Key), 16)) Strip {
   cuda::std::array<Key, Count> keys;
 };
 
@@ -83,7 +83,7 @@ template <unsigned Count, class Key>
 [[nodiscard]] __device__ Strip<Key, Count> pull(const Descent<Key>& descent,
                                                 const Strip<Key, Count>* strips, Rank place,
                                                 unsigned part, unsigned parts) {
-  constexpr unsigned batch = sizeof(Key) == 4 ? 4 : 2;
+  constexpr unsigned batch = sizeof(Strip<Key, Count>) == 4 ? 4 : 3;  // as far as registers go
   const std::size_t stride = descent.columns.width / Count;
   const Rank rank = descent.selection.rank_at(place);
   const LinkIndex first = descent.levels.offsets[rank] + part;
@@ -179,7 +179,9 @@ __global__ void __launch_bounds__(block_threads, Count == 1 ? single_column_bloc
   }
 }
 
-constexpr unsigned wide_strip = 4;
+/// A sector of memory.
+template <class Key>
+constexpr unsigned wide_strip = 32 / sizeof(Key);
 
 template <class Key, bool Wide>
 auto gather_kernel_for(WeightType type) {
@@ -202,7 +204,7 @@ LaunchShape whole_grid(void (*kernel)(Parameters...), const Tuning& tuning) {
 
 template <class Key>
 void DescentKernels<Key>::load(WeightType type) {
-  load_kernels(select_kernel<Key>, descend_kernel<Key, 1>, descend_kernel<Key, wide_strip>,
+  load_kernels(select_kernel<Key>, descend_kernel<Key, 1>, descend_kernel<Key, wide_strip<Key>>,
                gather_kernel_for<Key, false>(type), gather_kernel_for<Key, true>(type));
 }
 
@@ -220,8 +222,9 @@ void DescentKernels<Key>::select(const Levels<Key>& levels, const Vertex* target
 template <class Key>
 void DescentKernels<Key>::descend(const Descent<Key>& descent, const Tuning& tuning,
                                   cudaStream_t stream) {
-  const auto kernel = descent.columns.width >= wide_strip ? descend_kernel<Key, wide_strip>
-                                                          : descend_kernel<Key, 1>;
+  const auto kernel = descent.columns.width >= wide_strip<Key>
+                          ? descend_kernel<Key, wide_strip<Key>>
+                          : descend_kernel<Key, 1>;
   fill_bytes_async(descent.seeded, 0, group_count(descent.selection.count), stream);
   launch_kernel(kernel, whole_grid(kernel, tuning), stream, descent, tuning.delay_ns);
 }

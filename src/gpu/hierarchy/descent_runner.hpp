@@ -70,8 +70,8 @@ class DescentRunner {
   }
 
  private:
-  /// Labels are read in whole lines from this width on.
-  static constexpr std::size_t line_width = 32;
+  /// From this width on, reading the arcs costs little beside the labels.
+  static constexpr std::size_t full_width = 64;
   /// A core without a table wants a search for each SM.
   static constexpr std::size_t core_width = 128;
   static constexpr std::size_t max_width = 1024;
@@ -119,7 +119,7 @@ class DescentRunner {
     Carver one(nullptr);
     static_cast<void>(carve(one, 1, request));
     const std::size_t each = one.bytes() + ascent_->bytes_for(1, true);
-    const std::size_t least = ascent_->levels().has_table ? line_width : core_width;
+    const std::size_t least = ascent_->levels().has_table ? full_width : core_width;
     std::size_t width = std::clamp(std::bit_floor(modest_bytes / each), least, max_width);
     if (std::min(width, searches.size()) * one.bytes() > std::max(memory_.bytes(), one.bytes())) {
       const std::size_t room = (free_device_bytes() + memory_.bytes()) / 2;

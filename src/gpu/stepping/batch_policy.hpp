@@ -33,10 +33,22 @@ class BatchPolicy {
            safety_factor * on_blocks_ms(searches, teams, fresh) < on_grid_ms(searches);
   }
 
-  /// How long this many searches would take in the way that it prefers; zero before the first.
-  [[nodiscard]] double expected_ms(std::size_t searches, std::size_t teams, bool fresh) const {
-    return prefers_blocks(searches, teams, fresh) ? on_blocks_ms(searches, teams, fresh)
-                                                  : on_grid_ms(searches);
+  void observe_blocks(double ms, std::size_t searches, std::size_t teams) {
+    wave_ms_ = ms / waves(searches, teams);
+  }
+
+  [[nodiscard]] bool has_timed_blocks() const { return wave_ms_ > 0; }
+
+  /// The least that this many searches would take in the way that it prefers; zero before the
+  /// first.
+  [[nodiscard]] double least_ms(std::size_t searches, std::size_t teams, bool fresh) const {
+    if (!prefers_blocks(searches, teams, fresh)) {
+      return on_grid_ms(searches);
+    }
+    // Until blocks have been timed: their rate below is that of the worst graphs.
+    constexpr double best_over_worst = 3.5;
+    return has_timed_blocks() ? waves(searches, teams) * wave_ms_
+                              : on_blocks_ms(searches, teams, fresh) / best_over_worst;
   }
 
   /// How many of `searches` the next launch of `teams` blocks takes, if a workspace can take
@@ -51,6 +63,10 @@ class BatchPolicy {
   static constexpr std::size_t max_searches_per_block = 16;
 
  private:
+  [[nodiscard]] static double waves(std::size_t searches, std::size_t teams) {
+    return std::ceil(static_cast<double>(searches) / static_cast<double>(teams));
+  }
+
   [[nodiscard]] double on_grid_ms(std::size_t searches) const {
     return static_cast<double>(searches) * grid_ms_ / std::max(searches_, 1);
   }
@@ -61,8 +77,7 @@ class BatchPolicy {
         std::max(on_grid_ms(1), share * (arcs_ + vertices_) / block_arcs_per_ms) +
         (vertices_ / block_skips_per_ms);
     const double setup_ms = fresh ? allocation_ms + (vertices_ / block_resets_per_ms) : 0;
-    const double waves = std::ceil(static_cast<double>(searches) / static_cast<double>(teams));
-    return setup_ms + (waves * block_ms);
+    return setup_ms + (waves(searches, teams) * block_ms);
   }
 
   static constexpr std::size_t max_results = std::size_t{1} << 23;
@@ -84,6 +99,8 @@ class BatchPolicy {
   int searches_ = 0;
   double grid_ms_ = 0;
   double reached_ = 0;
+  /// How long blocks took for a search each.
+  double wave_ms_ = 0;
 };
 
 }  // namespace gpusssp::detail::gpu

@@ -97,6 +97,10 @@ template <Weight W>
 Batch<W> SearchRunner<W>::Run::solve_next(std::span<const Search> searches,
                                           const Request<W>& request, const Review& review) {
   const Teams& teams = choose_teams(searches.size());
+  if (std::isfinite(review.after_ms) && !policy_.has_timed_blocks()) {
+    // A caller who has another way should soon learn what this one costs.
+    searches = searches.first(std::min<std::size_t>(searches.size(), teams.count()));
+  }
   const auto batch = searches.first(batch_size(teams, searches, request));
   const Turn turn(*runner_->device_, request.stop);
   Job job{&teams, &request, teams.whole_grid() ? review : Review{}, &turn};
@@ -113,6 +117,8 @@ Batch<W> SearchRunner<W>::Run::solve_next(std::span<const Search> searches,
   const double solve_ms = job.stopwatch.elapsed_ms();
   if (teams.whole_grid()) {
     policy_.observe(solve_ms, runner_->buffers_.reports()[0].summary.reached);
+  } else {
+    policy_.observe_blocks(solve_ms, batch.size(), teams.count());
   }
 
   runner_->buffers_.fetch_target_distances();
@@ -125,10 +131,10 @@ Batch<W> SearchRunner<W>::Run::solve_next(std::span<const Search> searches,
 }
 
 template <Weight W>
-double SearchRunner<W>::Run::expected_ms(std::size_t searches) const {
+double SearchRunner<W>::Run::least_ms(std::size_t searches) const {
   const bool fresh = blocks_.count() == 0;
   const std::size_t teams = fresh ? runner_->blocks_ : blocks_.count();
-  return policy_.expected_ms(searches, std::min(searches, teams), fresh);
+  return policy_.least_ms(searches, std::min(searches, teams), fresh);
 }
 
 /// The grid, or a block for each search, as far as half the free memory goes.

@@ -71,8 +71,8 @@ class SearchRunner<W>::Run {
                                     const Review& review = {});
 
   [[nodiscard]] bool is_informed() const { return policy_.is_informed(); }
-  /// How long this many more would take, going by those so far.
-  [[nodiscard]] double expected_ms(std::size_t searches) const;
+  /// The least that this many more would take, going by those so far.
+  [[nodiscard]] double least_ms(std::size_t searches) const;
 
  private:
   /// What the launches of one batch share.
