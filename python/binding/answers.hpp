@@ -1,28 +1,16 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <utility>
 #include <vector>
 
 #include <nanobind/nanobind.h>
-#include <nanobind/ndarray.h>
 
 #include <gpusssp/query.hpp>
 
+#include "arrays.hpp"
+
 namespace gpusssp::python {
-
-namespace nb = nanobind;
-
-/// A NumPy array that takes over `values`.
-template <class T>
-[[nodiscard]] nb::object move_to_numpy(std::vector<T> values) {
-  auto owned = std::make_unique<std::vector<T>>(std::move(values));
-  const nb::capsule owner(
-      owned.get(), [](void* vector) noexcept { delete static_cast<std::vector<T>*>(vector); });
-  std::vector<T>* const array = owned.release();
-  return nb::ndarray<nb::numpy, T, nb::ndim<1>>(array->data(), {array->size()}, owner).cast();
-}
 
 /// All of a query's answers, laid end to end in flat arrays. Only `to_dict` needs the GIL.
 template <Weight W>
@@ -53,15 +41,6 @@ class FlatAnswers {
     const auto give = [&](const char* name, auto& values) {
       arrays[name] = move_to_numpy(std::move(values));
     };
-    const auto give_member = [&]<class Row, class T>(const char* name, const std::vector<Row>& rows,
-                                                     T Row::* member) {
-      std::vector<T> values;
-      values.reserve(rows.size());
-      for (const Row& row : rows) {
-        values.push_back(row.*member);
-      }
-      give(name, values);
-    };
     give("offsets", offsets_);
     give("vertices", cells_.vertices);
     give("distances", cells_.distances);
@@ -73,13 +52,13 @@ class FlatAnswers {
     give("path_vertices", cells_.paths.vertices);
     give("path_arcs", cells_.paths.arcs);
     give("totals", totals_);
-    give_member("reached", summaries_, &Summary<W>::reached);
-    give_member("max_distance", summaries_, &Summary<W>::max_distance);
-    give_member("checksum", summaries_, &Summary<W>::checksum);
-    give_member("solve_ms", statistics_, &Statistics::solve_ms);
-    give_member("copy_ms", statistics_, &Statistics::copy_ms);
-    give_member("rounds", statistics_, &Statistics::rounds);
-    give_member("relaxations", statistics_, &Statistics::relaxations);
+    arrays["reached"] = member_to_numpy(summaries_, &Summary<W>::reached);
+    arrays["max_distance"] = member_to_numpy(summaries_, &Summary<W>::max_distance);
+    arrays["checksum"] = member_to_numpy(summaries_, &Summary<W>::checksum);
+    arrays["solve_ms"] = member_to_numpy(statistics_, &Statistics::solve_ms);
+    arrays["copy_ms"] = member_to_numpy(statistics_, &Statistics::copy_ms);
+    arrays["rounds"] = member_to_numpy(statistics_, &Statistics::rounds);
+    arrays["relaxations"] = member_to_numpy(statistics_, &Statistics::relaxations);
     give("loads", loads.arcs);
     give("unserved", loads.unserved);
     return arrays;

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <type_traits>
+#include <utility>
+#include <vector>
 
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
@@ -39,6 +42,27 @@ template <class T, class Array>
 template <class T>
 [[nodiscard]] nb::object to_numpy(std::span<const T> values, nb::handle owner) {
   return nb::ndarray<nb::numpy, const T, nb::ndim<1>>(values.data(), {values.size()}, owner).cast();
+}
+
+/// A NumPy array that takes over `values`.
+template <class T>
+[[nodiscard]] nb::object move_to_numpy(std::vector<T> values) {
+  auto owned = std::make_unique<std::vector<T>>(std::move(values));
+  const nb::capsule owner(
+      owned.get(), [](void* vector) noexcept { delete static_cast<std::vector<T>*>(vector); });
+  std::vector<T>* const array = owned.release();
+  return nb::ndarray<nb::numpy, T, nb::ndim<1>>(array->data(), {array->size()}, owner).cast();
+}
+
+/// One member of each row.
+template <class Row, class T>
+[[nodiscard]] nb::object member_to_numpy(const std::vector<Row>& rows, T Row::* member) {
+  std::vector<T> values;
+  values.reserve(rows.size());
+  for (const Row& row : rows) {
+    values.push_back(row.*member);
+  }
+  return move_to_numpy(std::move(values));
 }
 
 }  // namespace gpusssp::python

@@ -14,6 +14,7 @@
 #include <nanobind/stl/vector.h>
 
 #include <gpusssp/labels.hpp>
+#include <gpusssp/planning_files.hpp>
 #include <gpusssp/read.hpp>
 
 #include "arrays.hpp"
@@ -23,6 +24,8 @@
 
 namespace gpusssp::python {
 namespace {
+
+using namespace nb::literals;
 
 template <Weight W>
 nb::dict to_python(const Graph<W>& graph) {
@@ -50,7 +53,43 @@ nb::dict read(const std::filesystem::path& path, ReadOptions options, nb::handle
   run_interruptibly(work, listener);
   nb::dict parts = std::visit([](const auto& graph) { return to_python(graph); }, file->graph);
   parts["notices"] = file->notices;
+  parts["first_through_vertex"] = file->first_through_vertex;
+  nb::dict kept_columns;
+  for (ArcColumn& column : file->kept_columns) {
+    kept_columns[column.name.c_str()] = move_to_numpy(std::move(column.values));
+  }
+  parts["kept_columns"] = kept_columns;
   return parts;
+}
+
+/// A graph without arcs is enough to name the vertices.
+VertexIds ids_of(Vertex vertex_count, const Labels* labels) {
+  const auto graph = Graph<std::uint32_t>::from_arcs(vertex_count, {});
+  return VertexIds(labels != nullptr ? graph.with_labels(*labels) : graph);
+}
+
+/// The origins, destinations, amounts and notices.
+nb::tuple demand_in(const std::filesystem::path& path, Vertex vertex_count, const Labels* labels,
+                    const std::vector<std::string>& columns) {
+  QueryFile<Trip> file;
+  run_interruptibly([&](const std::stop_token&) {
+    file = read_demand(path, ids_of(vertex_count, labels),
+                       {.columns = columns, .wording = as_keyword});
+  });
+  return nb::make_tuple(member_to_numpy(file.entries, &Trip::origin),
+                        member_to_numpy(file.entries, &Trip::destination),
+                        member_to_numpy(file.entries, &Trip::amount), file.notices);
+}
+
+/// The longitudes, latitudes and notices.
+nb::tuple coordinates_in(const std::filesystem::path& path, Vertex vertex_count,
+                         const Labels* labels) {
+  QueryFile<Place> file;
+  run_interruptibly([&](const std::stop_token&) {
+    file = read_coordinates(path, ids_of(vertex_count, labels), {.wording = as_keyword});
+  });
+  return nb::make_tuple(member_to_numpy(file.entries, &Place::longitude),
+                        member_to_numpy(file.entries, &Place::latitude), file.notices);
 }
 
 /// Labels cross as bytes, since a file's need not be UTF-8.
@@ -117,10 +156,15 @@ void bind_reading(nb::module_& module) {
       .def_rw("weight_type", &ReadOptions::weight_type)
       .def_rw("columns", &ReadOptions::columns)
       .def_rw("arc_positions", &ReadOptions::arc_positions)
+      .def_rw("reverse_weight", &ReadOptions::reverse_weight)
+      .def_rw("comments", &ReadOptions::comments)
+      .def_rw("kept_columns", &ReadOptions::kept_columns)
       .def_rw("header", &ReadOptions::header)
       .def_rw("labels", &ReadOptions::labels);
   bind_labels(module);
-  module.def("read", &read, nb::arg("path"), nb::arg("options"), nb::arg("progress").none());
+  module.def("read", &read, "path"_a, "options"_a, "progress"_a.none());
+  module.def("read_demand", &demand_in, "path"_a, "vertex_count"_a, "labels"_a.none(), "columns"_a);
+  module.def("read_coordinates", &coordinates_in, "path"_a, "vertex_count"_a, "labels"_a.none());
 }
 
 }  // namespace gpusssp::python

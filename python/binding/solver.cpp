@@ -46,6 +46,11 @@ AnySolver make_solver(const InputArray& offsets, const InputArray& heads, const 
                    : Solver(Graph<W>::view(csr.offsets, csr.heads, csr.weights), options);
 }
 
+CUstream_st* as_stream(std::uintptr_t address) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): Python passes streams as integers
+  return reinterpret_cast<CUstream_st*>(address);
+}
+
 auto solver_maker(const InputArray& weights) {
   if (holds<std::uint32_t>(weights)) {
     return &make_solver<std::uint32_t>;
@@ -70,17 +75,16 @@ class SharedSolver {
   SharedSolver(const InputArray& offsets, const InputArray& heads, const InputArray& weights,
                bool on_device, Backend backend, int device, bool reverse, std::uintptr_t stream,
                Hierarchy hierarchy, bool keep_arcs, const Vertices& no_through)
-      : solver_(solver_maker(weights)(
-            offsets, heads, weights, on_device,
-            // NOLINTNEXTLINE(performance-no-int-to-ptr): Python passes streams as integers
-            {backend,
-             device,
-             reverse,
-             reinterpret_cast<CUstream_st*>(stream),
-             {},
-             hierarchy,
-             keep_arcs,
-             {no_through.data(), no_through.data() + no_through.size()}})) {}
+      : solver_(
+            solver_maker(weights)(offsets, heads, weights, on_device,
+                                  {backend,
+                                   device,
+                                   reverse,
+                                   as_stream(stream),
+                                   {},
+                                   hierarchy,
+                                   keep_arcs,
+                                   {no_through.data(), no_through.data() + no_through.size()}})) {}
 
   [[nodiscard]] SolverInfo info() const {
     return std::visit([](const auto& solver) { return solver.info(); }, solver_);

@@ -26,6 +26,7 @@ namespace gpusssp::python {
                                                    : (remedy.value[0] == 'f' ? "float" : "uint") +
                                                          remedy.value.substr(1));
     case Option::columns:
+    case Option::query_columns:
       return keyword("columns", remedy.value);
     case Option::header:
       return "header=True";
@@ -37,6 +38,8 @@ namespace gpusssp::python {
       return keyword("reverse_weight", remedy.value);
     case Option::no_comments:
       return "comments=False";
+    case Option::kept_columns:
+      return keyword("keep", remedy.value);
     default:
       return library_wording(remedy);
   }

@@ -1,5 +1,6 @@
 """Where the vertices lie."""
 
+import os
 from collections.abc import Hashable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ from ._arrays import NO_VERTEX
 from ._core import InputError
 from ._labels import Labels, as_array
 from ._tables import AnyTable, Table
+from ._vertex_files import read_coordinates
 
 if TYPE_CHECKING:
     import networkx
@@ -29,7 +31,9 @@ def by_vertex(
     given: AnyTable, labels: Labels, x: Hashable, y: Hashable, label: Hashable | None
 ) -> NDArray[np.float64]:
     """Places of labels that the graph lacks are left out; a vertex without a place is an error."""
-    if label is not None or hasattr(given, "iloc"):
+    if label is None and isinstance(given, str | os.PathLike):
+        ids, places = None, read_coordinates(given, labels)
+    elif label is not None or hasattr(given, "iloc"):
         table = Table(given)
         ids = as_array(given.index, "the index") if label is None else table.ids(label)
         places = np.column_stack((table.numbers(x), table.numbers(y)))

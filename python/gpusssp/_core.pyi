@@ -30,6 +30,7 @@ class Format(enum.Enum):
     mtx = 3
     metis = 4
     edges = 5
+    tntp = 6
 
 class Direction(enum.Enum):
     directed = 0
@@ -53,6 +54,9 @@ class ReadOptions:
     weight_type: WeightType | None
     columns: list[str]
     header: bool | None
+    reverse_weight: str | None
+    comments: bool
+    kept_columns: list[str]
     labels: str | os.PathLike[str] | None
 
 class Labels:
@@ -66,6 +70,12 @@ class Labels:
 def read(
     path: str | os.PathLike[str], options: ReadOptions, progress: _Listener
 ) -> dict[str, Any]: ...
+def read_demand(
+    path: str | os.PathLike[str], vertex_count: int, labels: Labels | None, columns: list[str]
+) -> tuple[NDArray[np.uint32], NDArray[np.uint32], NDArray[np.float64], list[str]]: ...
+def read_coordinates(
+    path: str | os.PathLike[str], vertex_count: int, labels: Labels | None
+) -> tuple[NDArray[np.float64], NDArray[np.float64], list[str]]: ...
 
 class Backend(enum.Enum):
     auto = 0

@@ -225,6 +225,7 @@ class Graph:
 
         `coordinates` is an array with a row for each index, a dictionary from label to (x, y), or a
         table with the columns `x` and `y`, and its labels in the column `label` or pandas's index.
+        Or it is the path of a DIMACS `.co` file, or of rows of label, longitude and latitude.
         """
         graph = copy.copy(self)
         graph.coordinates = _coordinates.by_vertex(coordinates, self._labels, x, y, label)

@@ -130,12 +130,16 @@ class ListedLabels(Labels):
         return ListedLabels, (self.values,)
 
 
+def spell(labels: NDArray[Any]) -> list[bytes]:
+    return [str(label).encode(errors="surrogateescape") for label in labels.tolist()]
+
+
 class FileLabels(Labels):
     """Those of a file, which stay in the library. There 7 and "7" are one label."""
 
     def __init__(self, labels: _core.Labels) -> None:
         super().__init__(len(labels))
-        self._labels = labels
+        self.core = labels
 
     @classmethod
     def from_texts(cls, texts: list[bytes]) -> "FileLabels":
@@ -144,14 +148,13 @@ class FileLabels(Labels):
     def take(self, vertices: NDArray[Any]) -> NDArray[Any]:
         if len(vertices) > self.count:
             return np.asarray(self.values[vertices])
-        texts = self._labels.take(vertices.astype(np.uint32))
-        if self._labels.all_integers:
+        texts = self.core.take(vertices.astype(np.uint32))
+        if self.core.all_integers:
             return as_array(map(int, texts), "labels")
         return np.fromiter((text.decode(errors="surrogateescape") for text in texts), object)
 
     def positions(self, labels: NDArray[Any]) -> NDArray[np.uint32]:
-        texts = [str(label).encode(errors="surrogateescape") for label in labels.tolist()]
-        return np.array(self._labels.find(texts), np.uint32)
+        return np.array(self.core.find(spell(labels)), np.uint32)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return FileLabels.from_texts, (self._labels.take(np.arange(self.count, dtype=np.uint32)),)
+        return FileLabels.from_texts, (self.core.take(np.arange(self.count, dtype=np.uint32)),)

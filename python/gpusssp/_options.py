@@ -1,8 +1,11 @@
-"""Arguments that many calls share."""
+"""Arguments and warnings that many calls share."""
 
 import enum
-from collections.abc import Callable, Iterator
+import sys
+import warnings
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TypeAlias, TypeVar
 
 from ._core import InputError
@@ -19,6 +22,19 @@ def choose(choices: type[_Choice], name: str, what: str) -> _Choice:
     if name not in choices.__members__:
         raise InputError(f"{what} must be one of {', '.join(choices.__members__)}, not {name!r}")
     return choices[name]
+
+
+def column_list(columns: Sequence[str | int]) -> list[str]:
+    """A file's columns: names or positions, in a list or with commas between them."""
+    return columns.split(",") if isinstance(columns, str) else list(map(str, columns))
+
+
+def warn(message: str, category: type[Warning]) -> None:
+    """At the line that called into this package."""
+    level, frame = 2, sys._getframe(1)
+    while frame.f_back and frame.f_code.co_filename.startswith(f"{Path(__file__).parent}/"):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, category, stacklevel=level)
 
 
 @contextmanager

@@ -4,21 +4,21 @@ import itertools
 import math
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Generic, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _arrays
+from . import _arrays, _vertex_files
 from ._arrays import Array
 from ._bulk_results import Catchments, KNearest, Loads, Matrix, Pairs
 from ._core import HierarchyInfo, InputError, Pairing
 from ._graph import Graph
 from ._new_weights import WeightSetter
-from ._options import Progress
+from ._options import Progress, warn
 from ._results import Route, Tree
-from ._session import Found, Session, Sums, warn
+from ._session import Found, Session, Sums
 from ._tables import as_numbers
 from ._trees import TreeQuery
 
@@ -92,7 +92,7 @@ class Queries(ABC, Generic[One, Many, AnyTree]):
     @abstractmethod
     def _present_tree(self, tree: Tree) -> AnyTree: ...
     @abstractmethod
-    def _present_path(self, indices: NDArray[np.uint32], labels: list[Any]) -> list[Any]: ...
+    def _present(self, indices: NDArray[np.uint32]) -> NDArray[Any]: ...
 
     @property
     def vertex_count(self) -> int:
@@ -395,6 +395,14 @@ class Queries(ABC, Generic[One, Many, AnyTree]):
             warn(f"{message}; see Loads.unserved", UnservedDemandWarning)
         return Loads(graph._added_by_entry(by_slot), unserved, lost, by_slot, graph)
 
+    def read_demand(
+        self, path: _vertex_files.Path, *, columns: Sequence[str | int] = ()
+    ) -> tuple[NDArray[Any], NDArray[Any], NDArray[np.float64]]:
+        """The arguments of `loads`, from a TNTP trip table or from rows of origin, destination and
+        amount. The file has labels, whichever solver this is."""
+        origins, destinations, amounts = _vertex_files.read_demand(path, self._labels, columns)
+        return self._present(origins), self._present(destinations), amounts
+
     def _reals(self, found: Found) -> NDArray[Any]:
         dtype = self._dtype if self._dtype.kind == "f" else np.dtype(np.float64)
         return _arrays.converted(found["distances"], dtype)
@@ -413,7 +421,7 @@ class Queries(ABC, Generic[One, Many, AnyTree]):
     def _routes(self, found: Found, arcs: bool) -> list[Route]:
         vertices, offsets = found["path_vertices"], found["path_offsets"].tolist()
         labels = self._labels.take(vertices).tolist()
-        path = self._present_path(vertices, labels)
+        path = self._present(vertices).tolist()
         return [
             Route(
                 distance if first < last else math.inf,

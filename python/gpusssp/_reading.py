@@ -10,19 +10,22 @@ from numpy.typing import DTypeLike
 from . import _core
 from ._graph import Graph
 from ._labels import FileLabels
-from ._options import Progress, choose, listening
+from ._options import Progress, choose, column_list, listening
 
 
 def read_graph(
     path: str | os.PathLike[str],
     *,
-    format: Literal["dimacs", "galois", "pace", "mtx", "metis", "edges"] | None = None,
+    format: Literal["dimacs", "galois", "pace", "mtx", "metis", "edges", "tntp"] | None = None,
     directed: bool | None = None,
     unweighted: bool = False,
     dtype: DTypeLike | None = None,
     columns: Sequence[str | int] = (),
     header: bool | None = None,
     labels: str | os.PathLike[str] | None = None,
+    reverse_weight: str | int | None = None,
+    comments: bool = True,
+    keep: Sequence[str | int] = (),
     arc_positions: bool = True,
     progress: Progress = False,
 ) -> Graph:
@@ -32,12 +35,19 @@ def read_graph(
     tail, head and, optionally, weight: each a name, or a position from 1. `labels` is the file of
     labels that `gpusssp convert` leaves beside a format that numbers its vertices.
 
-    Without `arc_positions`, which cost 8 bytes an arc, arcs go by their position in `heads`.
+    `reverse_weight` is the column that gives each row its arc back; a negative weight then means no
+    arc. Without `comments`, a line that starts with # or % is a row. `keep` names further columns,
+    for sums. Without `arc_positions`, which cost 8 bytes an arc, arcs go by their position in
+    `heads`.
     """
     options = _core.ReadOptions()
     options.unweighted = unweighted
     options.arc_positions = _core.ArcPositions.keep if arc_positions else _core.ArcPositions.drop
-    options.columns = columns.split(",") if isinstance(columns, str) else list(map(str, columns))
+    options.columns = column_list(columns)
+    options.kept_columns = column_list(keep)
+    options.comments = comments
+    if reverse_weight is not None:
+        options.reverse_weight = str(reverse_weight)
     if format is not None:
         options.format = choose(_core.Format, format, "format")
     if directed is not None:
@@ -52,6 +62,9 @@ def read_graph(
         parts = _core.read(path, options, listener)
     graph = Graph(parts["offsets"], parts["heads"], parts["weights"])
     graph.notices = parts["notices"]
+    graph.columns = parts["kept_columns"]
+    if parts["first_through_vertex"] > 0:
+        graph.no_through = np.arange(parts["first_through_vertex"], dtype=np.uint32)
     if parts["labels"] is not None:
         graph._labels = FileLabels(parts["labels"])
     if parts["position_count"] > 0:

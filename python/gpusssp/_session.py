@@ -1,10 +1,7 @@
 """The binding's solver, with arcs under the input's numbers and options in their plain form."""
 
 import math
-import sys
-import warnings
 from collections.abc import Hashable, Iterable, Mapping
-from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,7 +12,7 @@ from ._arcs import column_names
 from ._arrays import NO_ARC, Array
 from ._core import InputError
 from ._graph import Graph
-from ._options import Progress, choose, listening
+from ._options import Progress, choose, listening, warn
 from ._tables import as_numbers
 
 Sums: TypeAlias = Iterable[Hashable] | Mapping[Any, ArrayLike]
@@ -33,14 +30,6 @@ class CpuFallbackWarning(RuntimeWarning):
 
 class HierarchyWarning(RuntimeWarning):
     """A long run on real weights went without a hierarchy, so that no distance is rounded anew."""
-
-
-def warn(message: str, category: type[Warning]) -> None:
-    """At the line that called into this package."""
-    level, frame = 2, sys._getframe(1)
-    while frame.f_back and frame.f_code.co_filename.startswith(f"{Path(__file__).parent}/"):
-        level, frame = level + 1, frame.f_back
-    warnings.warn(message, category, stacklevel=level)
 
 
 class Session:

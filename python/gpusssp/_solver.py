@@ -116,8 +116,8 @@ class Solver(Queries[int, ArrayLike, Tree]):
     def _present_tree(self, tree: Tree) -> Tree:
         return tree
 
-    def _present_path(self, indices: NDArray[np.uint32], labels: list[Any]) -> list[Any]:
-        return list(indices.tolist())
+    def _present(self, indices: NDArray[np.uint32]) -> NDArray[Any]:
+        return indices
 
 
 class LabelledSolver(Queries[Hashable, Iterable[Hashable], LabelledTree]):
@@ -142,5 +142,5 @@ class LabelledSolver(Queries[Hashable, Iterable[Hashable], LabelledTree]):
     def _present_tree(self, tree: Tree) -> LabelledTree:
         return LabelledTree(tree, self._labels)
 
-    def _present_path(self, indices: NDArray[np.uint32], labels: list[Any]) -> list[Any]:
-        return labels
+    def _present(self, indices: NDArray[np.uint32]) -> NDArray[Any]:
+        return self._labels.take(indices)

@@ -120,3 +120,39 @@ def test_a_files_arcs_keep_their_order(tmp_path):
     graph = gpusssp.read_graph(path)
     assert graph.edges() == [("c", "a"), ("b", "c"), ("a", "b")]
     assert gpusssp.LabelledSolver(graph).route("b", "a", arcs=True).arcs == [1, 0]
+
+
+def test_rows_both_ways_closed_rows_and_kept_columns(tmp_path):
+    path = tmp_path / "ways.csv"
+    path.write_text("u,v,cost,back,km\n#a,b,4,6,1.5\nb,c,-1,-1,2\nc,b,-1,5,4\n")
+    graph = gpusssp.read_graph(
+        path, columns="u,v,cost", reverse_weight="back", keep=["km"], comments=False
+    )
+    solver = gpusssp.LabelledSolver(graph)
+    assert solver.route("#a", "c", arcs=True, sums="km") == gpusssp.Route(
+        9, ["#a", "b", "c"], [0, 2], {"km": 5.5}
+    )
+    assert graph.to_frame()["km"].to_dict() == {0: 1.5, 2: 4}
+    with pytest.raises(InputError, match="row 1 of the input is closed"):
+        graph.edges([1])
+    solver.set_weights(2 * graph.columns["km"])
+    assert solver.loads(["b"], ["#a"], [7]).arcs.tolist() == [7, 0, 0]
+
+
+def test_tntp_zones_are_not_passed(tmp_path):
+    path = tmp_path / "town_net.tntp"
+    path.write_text(
+        "<NUMBER OF ZONES> 2\n<NUMBER OF NODES> 3\n<FIRST THRU NODE> 3\n<NUMBER OF LINKS> 3\n"
+        "<END OF METADATA>\n~ init_node term_node capacity length free_flow_time ;\n"
+        "1 2 9 1 4 ;\n2 3 9 1 5 ;\n1 3 9 1 20 ;\n"
+    )
+    graph = gpusssp.read_graph(path)
+    assert gpusssp.LabelledSolver(graph).route(1, 3).distance == 20
+    assert gpusssp.LabelledSolver(graph, no_through=[]).route(1, 3).distance == 9
+
+
+def test_remedies_name_keywords(tmp_path):
+    path = tmp_path / "edges.txt"
+    path.write_text("1 2 -4\n")
+    with pytest.raises(InputError, match="unweighted=True"):
+        gpusssp.read_graph(path)

@@ -47,6 +47,15 @@ def test_coordinates_in_every_form():
         draw(graph=STREET)
 
 
+def test_coordinates_from_files(tmp_path):
+    rows, dimacs = tmp_path / "places.csv", tmp_path / "places.co"
+    rows.write_text("id,lon,lat\n" + "".join(f"{k},{x},{y}\n" for k, (x, y) in PLACES.items()))
+    assert STREET.with_coordinates(rows).coordinates.tolist() == MAP.coordinates.tolist()
+    dimacs.write_text("p aux sp co 2\nv 2 -73500000 41000000\nv 1 0 250000\n")
+    graph = Graph([0, 1, 1], [1], [1]).with_coordinates(str(dimacs))
+    assert graph.coordinates.tolist() == [[0, 0.25], [-73.5, 41]]
+
+
 def test_draws_a_route():
     solver = LabelledSolver(MAP)
     [line] = draw(solver.route("d", "b"), solver.route("a", "d", cutoff=1)).lines

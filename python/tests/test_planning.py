@@ -4,6 +4,7 @@ any slip between the input's order and the graph's shows."""
 import itertools
 from math import inf
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -177,3 +178,11 @@ def test_bad_queries(query, error, message):
 def test_arcs_must_have_been_kept():
     with pytest.raises(InputError, match="keep_arcs=True"):
         Solver(streets(), keep_arcs=False).route(0, 1, arcs=True)
+
+
+def test_demand_from_a_file(tmp_path):
+    """The file has labels, and NetworkX's nodes are not in their order."""
+    (tmp_path / "trips.csv").write_text("origin,destination,trips\n30,10,2.5\n10,20,4\n")
+    graph = Graph.from_networkx(nx.DiGraph([(30, 10), (10, 20)]))
+    for solver in (Solver(graph), LabelledSolver(graph)):
+        assert solver.loads(*solver.read_demand(tmp_path / "trips.csv")).arcs.tolist() == [2.5, 4]

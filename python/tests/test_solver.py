@@ -207,9 +207,8 @@ def test_a_withheld_hierarchy_is_mentioned_once(monkeypatch):
     withheld = property(lambda _: True)
     monkeypatch.setattr(gpusssp.HierarchyInfo, "withheld_for_exactness", withheld)
     with pytest.warns(gpusssp.HierarchyWarning, match='hierarchy="on"') as caught:
-        solver.distance_matrix([0])
-    assert caught[0].filename == __file__
-    solver.solve(0)  # the tests take any other warning for an error
+        assert solver.solve(0).distances[3] == solver.route(0, 3).distance
+    assert [each.filename for each in caught] == [__file__]
 
 
 def test_progress(solver, capsys):
