@@ -17,7 +17,8 @@ class DeviceEngine : public Engine<W> {
   /// In the direction that is searched. It lasts until the graph is replaced.
   [[nodiscard]] virtual GraphView<W> graph() const = 0;
 
-  /// Takes other arcs between the same vertices. If it throws, the old ones stay.
+  /// Takes other arcs between the same vertices. If it throws, the old ones stay, though not their
+  /// hierarchy.
   virtual void replace_graph(const CsrArrays<W>& graph) = 0;
 };
 

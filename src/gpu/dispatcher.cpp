@@ -35,7 +35,10 @@ Dispatcher<W>::Dispatcher(DeviceCsr<W> csr, const EngineOptions& options, Device
       plain_(graph_.view(), device, tuning_),
       policy_({graph().vertex_count, graph().arc_count}, SearchRunner<W>::grid_blocks(tuning_)) {
   if (mode_ != Hierarchy::off) {
-    load_hierarchy_code(device.stream());
+    try {
+      load_hierarchy_code(device.stream());
+    } catch (const OutOfDeviceMemory&) {  // NOLINT(bugprone-empty-catch): a build would try again
+    }
   }
 }
 
@@ -55,7 +58,7 @@ void Dispatcher<W>::run(std::span<const Search> searches, Request<W> request,
   const bool has_targets = !searches.front().targets.empty();
   Run run{{plain_, request.cutoff || has_targets}, has_targets, request.cutoff && !has_targets};
   for (double abandoned_ms = 0; !searches.empty();) {
-    Batch<W> batch = solve_next(run, searches, request);
+    Batch<W> batch = solve_within_memory(run, searches, request);
     if (batch.count == 0) {
       abandoned_ms += batch.solve_ms;
       continue;
@@ -66,6 +69,26 @@ void Dispatcher<W>::run(std::span<const Search> searches, Request<W> request,
     searches = searches.subspan(batch.count);
   }
   policy_.observe_call(run.lost_ms);
+}
+
+/// If memory runs out beside a hierarchy, it tries one search alone, and then does without.
+template <Weight W>
+Batch<W> Dispatcher<W>::solve_within_memory(Run& run, std::span<const Search> searches,
+                                            const Request<W>& request) {
+  for (bool alone = false;; alone = true) {
+    try {
+      return solve_next(run, alone ? searches.first(1) : searches, request);
+    } catch (const OutOfDeviceMemory&) {
+      if (!hierarchy_) {
+        throw;
+      }
+      run.plain.release();
+      hierarchy_->rest();
+      if (alone) {
+        drop_hierarchy();
+      }
+    }
+  }
 }
 
 /// The batch is empty if the way that it took was given up.
@@ -82,19 +105,13 @@ Batch<W> Dispatcher<W>::solve_next(Run& run, std::span<const Search> searches,
     expected_ms = policy_.query_ms(count, run.has_targets, hierarchy_->shape());
   }
   if (const std::optional budget_ms = policy_.budget_ms(expected_ms - ideal_ms)) {
+    run.plain.release();
     build(*budget_ms, request.stop);
   }
 
-  Batch<W> batch;
-  if (hierarchy_ && prefers_hierarchy(run, count)) {
-    try {
-      batch = hierarchy_->solve_next(searches, request);
-    } catch (const OutOfDeviceMemory&) {
-      drop_hierarchy();
-    }
-  } else {
-    batch = solve_plainly(run, searches, request);
-  }
+  Batch<W> batch = hierarchy_ && prefers_hierarchy(run, count)
+                       ? hierarchy_->solve_next(searches, request)
+                       : solve_plainly(run, searches, request);
   if (batch.count > 0) {
     run.lost_ms += batch.solve_ms - policy_.query_ms(batch.count, run.has_targets);
   }
@@ -162,9 +179,12 @@ void Dispatcher<W>::build(double budget_ms, const std::stop_token& stop) {
 
 template <Weight W>
 void Dispatcher<W>::drop_hierarchy() {
-  hierarchy_.reset();
-  info_ = {.build_ms = info_.build_ms};
-  policy_.observe_build(0, false);
+  if (hierarchy_) {
+    hierarchy_.reset();
+    // Rounded answers may have been given already.
+    info_ = {.build_ms = info_.build_ms, .rounds_reals = info_.rounds_reals};
+    policy_.observe_loss(info_.build_ms);
+  }
 }
 
 #define GPUSSSP_INSTANTIATE(W) template class Dispatcher<W>;

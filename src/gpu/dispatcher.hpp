@@ -31,17 +31,21 @@ class Dispatcher {
   /// There is at least one search.
   void run(std::span<const Search> searches, Request<W> request, Delivery<W>& delivery);
 
+  /// To make room. Enough further work builds it again.
+  void drop_hierarchy();
+
  private:
   /// What is known of the searches of one call.
   struct Run;
 
+  [[nodiscard]] Batch<W> solve_within_memory(Run& run, std::span<const Search> searches,
+                                             const Request<W>& request);
   [[nodiscard]] Batch<W> solve_next(Run& run, std::span<const Search> searches,
                                     const Request<W>& request);
   [[nodiscard]] bool prefers_hierarchy(const Run& run, std::size_t searches) const;
   [[nodiscard]] Batch<W> solve_plainly(Run& run, std::span<const Search> searches,
                                        const Request<W>& request);
   void build(double budget_ms, const std::stop_token& stop);
-  void drop_hierarchy();
 
   DeviceResources* device_;
   Hierarchy mode_;

@@ -76,6 +76,9 @@ class GpuEngine final : public DeviceEngine<W> {
 
   void replace_graph(const CsrArrays<W>& graph) override {
     const CurrentDevice current(options_.device);
+    if (dispatcher_) {
+      dispatcher_->drop_hierarchy();
+    }
     require_room(graph, options_);
     const double build_ms = dispatcher_ ? hierarchy().build_ms : 0;
     dispatcher_ = std::make_unique<Dispatcher<W>>(upload_graph(graph), options_, *device_);

@@ -163,6 +163,16 @@ TEST_CASE("Reals become keys exactly, nearly, or not at all", "[decisions]") {
   CHECK(std::abs(tenths.to_distance<double>(tenths.to_key(0.1)) - 0.1) < 1e-10);
   CHECK(tenths.to_distance<double>(no_key) == unreached<double>);
   CHECK_FALSE(scale_for(0.1, 1e12));
+
+  // A vertex at the cutoff stays within it, whichever way its weights or its distance were rounded.
+  CHECK(tenths.to_key(0.2) <= tenths.limit_of<double>(0.2));
+  CHECK(tenths.to_key(0.2000001) > tenths.limit_of<double>(0.2));
+  const FixedPoint fine{.type = WeightType::f32, .exponent = -25};
+  const std::uint64_t limit = fine.limit_of<float>(1.0F);
+  CHECK(fine.to_distance<float>(limit) == 1);
+  CHECK(fine.to_distance<float>(limit + 1) > 1);
+  CHECK(halves.limit_of<double>(0.0) == 0);
+  CHECK(halves.limit_of<double>(std::nullopt) == far<std::uint64_t>);
 }
 
 TEST_CASE("Contraction ends where the core is small, stalls or grows", "[decisions]") {
@@ -181,8 +191,8 @@ TEST_CASE("Contraction ends where the core is small, stalls or grows", "[decisio
   const ContractionPolicy policy(graph, {});
   CHECK(policy.tabulates({5000, 900'000}));
   CHECK_FALSE(policy.tabulates({50'000, 900'000}));
-  CHECK(policy.is_worth_keeping({50'000, 900'000}));
-  CHECK_FALSE(policy.is_worth_keeping({500'000, 5'000'000}));
+  CHECK(policy.is_worth_keeping({50'000, 900'000}, false));
+  CHECK_FALSE(policy.is_worth_keeping({500'000, 5'000'000}, false));
   CHECK(policy.is_hopeless(30'000'000, 0.01));
   CHECK_FALSE(policy.is_hopeless(30'000'000, 0.9));
 }

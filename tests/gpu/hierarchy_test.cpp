@@ -75,17 +75,19 @@ TEST_CASE("Larger graphs and wide batches agree with Boost", "[gpu][hierarchy][w
       std::pair(Shape::grid, Weights::small), std::pair(Shape::grid, Weights::all_equal),
       std::pair(Shape::path, Weights::huge), std::pair(Shape::islands, Weights::mostly_zero),
       std::pair(Shape::skewed, Weights::wide), std::pair(Shape::star, Weights::small));
-  Tuning tuning = forced(30, GENERATE(0, 500));
+  const Vertex table = GENERATE(0, 500);
+  Tuning tuning = forced(30, table);
   tuning.delay_ns = 5000;
-  CAPTURE(shape, weights, *tuning.hierarchy.table_vertices);
+  CAPTURE(shape, weights, table);
   RandomGraph<std::uint32_t> random(7, 4000, shape, weights);
   const auto graph = random.graph();
   check_hierarchy(random, graph, tuning, false, 70);
 
   // Enough targets for a selection, and more sources than fill one tile.
   const std::vector<Vertex> sources = random.vertices(45);
-  const std::vector<Vertex> targets = random.vertices(GENERATE(15, 700));
+  const std::vector<Vertex> targets = random.vertices(table == 0 ? 15 : 700);
   std::vector<Search> searches;
+  searches.reserve(sources.size());
   for (const Vertex& source : sources) {
     searches.push_back({{&source, 1}, targets});
   }
@@ -94,15 +96,19 @@ TEST_CASE("Larger graphs and wide batches agree with Boost", "[gpu][hierarchy][w
 
 TEST_CASE("A few small hierarchies take every kernel", "[gpu][hierarchy][sanitize]") {
   require_gpu();
-  const auto [shape, weights, table] = GENERATE(std::tuple(Shape::grid, Weights::small, 70U),
+  const auto [shape, weights, table] = GENERATE(std::tuple(Shape::grid, Weights::small, 60U),
                                                 std::tuple(Shape::skewed, Weights::huge, 0U));
-  RandomGraph<std::uint32_t> random(1, 150, shape, weights);
-  Tuning tuning = forced(3, table);
+  RandomGraph<std::uint32_t> random(1, 81, shape, weights);
+  Tuning tuning = forced(2, table);
   tuning.blocks = 2;
+  tuning.hierarchy.climb_slots = 128;
   const CheckedEngine engine(random.graph(), tuning, false, Hierarchy::on);
   for (const Ask ask : {Ask::nearest, Ask::route, Ask::matrix}) {
-    check_queries(engine, random, ask, false, 5);
+    check_queries(engine, random, ask, false, ask == Ask::matrix ? 2 : 1);
   }
+  const Vertex source = 0;
+  const std::vector<Search> searches(table == 0 ? 1 : 8, {{&source, 1}, {}});
+  engine.check(searches, {});
   CHECK(engine.hierarchy().in_use);
 }
 

@@ -53,8 +53,8 @@ TEST_CASE("Of two tight arcs, that from the closer tail wins", "[gpu][queries]")
   CHECK(engine.check(0).predecessors[3] == 2);
 }
 
-TEMPLATE_TEST_CASE("Walks over arcs of weight zero give one tree on any grid",
-                   "[gpu][walks][sanitize]", std::uint32_t, double) {
+TEMPLATE_TEST_CASE("Walks over arcs of weight zero give one tree on any grid", "[gpu][walks]",
+                   std::uint32_t, double) {
   require_gpu();
   for (int shape = 0; shape < shape_count; ++shape) {
     const auto weights = shape % 2 == 0 ? Weights::all_zero : Weights::mostly_zero;
@@ -71,6 +71,15 @@ TEMPLATE_TEST_CASE("Walks over arcs of weight zero give one tree on any grid",
     CHECK(engine.check(source).predecessors ==
           CheckedEngine(random.graph(), tuning, reverse).check(source).predecessors);
   }
+}
+
+TEST_CASE("A short path of zero weights is walked", "[gpu][walks][sanitize]") {
+  require_gpu();
+  Tuning tuning;
+  tuning.flat_levels = 1;
+  tuning.blocks = 2;
+  const auto path = RandomGraph<std::uint32_t>(1, 12, Shape::path, Weights::all_zero).graph();
+  CHECK(CheckedEngine(path, tuning).check(6).predecessors.front() == 1);
 }
 
 TEMPLATE_TEST_CASE("A search starts from distances, or from labels", "[gpu][starts]",

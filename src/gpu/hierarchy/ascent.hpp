@@ -69,7 +69,8 @@ class Ascent {
   /// For a core without a table.
   std::optional<DeviceGraph<Key>> core_;
   std::optional<SearchRunner<Key>> core_runner_;
-  std::optional<typename SearchRunner<Key>::Run> core_run_;
+  using CoreRun = SearchRunner<Key>::Run;
+  std::optional<CoreRun> core_run_;
 };
 
 }  // namespace gpusssp::detail::gpu

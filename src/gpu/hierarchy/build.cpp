@@ -1,5 +1,6 @@
 #include "gpu/hierarchy/build.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -9,6 +10,7 @@
 #include "gpu/hierarchy/contraction_policy.hpp"
 #include "gpu/hierarchy/first_links.hpp"
 #include "gpu/hierarchy/meeting.hpp"
+#include "gpu/runtime/device.hpp"
 #include "support/instantiate.hpp"
 #include "support/stopwatch.hpp"
 
@@ -81,10 +83,22 @@ class Builder {
       round_ms = stopwatch_.elapsed_ms() - began_ms;
     }
     overflowed = contraction.overflowed();
-    if (overflowed || !policy.is_worth_keeping(links.size())) {
+    const bool with_table = policy.tabulates(links.size()) && has_time_for_table<Key>(links.size());
+    if (overflowed || !policy.is_worth_keeping(links.size(), with_table)) {
       return std::nullopt;
     }
-    return std::move(contraction).finish(policy.tabulates(links.size()));
+    return std::move(contraction).finish(with_table, request_.stop);
+  }
+
+  /// Preparing a core for the engine would take a part of the budget too.
+  template <class Key>
+  [[nodiscard]] bool has_time_for_table(GraphSize core) {
+    const double left_ms =
+        std::max(request_.budget_ms - stopwatch_.elapsed_ms(), request_.budget_ms / 4);
+    const bool has_time =
+        ContractionPolicy::table_ms(core, sizeof(Key), multiprocessor_count()) <= left_ms;
+    built_.cut_short = built_.cut_short || !has_time;
+    return has_time;
   }
 
   [[nodiscard]] bool is_exact_enough(double units) {
@@ -117,7 +131,7 @@ Built build_hierarchy(const GraphView<W>& graph, const BuildRequest& request,
   try {
     return Builder<W>(graph, request, device, tuning).build();
   } catch (const OutOfDeviceMemory&) {
-    return {};
+    return {.cut_short = true};
   }
 }
 

@@ -27,7 +27,7 @@ struct Built {
   FixedPoint scale{};
   HierarchyShape shape{};
   bool rounds_reals = false;
-  /// More time would have given a better one.
+  /// More time or memory would have given a better one.
   bool cut_short = false;
   bool withheld_for_exactness = false;
 };

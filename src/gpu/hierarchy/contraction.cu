@@ -135,7 +135,7 @@ bool Contraction<Key>::contract_round(const ContractionPolicy& policy) {
 }
 
 template <class Key>
-Contracted<Key> Contraction<Key>::finish(bool with_table) && {
+Contracted<Key> Contraction<Key>::finish(bool with_table, const std::stop_token& stop) && {
   const GraphSize core = graph_->size();
   const std::size_t level_count = level_begins_.size() - 1;
   cudaStream_t stream = device_.stream;
@@ -154,7 +154,7 @@ Contracted<Key> Contraction<Key>::finish(bool with_table) && {
   std::uint64_t* max_entry = arrays_.removed;
   std::optional<DeviceCsr<Key>> core_arcs;
   if (with_table) {
-    fill_table(graph_->arrays(), core, levels.table, max_entry, stream);
+    fill_table(graph_->arrays(), core, levels.table, max_entry, stream, stop);
   } else {
     core_arcs = arcs_of(*graph_, device_);
   }

@@ -7,6 +7,7 @@
 // shortest path then has a twin that goes up the levels, through the core that is left, and down.
 
 #include <cstdint>
+#include <stop_token>
 #include <vector>
 
 #include "gpu/hierarchy/contraction_policy.hpp"
@@ -44,7 +45,7 @@ class Contraction {
   }
 
   /// Makes what is left the core. The result is of use only if its distances are bound below `far`.
-  [[nodiscard]] Contracted<Key> finish(bool with_table) &&;
+  [[nodiscard]] Contracted<Key> finish(bool with_table, const std::stop_token& stop) &&;
 
  private:
   struct VertexArrays {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 
 #include <gpusssp/types.hpp>
@@ -79,8 +80,15 @@ class ContractionPolicy {
     return core.vertices <= tuning_.table_vertices.value_or(static_cast<Vertex>(affordable));
   }
 
-  [[nodiscard]] bool is_worth_keeping(GraphSize core) const {
-    return tuning_.forced || tabulates(core) || core.cost() <= graph_.cost() / 2;
+  /// About how long that takes on a device of this many SMs.
+  [[nodiscard]] static double table_ms(GraphSize core, std::size_t key_bytes,
+                                       unsigned multiprocessors) {
+    const double steps_per_ms = key_bytes == 4 ? 85e6 : 20e6;
+    return std::pow(core.vertices, 3) / (steps_per_ms * multiprocessors);
+  }
+
+  [[nodiscard]] bool is_worth_keeping(GraphSize core, bool with_table) const {
+    return tuning_.forced || with_table || core.cost() <= graph_.cost() / 2;
   }
 
   /// Leaves room in a `LinkIndex`, and in the counts of CUB's algorithms.

@@ -5,9 +5,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <stop_token>
 
 #include <cuda/cmath>
 #include <cuda/std/array>
+
+#include <gpusssp/error.hpp>
 
 #include "gpu/hierarchy/link_graph.hpp"
 #include "gpu/runtime/launching.cuh"
@@ -152,10 +155,10 @@ __global__ void __launch_bounds__(patch_count) relax_rest_kernel(Rows<Key> table
   }
 }
 
-/// Leaves the largest distance in `max_entry`, and does not wait.
+/// Leaves the largest distance in `max_entry`.
 template <class Key>
 void fill_table(const LinkArrays<Key>& core, GraphSize size, Rows<Key> table,
-                std::uint64_t* max_entry, cudaStream_t stream) {
+                std::uint64_t* max_entry, cudaStream_t stream, const std::stop_token& stop) {
   const std::size_t side = table.stride;
   for_each_on_device(side * side, stream, [=] __device__(std::size_t entry) {
     table.first[entry] = entry % (side + 1) == 0 ? 0 : far<Key>;
@@ -169,6 +172,12 @@ void fill_table(const LinkArrays<Key>& core, GraphSize size, Rows<Key> table,
     launch_kernel(close_pivot_kernel<Key>, {1, patch_count}, stream, table, pivot);
     launch_kernel(relax_cross_kernel<Key>, {{tiles, 2}, patch_count}, stream, table, pivot);
     launch_kernel(relax_rest_kernel<Key>, {{tiles, tiles}, patch_count}, stream, table, pivot);
+    if (pivot % 32 == 31) {
+      synchronize(stream);
+      if (stop.stop_requested()) {
+        throw Interrupted();
+      }
+    }
   }
 
   fill_bytes_async(max_entry, 0, 1, stream);

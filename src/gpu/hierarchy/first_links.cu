@@ -59,11 +59,11 @@ struct UsefulArcs {
     return out.offsets[vertex + 1] - out.offsets[vertex];
   }
 
-  [[nodiscard]] __device__ Key lightest(Vertex tail, Vertex head) const {
-    for (ArcIndex arc = out.offsets[tail]; arc < out.offsets[tail + 1]; ++arc) {
-      if (out.arcs[arc].head() == head) {
+  [[nodiscard]] __device__ Key lightest(Vertex from, Vertex to) const {
+    for (ArcIndex arc = out.offsets[from]; arc < out.offsets[from + 1]; ++arc) {
+      if (out.arcs[arc].head() == to) {
         const std::uint64_t key = scale.to_key(out.arcs[arc].weight());
-        return bounds.is_useless(tail, head, key) ? far<Key> : static_cast<Key>(key);
+        return bounds.is_useless(from, to, key) ? far<Key> : static_cast<Key>(key);
       }
     }
     return far<Key>;

@@ -99,15 +99,23 @@ struct FixedPoint {
     }
   }
 
-  /// The largest key within `cutoff`.
+  /// The largest key within `cutoff`. Rounding must not put a vertex that lies at it beyond it.
   template <Weight W>
   [[nodiscard]] std::uint64_t limit_of(std::optional<Distance<W>> cutoff) const {
     constexpr std::uint64_t most = far<std::uint64_t>;
     if constexpr (std::is_integral_v<W>) {
       return smaller(cutoff.value_or(most), most);
     } else {
-      const double units = in_units(cutoff.value_or(unreached<W>));
-      return units < static_cast<double>(most) ? static_cast<std::uint64_t>(units) : most;
+      const W wanted = cutoff.value_or(unreached<W>);
+      // Half way to the next real, beyond which a key no longer rounds to this one.
+      const long double edge = (0.5L * wanted) + (0.5L * std::nextafter(wanted, unreached<W>));
+      const long double units = std::ldexp(edge, -exponent);
+      if (units >= static_cast<long double>(most) / 1.001L) {
+        return most;
+      }
+      auto key = static_cast<std::uint64_t>(units);
+      key -= to_distance<W>(key) > wanted ? 1 : 0;
+      return is_lossless ? key : key + (key >> 31) + 1;
     }
   }
 };

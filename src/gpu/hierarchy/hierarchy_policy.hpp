@@ -85,6 +85,9 @@ class HierarchyPolicy {
                            : std::optional(now.ms * std::min(0.8 * slowness(1), 24.0));
   }
 
+  /// A hierarchy that took `build_ms` had to go, for lack of memory.
+  void observe_loss(double build_ms) { threshold_ms_ = patience_ms_ = 3 * build_ms; }
+
   /// A build ended. Only one that ran out of time is worth repeating, and then with much more.
   void observe_build(double budget_ms, bool cut_short) {
     lost_ms_ = 0;

@@ -35,9 +35,13 @@ Batch<W> HierarchyRunner<W>::solve_next(std::span<const Search> searches,
                                         const Request<W>& request) {
   const Stopwatch stopwatch;
   Batch<W> batch;
-  if (suits_meeting(searches, request.path) && !paths_need_trees_) {
+  if (suits_meeting(searches, request.path) && failed_paths_ < max_failed_paths) {
     batch = by_meeting(searches, request);
-    paths_need_trees_ = batch.count == 0;
+    if (batch.count == 0 && searches.size() > 1) {
+      searches = searches.first(1);  // Alone it has room for a longer path.
+      batch = by_meeting(searches, request);
+    }
+    failed_paths_ = batch.count == 0 ? failed_paths_ + 1 : 0;
   }
   const bool descends = batch.count == 0;
   if (descends) {
@@ -58,7 +62,7 @@ Batch<W> HierarchyRunner<W>::solve_next(std::span<const Search> searches,
 template <Weight W>
 void HierarchyRunner<W>::rest() {
   built_.shortcuts->rest();
-  paths_need_trees_ = false;
+  failed_paths_ = 0;
   met_ = {};
   target_distances_ = std::vector<Distance<W>>();
 }

@@ -60,8 +60,9 @@ class HierarchyRunner {
   /// For real weights, once a tree is asked for.
   DeviceArray<PackedArc<std::uint64_t>> keyed_arcs_;
   std::optional<TreeDeriver<TreeWeight>> trees_;
-  /// A path of this run could not be unpacked, so the others are not tried.
-  bool paths_need_trees_ = false;
+  /// Paths in a row that could not be unpacked. After so many, the rest of the run is not tried.
+  static constexpr unsigned max_failed_paths = 8;
+  unsigned failed_paths_ = 0;
 
   Descended descended_;
   Met met_;

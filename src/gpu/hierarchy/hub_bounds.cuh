@@ -33,7 +33,7 @@ void choose_hub(const GraphView<W>& graph, HubBounds bounds, std::uint64_t* word
   const ArcIndex* offsets = graph.out.offsets;
   fill_bytes_async(word, 0, 1, stream);
   for_each_on_device(graph.vertex_count, stream, [=] __device__(std::size_t vertex) {
-    const ArcIndex degree = smaller<ArcIndex>(offsets[vertex + 1] - offsets[vertex], no_vertex);
+    const auto degree = smaller<ArcIndex>(offsets[vertex + 1] - offsets[vertex], no_vertex);
     if (const std::uint64_t bid = (degree << 32) | vertex; bid > load_relaxed(*word)) {
       fetch_max(*word, bid);
     }

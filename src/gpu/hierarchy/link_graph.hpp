@@ -45,10 +45,10 @@ struct Stage {
   }
 
   /// Takes two places.
-  GPUSSSP_HOST_DEVICE void put_both_ways(std::uint64_t place, Vertex tail, Vertex head,
+  GPUSSSP_HOST_DEVICE void put_both_ways(std::uint64_t place, Vertex one, Vertex other,
                                          const Link<Key>& link) const {
-    put(place, tail, head, link);
-    put(place + 1, head, tail, link.mirrored());
+    put(place, one, other, link);
+    put(place + 1, other, one, link.mirrored());
   }
 };
 

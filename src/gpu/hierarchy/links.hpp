@@ -92,14 +92,11 @@ struct LinkRows {
 /// Looking for a shorter way between two hubs would cost more than keeping their link.
 inline constexpr LinkIndex max_witness_degree = 512;
 
-/// `way`, from `tail` to `head`, without the arcs that two others beat. They must be strictly
-/// shorter: then no shortest path loses an arc, however many are dropped at once.
+/// `drop_beaten` for a way from the end with the shorter row.
 template <class Key>
-[[nodiscard]] GPUSSSP_HOST_DEVICE Link<Key> drop_beaten(const LinkRows<Key>& rows, Vertex tail,
-                                                        Vertex head, Link<Key> way) {
-  const bool mirrors = rows.degree(head) < rows.degree(tail);
-  const Vertex fewer = mirrors ? head : tail;
-  const Vertex more = mirrors ? tail : head;
+[[nodiscard]] GPUSSSP_HOST_DEVICE Link<Key> drop_beaten_from(const LinkRows<Key>& rows,
+                                                             Vertex fewer, Vertex more,
+                                                             Link<Key> way) {
   LinkIndex i = rows.offsets[fewer];
   LinkIndex j = rows.offsets[more];
   const LinkIndex i_end = rows.offsets[fewer + 1];
@@ -108,23 +105,31 @@ template <class Key>
     return way;
   }
   const bool leaps = (j_end - j) / 16 > i_end - i;
-  Key out = mirrors ? way.in : way.out;
-  Key in = mirrors ? way.out : way.in;
-  while (i < i_end && j < j_end && (out < far<Key> || in < far<Key>)) {
+  while (i < i_end && j < j_end && way.exists()) {
     const Vertex mine = rows.heads[i];
     const Vertex theirs = rows.heads[j];
     if (mine == theirs) {
       const Link<Key> first = rows.links[i];
       const Link<Key> second = rows.links[j];
-      out = first.out + second.in < out ? far<Key> : out;
-      in = second.out + first.in < in ? far<Key> : in;
+      way.out = first.out + second.in < way.out ? far<Key> : way.out;
+      way.in = second.out + first.in < way.in ? far<Key> : way.in;
     }
     i += mine <= theirs ? 1 : 0;
     j = leaps && theirs < mine ? rows.lower_bound(j, j_end, mine) : j + (theirs <= mine ? 1 : 0);
   }
-  way.out = mirrors ? in : out;
-  way.in = mirrors ? out : in;
   return way;
+}
+
+/// `way`, from `tail` to `head`, without the arcs that two others beat. They must be strictly
+/// shorter: then no shortest path loses an arc, however many are dropped at once.
+template <class Key>
+[[nodiscard]] GPUSSSP_HOST_DEVICE Link<Key> drop_beaten(const LinkRows<Key>& rows, Vertex tail,
+                                                        Vertex head, Link<Key> way) {
+  // One call for both cases keeps a warp's lanes in the same loop.
+  const bool mirrors = rows.degree(head) < rows.degree(tail);
+  way = drop_beaten_from(rows, mirrors ? head : tail, mirrors ? tail : head,
+                         mirrors ? way.mirrored() : way);
+  return mirrors ? way.mirrored() : way;
 }
 
 /// Whether `way` has an arc that neither a link that is no longer, nor two others, can stand for.

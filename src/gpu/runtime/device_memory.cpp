@@ -22,7 +22,12 @@ void check(cudaError_t status, const char* action) {
     return;
   }
   cudaGetLastError();  // or the next caller to ask would be told of this error too
-  throw DeviceError(std::string("CUDA failed while ") + action + ": " + cudaGetErrorString(status));
+  const std::string message =
+      std::string("CUDA failed while ") + action + ": " + cudaGetErrorString(status);
+  if (status == cudaErrorMemoryAllocation) {  // Loading a kernel takes memory too.
+    throw OutOfDeviceMemory(message);
+  }
+  throw DeviceError(message);
 }
 
 std::size_t free_device_bytes() {

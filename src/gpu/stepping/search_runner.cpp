@@ -61,7 +61,7 @@ SearchRunner<W>::SearchRunner(const GraphView<W>& graph, DeviceResources& device
       trees_(graph, device, tuning, blocks_) {
   // The driver sets a kernel up at its first launch, which is therefore an empty one.
   const Turn turn(device, {});
-  Launch<W> empty{};
+  const Launch<W> empty{};
   SearchKernel<FirstMetric<W>>::start(empty, blocks_, device.stream());
   trees_.template derive<FirstMetric<W>>(0, [](std::size_t) { return TreeTask<W>{}; }, false, turn);
 }

@@ -70,6 +70,9 @@ class SearchRunner<W>::Run {
   [[nodiscard]] Batch<W> solve_next(std::span<const Search> searches, const Request<W>& request,
                                     const Review& review = {});
 
+  /// Gives back the memory of its batches, and ends the results of the last.
+  void release() { blocks_ = Teams(); }
+
   [[nodiscard]] bool is_informed() const { return policy_.is_informed(); }
   /// The least that this many more would take, going by those so far.
   [[nodiscard]] double least_ms(std::size_t searches) const;
