@@ -63,8 +63,8 @@ void add_planning(CLI::App& app, SolveArguments& solve) {
   app.add_option("--no-through", solve.no_through_file,
                  "Vertices at which a path may start or end, but not pass")
       ->type_name("FILE");
-  auto* arcs = app.add_flag("--arcs", solve.arcs,
-                            "Name the arcs of routes and trees, by their position in the input");
+  app.add_flag("--arcs", solve.arcs,
+               "Name the arcs of routes and trees, by their position in the input");
   auto* paths = app.add_flag("--paths", solve.paths, "The path of each pair or target");
   auto* sums = app.add_option("--sum", solve.graph.options.kept_columns,
                               "Add up other columns along each path")
@@ -73,20 +73,21 @@ void add_planning(CLI::App& app, SolveArguments& solve) {
                    ->allow_extra_args(false);
   auto* reached_only =
       app.add_flag("--reached-only", solve.reached_only, "Leave what is unreached out of --output");
-  auto* total = app.add_option("--total", solve.total_file,
-                               "Rows of vertex and value, added up over what each source reaches")
-                    ->type_name("FILE")
-                    ->excludes(arcs, sums, "--predecessors", "--target", "--targets", "--pairs");
+  auto* total =
+      app.add_option("--total", solve.total_file,
+                     "Rows of vertex and value, added up over what each source reaches")
+          ->type_name("FILE")
+          ->excludes("--arcs", sums, "--predecessors", "--target", "--targets", "--pairs");
   auto* k_nearest =
       app.add_option("--k-nearest", solve.k_nearest, "Each vertex's K nearest sources")
           ->type_name("K")
           ->check(at_least(1))
-          ->excludes(arcs, sums, total, "--predecessors", "--target", "--targets", "--pairs");
+          ->excludes("--arcs", sums, total, "--predecessors", "--target", "--targets", "--pairs");
   app.add_option(
          "--demand", solve.demand_file,
          "Rows of origin, destination and amount, or a TNTP trip table; -o gets each arc's load")
       ->type_name("FILE")
-      ->excludes(arcs, paths, sums, reached_only, total, k_nearest)
+      ->excludes("--arcs", paths, sums, reached_only, total, k_nearest)
       ->excludes("--source", "--sources", "--nearest", "--target", "--targets", "--pairs",
                  "--predecessors");
   app.add_option("--coordinates", solve.coordinates_file,

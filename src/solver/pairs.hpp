@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <numeric>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <gpusssp/query.hpp>
@@ -19,8 +20,8 @@ class GroupedPairs {
     if (!std::ranges::is_sorted(query.sources)) {
       positions_.resize(query.sources.size());
       std::iota(positions_.begin(), positions_.end(), 0);
-      std::ranges::stable_sort(positions_, {},
-                               [&](std::size_t index) { return query.sources[index]; });
+      std::ranges::sort(positions_, {},
+                        [&](std::size_t index) { return std::pair(query.sources[index], index); });
       grouped_.sources = sources_ = in_order(query.sources);
       grouped_.targets = targets_ = in_order(query.targets);
       grouped_.demand = demand_ = in_order(query.demand);

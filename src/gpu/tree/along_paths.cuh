@@ -26,7 +26,8 @@ inline constexpr int stretches_per_jump = 4;
 [[nodiscard]] inline int plan_jumps(double cells_per_row, Vertex vertex_count) {
   double steps = cells_per_row * 2 * std::sqrt(vertex_count);
   int jumps = 0;
-  for (; steps > (stretches_per_jump + 1.0) * vertex_count; steps /= stretches_per_jump) {
+  while (steps > (stretches_per_jump + 1.0) * vertex_count) {
+    steps /= stretches_per_jump;
     ++jumps;
   }
   return jumps;

@@ -219,7 +219,7 @@ class ForestReader {
     measure_paths(batch_.forest, batch_.cells, batch_.path_offsets, device_);
     path_offsets_ = download(batch_.path_offsets, batch_.cells.count + 1, device_.stream);
     std::tie(path_vertices_, path_arcs_) = path_memory_.carve([&](Carver& carver) {
-      Vertex* const vertices = carver.take<Vertex>(path_offsets_.back());
+      auto* const vertices = carver.take<Vertex>(path_offsets_.back());
       return std::pair(vertices,
                        query_.arcs ? carver.take<ArcIndex>(path_offsets_.back()) : nullptr);
     });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 #include <vector>
 
 #include <gpusssp/results.hpp>
@@ -75,7 +76,8 @@ void write_loads(const std::filesystem::path& path, const Graph<W>& graph,
           {io::position_of(arc, graph.arc_positions()), {tail, graph.heads()[arc]}, loads[arc]});
     }
   }
-  std::ranges::stable_sort(arcs, {}, &io::LoadedArc::position);
+  std::ranges::sort(arcs, {},
+                    [](const io::LoadedArc& arc) { return std::pair(arc.position, arc.ends); });
   (format == ResultFormat::csv ? io::write_csv : io::write_geojson)(
       path, arcs, VertexIds(graph, layout.base), layout);
 }
