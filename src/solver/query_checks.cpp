@@ -1,12 +1,12 @@
 #include "solver/query_checks.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <string_view>
 
 #include "graph/checks.hpp"
 #include "support/memory.hpp"
+#include "support/parallel.hpp"
 
 namespace gpusssp::detail {
 namespace {
@@ -23,14 +23,15 @@ void check_numbers(std::span<const double> numbers, std::string_view name, std::
     throw InputError(concat(name, " has ", numbers.size(), " numbers, but needs one for each ",
                             for_each, ", which makes ", count));
   }
-  const auto wrong = std::ranges::find_if_not(numbers, [&](double number) {
-    return number >= lowest && number <= std::numeric_limits<double>::max();
+  parallel_slices(count, 0, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t index = begin; index < end; ++index) {
+      if (!std::isfinite(numbers[index]) || numbers[index] < lowest) {
+        throw InputError(concat(name, " has ", numbers[index], " at position ", index,
+                                "; its numbers must be finite",
+                                lowest == 0 ? " and not negative" : ""));
+      }
+    }
   });
-  if (wrong != numbers.end()) {
-    throw InputError(concat(name, " has ", *wrong, " at position ", wrong - numbers.begin(),
-                            "; its numbers must be finite",
-                            lowest == 0 ? " and not negative" : ""));
-  }
 }
 
 void check_combination(const Query& query) {
