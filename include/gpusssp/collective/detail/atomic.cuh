@@ -11,11 +11,13 @@
 namespace gpusssp::collective::detail {
 
 /// The intrinsics know `unsigned long long`, but not the `unsigned long` that equals it.
+template <class T>
+using IntrinsicWord = std::conditional_t<sizeof(T) == 4, unsigned, unsigned long long>;
+
 template <std::unsigned_integral T>
-[[nodiscard]] __device__ auto* as_word(T& value) {
+[[nodiscard]] __device__ IntrinsicWord<T>* as_word(T& value) {
   static_assert(sizeof(T) >= 4);
-  return reinterpret_cast<std::conditional_t<sizeof(T) == 4, unsigned, unsigned long long>*>(
-      &value);
+  return reinterpret_cast<IntrinsicWord<T>*>(&value);
 }
 
 template <class T>
