@@ -58,6 +58,7 @@ gpusssp_add_test(io_tests
     io/query_files_test.cpp
     io/results_test.cpp
     io/round_trip_test.cpp
+    io/saved_tables_test.cpp
     io/text_formats_test.cpp
   LIBRARIES gpusssp::gpusssp ${GPUSSSP_DECOMPRESSORS})
 
@@ -77,6 +78,7 @@ if(GPUSSSP_APPS)
   gpusssp_add_test(cli_tests
     SOURCES
       cli/errors_test.cpp
+      cli/files_test.cpp
       cli/mpi_test.cpp
       cli/planning_test.cpp
       cli/shell.cpp

@@ -1,6 +1,7 @@
 // A libFuzzer target for the format that GPUSSSP_FUZZ_FORMAT names. Beyond not crashing, a reader
 // must give a valid graph, and the same outcome wherever the text is cut into chunks.
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -32,11 +33,26 @@ ReadOptions options_from(std::uint8_t bits) {
   if ((bits & 0x01) != 0 && options.format == Format::edges) {
     options.columns = {"2", "1", "w"};
   }
+  if ((bits & 0x02) != 0 && (bits & 0x80) != 0 && options.format == Format::edges) {
+    options.reverse_weight = "4";
+    options.kept_columns = {"3"};
+    options.comments = false;
+  }
   return options;
+}
+
+bool has_long_number(std::string_view bytes) {
+  constexpr std::string_view digits = "00000";
+  return !std::ranges::search(bytes, digits, [](char c, char /*digit*/) {
+            return c >= '0' && c <= '9';
+          }).empty();
 }
 
 /// A short header may rightly declare a billion isolated vertices, which would only be slow.
 bool declares_many_vertices(std::string_view bytes) {
+  if (bytes.find('<') != std::string_view::npos && has_long_number(bytes)) {
+    return true;  // perhaps TNTP's number of nodes
+  }
   const std::size_t start = bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0;
   for (detail::io::Lines lines(bytes.substr(start)); const std::optional line = lines.next();) {
     detail::io::Fields fields(*line);

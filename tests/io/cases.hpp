@@ -28,6 +28,15 @@ inline std::string steady_outcome(std::string_view name, const Case& given) {
   return whole;
 }
 
+/// All that reading an edge list says beside the graph.
+inline std::string notices(std::string_view text, const ReadOptions& options = {}) {
+  std::string all;
+  for (const std::string& notice : read_bytes("list.txt", text, options).notices) {
+    all += notice;
+  }
+  return all;
+}
+
 inline void check_read(std::string_view name, std::initializer_list<Case> cases) {
   for (const Case& given : cases) {
     CAPTURE(name, given.text);

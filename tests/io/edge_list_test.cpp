@@ -6,19 +6,8 @@
 #include "support/files.hpp"
 
 namespace gpusssp::test {
-namespace {
 
 using Catch::Matchers::ContainsSubstring;
-
-std::string notices(std::string_view text) {
-  std::string all;
-  for (const std::string& notice : read_bytes("list.txt", text).notices) {
-    all += notice;
-  }
-  return all;
-}
-
-}  // namespace
 
 TEST_CASE("an edge list reads the same however it was saved", "[io]") {
   const std::string graph = "3 u32 9>10:5 10>70:1000";

@@ -33,6 +33,8 @@ TEST_CASE("Galois weights are integers unless the caller says otherwise", "[io]"
           {one_arc(pack<U64>({7})), "2 u64 0>1:7"},
           {one_arc(""), "2 u32 0>1:1"},
           {pack<U64>({2, 4, 2, 1, 1, 1, 1}) + pack<U32>({7}), "2 u32 0>1:7"},
+          {pack<U64>({2, 4, 2, 1, 1, 1, 1, 0}) + pack<U32>({7}), "2 u32 0>1:7"},
+          {pack<U64>({2, 8, 2, 1, 1, 1, 1, 0}), "2 u64 0>1:0"},
           {one_arc(pack<U32>({7})), "2 f64 0>1:7", {.weight_type = WeightType::f64}},
           {one_arc(pack<float>({0.5})), "2 f32 0>1:0.5", {.weight_type = WeightType::f32}},
           {one_arc(pack<double>({0.5})), "2 f64 0>1:0.5", {.weight_type = WeightType::f64}},

@@ -57,4 +57,26 @@ TEST_CASE("a position counts the rows of a file, and not its other lines", "[io]
   CHECK(positions("a.csv", "from,to\n9,7\n\n# note\n7,9\n") == "2 rows 7>9@1 9>7@0");
 }
 
+TEST_CASE("both arcs of a row share its position, and a closed row still has one", "[io]") {
+  CHECK(positions("a.csv", "u,v,w,back\n1,2,-1,-1\n2,1,4,5\n3,1,-1,6\n",
+                  {.reverse_weight = "back"}) == "3 rows 1>2@1 1>3@2 2>1@1");
+  CHECK(positions("a.csv", "u,v,directed,weight\n1,2,1,inf\n2,3,0,1\n3,1,1,1\n") ==
+        "3 rows 2>3@1 3>2@1 3>1@2");
+  CHECK(positions("a.csv", "1,2,inf\n2,3,1\n", {.direction = Direction::undirected}) ==
+        "2 rows 2>3@1 3>2@1");
+}
+
+TEST_CASE("other columns are kept by position", "[io]") {
+  const ReadOptions options{.columns = {"u", "v", "w"}, .kept_columns = {"RISE", "3"}};
+  const GraphFile file =
+      read_bytes("a.csv", "u,v,w,rise\n2,1,4,-0.5\n1,3,inf,\n1,2,5,7\n", options, 1);
+  CHECK(spell_positions(std::get<0>(file.graph)) == "3 rows 1>2@2 2>1@0");
+  REQUIRE(file.kept_columns.size() == 2);
+  const auto& [name, rises] = file.kept_columns[0];
+  CHECK(detail::concat(name, ' ', rises.at(0), ' ', rises.at(1), ' ', rises.at(2)) ==
+        "rise -0.5 nan 7");
+  CHECK(file.kept_columns[1].values.at(2) == 5);
+  CHECK(outcome("a.csv", "u,v,w,rise\n2,1,4,\n", options) == "refused: line 2: the rise is empty");
+}
+
 }  // namespace gpusssp::test

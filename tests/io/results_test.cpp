@@ -145,4 +145,31 @@ TEST_CASE("an output keeps the old file's permissions, and writes through a link
   CHECK(fs::status(path).permissions() == private_file);
 }
 
+TEST_CASE("an output follows a link to a file that is not there yet", "[io]") {
+  const ScratchFolder folder;
+  fs::create_symlink("out.csv", folder / "link.csv");
+  write_tree(folder / "link.csv", small_graph(), {});
+  CHECK(fs::is_symlink(folder / "link.csv"));
+  CHECK_THAT(contents_of(folder / "out.csv"), StartsWith("vertex"));
+  fs::create_symlink("loop.csv", folder / "loop.csv");
+  CHECK_THROWS_AS(write_tree(folder / "loop.csv", small_graph(), {}), OutputError);
+}
+
+TEST_CASE("a matrix has labels for its rows and columns, and no earlier run's files", "[io]") {
+  const ScratchFolder folder;
+  const auto graph = small_graph().with_labels(Labels::from_texts({"a", "b", "c"}));
+  write_tree(folder / "out.npy", graph, {.predecessors = true});
+  const auto writer = ResultWriter<W>::open(
+      folder / "out.npy", graph,
+      {.content = ResultLayout::Content::pairs, .count = 4, .targets_per_source = 2});
+  for (const VertexPair pair : {VertexPair{2, 1}, {2, 0}, {0, 1}, {0, 0}}) {
+    writer->add(pair, 1);
+  }
+  CHECK(fs::exists(folder / "out.predecessors.npy"));
+  writer->commit();
+  CHECK(contents_of(folder / "out.row_labels.txt") == "c\na\n");
+  CHECK(contents_of(folder / "out.column_labels.txt") == "b\na\n");
+  CHECK(file_count(folder) == 3);
+}
+
 }  // namespace gpusssp::test

@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include <catch2/catch_test_macros.hpp>
 
@@ -168,6 +170,83 @@ TEST_CASE("METIS has a line for each vertex", "[io]") {
                                    {"2 1\n3\n1\n", "line 2: the neighbour 3"},
                                    {"4000000000 1\n2\n1\n", "declares 4000000000 vertices"},
                                });
+}
+
+TEST_CASE("METIS's code 100 is a multigraph where that gives two entries an edge", "[io]") {
+  check_read("metis.graph", {
+                                {"2 2 100\n2 2\n1 1\n", "2 u32 0>1:1 0>1:1 1>0:1 1>0:1"},
+                                {"2 1 100\n2 2\n1 1\n", "2 u32 0>1:1 1>0:1"},
+                                {"3 1 100\n9 2\n0 1\n3\n", "3 u32 0>1:1 1>0:1"},
+                            });
+}
+
+TEST_CASE("DIMACS's 'p edge' is undirected", "[io]") {
+  check_read("any.col", {
+                            {"c x\np edge 3 1\nn 1 9\ne 3 1\n", "3 u32 0>2:1 2>0:1"},
+                            {"p col 2 1\ne 1 2 7\n", "2 u32 0>1:7 1>0:7"},
+                        });
+  check_refused("any.col",
+                {
+                    {"p edge 3 2\ne 1 2\n", "declares 2 edges, but the file has 1"},
+                    {"p edge 3 2\ne 1 2 7\ne 2 3\n", "line 3: the line ends before the weight"},
+                });
+}
+
+TEST_CASE("Matrix Market without its size line says how to read it", "[io]") {
+  const std::string_view text =
+      "%%MatrixMarket matrix coordinate pattern symmetric\n% 9 9 1\n9 4\n";
+  check_refused("a.mtx", {{text, "format = edges"}});
+  CHECK_THAT(notices(text, {.format = Format::edges}),
+             Catch::Matchers::ContainsSubstring("Direction::undirected"));
+}
+
+TEST_CASE("a TNTP network has its nodes as labels, and free-flow times as weights", "[io]") {
+  const std::string metadata =
+      "<NUMBER OF ZONES> 2\n~ note\n<NUMBER OF NODES> 4\t\n<FIRST THRU NODE> 3\n<NUMBER OF LINKS> "
+      "2\n"
+      "<ORIGINAL HEADER>~ from to ;\n<END OF METADATA>\n\n";
+  const std::string rows = "\t1\t3\t900\t7\t0.5\t;\n~ between\n3 2 800 8 2;\n";
+  const std::string old_header =
+      "~ \tInit node \tTerm node \tCapacity \tLength (ft)\tFree Flow Time (min)\t;\n";
+  check_read("any", {
+                        {metadata + rows, "4 f64 1>3:0.5 3>2:2"},
+                        {metadata + old_header + rows, "4 f64 1>3:0.5 3>2:2"},
+                        {metadata + old_header + rows,
+                         "4 u32 1>3:7 3>2:8",
+                         {.columns = {"init_node", "term_node", "length"}}},
+                        {metadata + "~ init_node term_node free_flow_time b c ;\n" + rows,
+                         "4 u32 1>3:900 3>2:800"},
+                        {metadata + "70 9000000000 1 1 5 ;\n9000000000 2 1 1 6 ;\n",
+                         "3 u32 70>9000000000:5 9000000000>2:6"},
+                    });
+  check_refused("a.tntp",
+                {
+                    {metadata + "1 3 900 7 5 ;\n", "declares 2 links, but the file has 1"},
+                    {metadata + "1 3 900 7 5 ;\n3 2 800 8\n", "line 10: this row has 4 columns"},
+                    {metadata + "1 3 900 7 5 ;\nx 2 800 8 5 ;\n", "the node 'x'"},
+                    {"<NUMBER OF ZONES> 2\n<TOTAL OD FLOW> 9\n", "trip table"},
+                    {"<NUMBER OF NODES> 2\n", "ends before '<END OF METADATA>'"},
+                });
+  const GraphFile file = read_bytes("any", metadata + rows, {.kept_columns = {"capacity"}});
+  CHECK(file.format == Format::tntp);
+  CHECK(file.first_through_vertex == 2);
+  CHECK(file.kept_columns.at(0).values == std::vector{900.0, 800.0});
+}
+
+TEST_CASE("a file with far more records than it declares is not read to its end", "[io]") {
+  for (const auto& [header, record] :
+       {std::pair{"p sp 2 1\n", "a 1 2 3\n"},
+        {"p tw 2 1\n", "1 2\n"},
+        {"p edge 2 1\n", "e 1 2\n"},
+        {"%%MatrixMarket matrix coordinate pattern general\n2 2 1\n", "1 2\n"},
+        {"2 1\n", "1 2\n"}}) {
+    std::string text = header;
+    for (int count = 0; count < 80'000; ++count) {
+      text += record;
+    }
+    CHECK_THAT(outcome("a.gr", text + "broken\n", {.threads = 1}, 4096),
+               Catch::Matchers::ContainsSubstring("but the file has more"));
+  }
 }
 
 }  // namespace gpusssp::test

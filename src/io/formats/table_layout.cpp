@@ -227,7 +227,8 @@ class LayoutDetector {
         others.push_back(column);
       }
     }
-    if (others.empty() || options_.unweighted) {
+    // Beside a reverse weight, even an unused weight says whether its arc is open.
+    if (others.empty() || (options_.unweighted && !layout_.reverse_weight)) {
       return;
     }
     const auto is_weight = [&](std::size_t column) {
@@ -317,8 +318,7 @@ class LayoutDetector {
       return column == layout_.tail || column == layout_.head ||
              (column && column == layout_.weight);
     };
-    if (is_taken(layout_.reverse_weight) ||
-        (layout_.reverse_weight && !layout_.weight && !options_.unweighted)) {
+    if (is_taken(layout_.reverse_weight) || (layout_.reverse_weight && !layout_.weight)) {
       throw InputError(message(Option::reverse_weight,
                                " needs a column of its own, beside that of the weights"));
     }

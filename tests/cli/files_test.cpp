@@ -1,0 +1,74 @@
+// How the command line speaks of its files, and where it writes them.
+
+#include <string>
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "cli/shell.hpp"
+
+namespace gpusssp::test {
+
+using Catch::Matchers::ContainsSubstring;
+using Catch::Matchers::EndsWith;
+
+TEST_CASE("the summary says which columns were used, and messages name flags", "[cli]") {
+  Shell shell;
+  shell.write("g.csv", "id,target,source,cost,reverse_cost\n1,8,7,4,5\n");
+  shell.check_failure("$solve g.csv", 2, "--columns source,target,cost");
+  const std::string solve = "$solve g.csv --columns source,target,cost --source 8 --target 7";
+  CHECK_THAT(shell.run(solve).err, ContainsSubstring("--reverse-weight reverse_cost"));
+  CHECK_THAT(shell.output_of(solve),
+             ContainsSubstring("from = source, to = target, weight = cost\n"));
+  CHECK_THAT(shell.output_of(solve + " --reverse-weight reverse_cost --json"),
+             ContainsSubstring(R"("distance":5)") &&
+                 ContainsSubstring(R"("from":"source","to":"target")"));
+}
+
+TEST_CASE("query files have notices, and columns to choose", "[cli]") {
+  Shell shell;
+  shell.write("trips.csv", "work,home\n2,0\n#3,0\n");
+  const Run run =
+      shell.run("$solve g.gr --pairs trips.csv --source-column home --target-column 1 -o -");
+  CHECK_THAT(run.out, EndsWith("\n0,2,7\n"));
+  CHECK_THAT(run.err, ContainsSubstring("trips.csv: lines that look like rows") &&
+                          ContainsSubstring("--no-comments"));
+  shell.check_failure("$solve g.gr --sources trips.csv --source-column work --no-comments", 2,
+                      "no vertex '#3'");
+  shell.check_failure("$solve g.gr --sources trips.csv", 2, "--source-column");
+  shell.check_failure("$solve g.gr --target-column home", 2, "needs --targets");
+}
+
+TEST_CASE("/dev/stdout is written in place, and holds nothing but the data", "[cli]") {
+  Shell shell;
+  shell.write("log", "earlier\n");
+  const std::string graph = shell.output_of("gpusssp convert g.gr - --to dimacs");
+  CHECK(shell.output_of("gpusssp convert g.gr /dev/stdout --to dimacs >>log; cat log") ==
+        "earlier\n" + graph);
+  CHECK(shell.output_of("gpusssp convert g.gr /dev/fd/1 --to dimacs | cat") == graph);
+  CHECK(shell.output_of("$solve g.gr -o /dev/stdout | cat") == shell.output_of("$solve g.gr -o -"));
+  shell.check_failure("$solve g.gr -o /dev/stdout --json", 2, "both want standard output");
+}
+
+TEST_CASE("a failed write to standard output stops the run", "[cli]") {
+  const Shell shell;
+  shell.check_failure("$solve g.gr --source 0,1 --json -o out.csv >/dev/full", 3,
+                      "standard output");
+  shell.check_failure("$solve g.gr --source 0,1 -o out.csv >/dev/full", 3, "standard output");
+  CHECK(!shell.has("out.csv"));
+}
+
+TEST_CASE("JSON refuses a label that is not UTF-8, and CSV keeps it", "[cli]") {
+  Shell shell;
+  shell.write("g.csv", "K\xF6ln,K\xE4ln,4\n");
+  shell.check_failure("$solve g.csv --json", 2, "JSON cannot hold a label that is not UTF-8");
+  CHECK_THAT(shell.output_of("$solve g.csv -o -"), ContainsSubstring("K\xF6ln"));
+}
+
+TEST_CASE("endless arcs are refused", "[cli]") {
+  const Shell shell;
+  shell.check_failure("(echo p sp 2 1; yes a 1 2 3) | $solve - --threads 2", 2,
+                      "declares 1 arcs, but the file has more");
+}
+
+}  // namespace gpusssp::test

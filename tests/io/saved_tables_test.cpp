@@ -1,0 +1,285 @@
+// Tables as NetworkX, OSMnx, pandas, NumPy, R, Gephi, pgRouting, Neo4j and GMNS save them.
+
+#include <string>
+
+#include <catch2/catch_test_macros.hpp>
+
+#include "io/cases.hpp"
+
+namespace gpusssp::test {
+
+using Catch::Matchers::ContainsSubstring;
+
+TEST_CASE("a header's names decide before positions do", "[io]") {
+  const std::string arc = "2 u32 7>8:3";
+  check_read("list.csv",
+             {
+                 {"km,v,u\n3,8,7\n", arc},
+                 {"target,source,w\n8,7,3\n", arc},
+                 {"To_Node_ID,minutes,fromNodeId\n8,3,7\n", arc},
+                 {"to_stop_id,from_stop_id,seconds\n8,7,3\n", arc},
+                 {"term_node init_node length\n8 7 3\n", arc},
+                 {"town:END_ID(Town),toll:float,:START_ID(Town)\n8,3,7\n", arc},
+                 {",source,target,length\n0,7,8,3\n", arc},
+                 {"\tsource\ttarget\tlength\n0\t7\t8\t3\n", arc},
+                 {"id,weight,from_name,to,from,to_name\n1,3,a,8,7,b\n", arc},
+                 {"v,w,weight\n7,8,3\n", arc},
+                 {"id,friend,distance\n7,8,3\n", arc},
+                 {"source,target,time\n7,8,3\n", arc},
+                 {"source,target,distance_to_target\n7,8,3\n", arc},
+                 {":START_ID,km:int,:END_ID\n7,3,8\n", arc, {.columns = {"1", "3", "km"}}},
+                 {"key,v,u\n0,8,7\n", "2 u32 7>8:1", {.unweighted = true}},
+                 {"v,u\nOslo,Bern\n", "2 u32 Bern>Oslo:1"},
+                 {"u v\nv w\n", "3 u32 u>v:1 v>w:1"},
+             });
+}
+
+TEST_CASE("names that rule out the positions, and give nothing better, ask for columns", "[io]") {
+  check_refused("list.csv", {
+                                {"u,v,key\n7,8,0\n", "columns = u,v"},
+                                {"src,dst,timestamp\n7,8,5\n", "columns = src,dst"},
+                                {"src,dst,time\n7,8,1700000000\n", "columns = src,dst"},
+                                {"a,b,link_id\n7,8,5\n", "'link_id' in column 3"},
+                                {"cost,a,b\n3,7,8\n", "'cost' in column 1"},
+                                {"edge_id,a,b\n3,7,8\n", "'edge_id' in column 1"},
+                                {"to_city,from_town,km\n8,7,3\n", "'to_city' in column 1"},
+                                {"head,tail,weight\n7,8,3\n", "'head' in column 1"},
+                                {"source,target,start\n7,8,3\n", "'start' in column 3"},
+                                {"u,v,key,length\n7,8,0,3\n", "columns = u,v,length"},
+                                {"% source target timestamp\n7 8 5\n", "columns = source,target"},
+                            });
+}
+
+TEST_CASE("a table says which columns its arcs came from", "[io]") {
+  const auto columns = [](std::string_view text) {
+    const TableColumns found = read_bytes("list.csv", text).columns.value_or(TableColumns());
+    return detail::concat(found.tail, '|', found.head, '|', found.weight, '|', found.direction);
+  };
+  CHECK(columns("km,v,u\n3,8,7\n") == "u|v|km|");
+  CHECK(columns("7 8 3\n") == "1|2|3|");
+  CHECK(columns("Source,Target,Type\n7,8,Directed\n") == "Source|Target||Type");
+  CHECK(!read_bytes("g.gr", "p sp 1 0\n").columns);
+}
+
+TEST_CASE("a row's own direction holds unless the caller gives one", "[io]") {
+  const std::string_view gephi =
+      "Source,Target,Type,Weight\n1,2,Directed,4\n2,3,Undirected,5\n3,3,Undirected,6\n";
+  const std::string_view gmns =
+      "link_id,from_node_id,to_node_id,directed,length\n9,1,2,TRUE,4\n8,2,3,0,5\n";
+  const std::vector<std::string> columns{"from_node_id", "to_node_id", "length"};
+  check_read(
+      "list.csv",
+      {
+          {gephi, "3 u32 1>2:4 2>3:5 3>2:5 3>3:6"},
+          {gephi, "3 u32 1>2:4 2>3:5 3>3:6", {.direction = Direction::directed}},
+          {gephi, "3 u32 1>2:4 2>1:4 2>3:5 3>2:5 3>3:6", {.direction = Direction::undirected}},
+          {gmns, "3 u32 1>2:4 2>3:5 3>2:5", {.columns = columns}},
+          {gmns, "3 u32 1>2:4 2>3:5 3>2:5", {.columns = {"2", "3", "5"}}},
+          {"from,to,directed\n1,2,0\n", "2 u32 1>2:1 2>1:1"},
+          {"u,v,oneway,weight\n1,2,False,4\n", "2 u32 1>2:4"},
+          {"u,v,type,weight\n1,2,0,4\n", "2 u32 1>2:4"},
+      });
+  check_refused("list.csv", {{"from,to,directed\n1,2,1\n2,3,-1\n", "line 3: the direction '-1'"}});
+  CHECK_THAT(notices(gephi), ContainsSubstring("run both ways: 2"));
+  CHECK_THAT(notices("from,to,directed\n1,2,\n"), ContainsSubstring("give no direction"));
+}
+
+TEST_CASE("a reverse weight gives the arc back, and a negative one closes it", "[io]") {
+  const std::string_view table =
+      "source,target,cost,reverse_cost\n1,2,4,-1\n2,3,-1,5\n3,4,6,7\n4,5,-1,-1\n";
+  check_read("list.csv",
+             {
+                 {table, "5 u32 1>2:4 3>2:5 3>4:6 4>3:7", {.reverse_weight = "reverse_cost"}},
+                 {table,
+                  "5 u32 1>2:1 3>2:1 3>4:1 4>3:1",
+                  {.unweighted = true, .columns = {"1", "2", "3"}, .reverse_weight = "4"}},
+                 {table,
+                  "5 u32 1>2:1 3>2:1 3>4:1 4>3:1",
+                  {.unweighted = true, .reverse_weight = "reverse_cost"}},
+                 {"1 2 4 0.5\n",
+                  "2 f64 1>2:4 2>1:0.5",
+                  {.columns = {"1", "2", "3"}, .reverse_weight = "4"}},
+             });
+  const ReadOptions one_way{.columns = {"source", "target", "cost"}};
+  check_refused(
+      "list.csv",
+      {
+          {table, "reverse_weight = reverse_cost", one_way},
+          {"u,v,w,back\n1,2,3,\n", "line 2: the weight is empty", {.reverse_weight = "back"}},
+          {"u,v,w\n1,2,3\n",
+           "a column of its own",
+           {.columns = {"u", "v", "w"}, .reverse_weight = "w"}},
+      });
+  CHECK_THAT(notices("source,target,cost,reverse_cost\n1,2,4,4\n", one_way),
+             ContainsSubstring("reverse_weight = reverse_cost"));
+}
+
+TEST_CASE("an infinite weight closes its arc, and leaves its vertices", "[io]") {
+  check_read("list.csv", {
+                             {"1,2,Inf\n2,3,5\n3,4,+infinity\n", "4 u32 2>3:5"},
+                             {"a,b,inf\n", "2 u32"},
+                             {"1,2,inf\n", "2 u32 1>2:1", {.unweighted = true}},
+                         });
+  check_refused("list.csv", {{"1,2,-inf\n", "is negative"}, {"1,2,nan\n", "is not finite"}});
+  CHECK_THAT(notices("1,2,inf\n2,3,5\n3,4,inf\n"), ContainsSubstring("inf closes: 2"));
+}
+
+TEST_CASE("whole numbers are one label however they are spelt", "[io]") {
+  check_read("list.csv", {
+                             {"9,2e+05,1\n200000.0,+9,2\n", "2 u32 9>200000:1 200000>9:2"},
+                             {"1.100000000100000000e+10 8.0\n8 11000000001\n",
+                              "2 u32 8>11000000001:1 11000000001>8:1"},
+                             {"9007199254740993.0 9007199254740992\n",
+                              "2 u32 9007199254740993>9007199254740992:1"},
+                             {"-3.0 -0.0\n0 -3\n", "2 u32 -3>0:1 0>-3:1"},
+                             {"007 7.0\n7 08\n", "3 u32 007>7:1 7>08:1"},
+                             {"1.0 1.5\n1 1.50\n", "4 u32 1>1.50:1 1.0>1.5:1"},
+                             {"1e3 x 1\n1000 x 2\n", "3 u32 1000>x:2 1e3>x:1"},
+                         });
+  CHECK_THAT(notices("1.23457E+11,5,1\n"), ContainsSubstring("may have been rounded"));
+  CHECK(notices("1e+05,5,1\n").empty());
+}
+
+TEST_CASE("a bare NA is a missing cell, unless it stands among bare names", "[io]") {
+  check_refused("list.csv",
+                {
+                    {"1,2,3\n2,NA,1\n", "line 2: a vertex is missing, as its cell says NA"},
+                    {"\"a\",\"b\",3\nNA,\"b\",1\n", "line 2: a vertex is missing"},
+                    {"1.0 2.0 3.0\nnan 2.0 1.0\n", "line 2: a vertex is missing"},
+                    {"1\t2\n\\N\t2\n", "line 2: a vertex is missing"},
+                    {"1,2,NA\n", "the weight 'NA'"},
+                });
+  check_read("list.csv", {{"\"ZA\",\"NA\",3\n", "2 u32 ZA>NA:3"}, {"ZA,NA,3\n", "2 u32 ZA>NA:3"}});
+  CHECK_THAT(notices("ZA,NA,3\n"), ContainsSubstring("cells such as 'NA'"));
+}
+
+TEST_CASE("R's row names, and the headers of pandas and NumPy, are recognised", "[io]") {
+  const std::string graph = "3 u32 7>8:3 8>9:4";
+  check_read("list.txt", {
+                             {"\"from\" \"to\" \"km\"\n\"4\" 7 8 3\n\"2\" 8 9 4\n", graph},
+                             {"a\tb\tc\n1\t7\t8\t3\n2\t8\t9\t4\n", graph},
+                             {"a,b,c\n1,7,8,3\n2,8,9,4\n", graph, {.columns = {"1", "2", "3"}}},
+                             {"# made today\n# km,target,source\n3,8,7\n4,9,8\n", graph},
+                             {"# length source target\n3,7,8\n4,8,9\n", graph},
+                             {"# a b c d\n0 7 8 3\n1 8 9 4\n", graph, {.columns = {"b", "c", "d"}}},
+                             {"# edges from to\n7 8 3\n8 9 4\n", graph},
+                             {",0,1,2\n0,7,8,3\n1,8,9,4\n", graph, {.columns = {"2", "3", "4"}}},
+                             {"0,1,2\n7,8,3\n8,9,4\n", graph, {.header = true}},
+                         });
+  check_refused("list.txt", {{"from to\n1 2 5\n2 3 4\n", "line 2: this row has 3 columns"}});
+  CHECK_THAT(notices("0,1,2\n7,8,3\n"), ContainsSubstring("header = true"));
+  CHECK(notices("0,1,2\n7,8,3\n", {.header = false}).empty());
+}
+
+TEST_CASE("a line break inside quotes does not end a row", "[io]") {
+  const ReadOptions options{.columns = {"u", "v", "w"}};
+  check_read("list.csv", {
+                             {"u,v,note,w\n1,2,\"a\r\n# b\n\n3,4,\"\"c\"\",5\n\",6\n2,3,x,7\n",
+                              "3 u32 1>2:6 2>3:7", options},
+                             {"u,v,\"long\nname\",w\n1,2,5\" pipe,6\n# it's 1,\"open\n2,3,8\",7\n",
+                              "3 u32 1>2:6 2>3:7", options},
+                         });
+  check_refused(
+      "list.csv",
+      {
+          {"u,v,note,w\n1,2,\"a\nb\",6\n2,3,x,y\n", "line 4: the weight 'y'", options},
+          {"u,v,note,w\n1,2,x,6\n2,3,\"a,7\n3,4,x,8\n", "line 3: a quote is not closed", options},
+          {"u,v,w\n\"a\nb\",c,6\n", "line 2: the label 'a?b' has a line break"},
+      });
+}
+
+TEST_CASE("NetworkX's dictionaries and tuples are read", "[io]") {
+  check_read("list.edgelist",
+             {
+                 {"a b {'name': \"it's, {odd\", 'weight': 4}\nb c {'weight': np.float64(0.5), "
+                  "'at': (1, 2)}\n",
+                  "3 f64 a>b:4 b>c:0.5"},
+                 {"1,2,{'weight': 4, 'k': 1}\n2,3,{}\n3,4,{'weight': inf}\n", "4 u32 1>2:4 2>3:1"},
+                 {"1 2 {}\n2 3 {}\n", "3 u32 1>2:1 2>3:1"},
+                 {"1 2 {'km': 3, 'weight': 9}\n", "2 u32 1>2:3", {.columns = {"1", "2", "km"}}},
+                 {"(0, 0) (0, 1) 4\n", "2 u32 (0, 0)>(0, 1):4"},
+                 {"(0, (1, 2)),(0, 1),4\n", "2 u32 (0, (1, 2))>(0, 1):4"},
+                 {"(0, 0) (0, 1) {'weight': 4}\n", "2 u32 (0, 0)>(0, 1):4"},
+                 {"(0, 0) (0, 1)\n(0, 1) (1, 1)\n", "3 u32 (0, 0)>(0, 1):1 (0, 1)>(1, 1):1"},
+                 {"(a b 4\n", "2 u32 (a>b:4"},
+             });
+  check_refused("list.edgelist",
+                {
+                    {"1 2 {'km': 3}\n", "columns = 1,2,km"},
+                    {"1 2 {'weight': 3}\n2 3 {'wei\n", "line 2: this row does not end in"},
+                    {"1 2 {'weight': [3}\n", "does not match"},
+                    {"1 2 {'weight': 3}\n2 3 4 {}\n", "line 2: this row has"},
+                });
+  CHECK_THAT(notices("1 2 {'weight': 4}\n2 3 {}\n"),
+             ContainsSubstring("have weight 1: 1") && ContainsSubstring("Direction::undirected"));
+}
+
+TEST_CASE("a comment that looks like a row gets a notice, wherever it stands", "[io]") {
+  for (const char* const text : {"#a b 1\nb c 2\n", "b c 2\n%a b 1\n", "b,c,2\n#a,b,1\n",
+                                 "1 2\n#a b\n", "# 1 2 3\n2 3 4\n"}) {
+    CAPTURE(text);
+    CHECK_THAT(notices(text), ContainsSubstring("look like rows were skipped as comments: 1") &&
+                                  ContainsSubstring("comments = false"));
+  }
+  for (const char* const text :
+       {"# Nodes: 3\n1 2 3\n", "% asym posweighted\n% 1 2 2\n1 2 3\n", "#from to km\n1 2 3\n"}) {
+    CAPTURE(text);
+    CHECK(notices(text).empty());
+  }
+  check_read("list.txt",
+             {{"#a b 1\nb %c 2\n%c #a 3\n", "3 u32 #a>b:1 %c>#a:3 b>%c:2", {.comments = false}}});
+  check_refused("list.txt", {{"#a #b 1\n", "comments = false"}});
+}
+
+TEST_CASE("what only looks like an edge list is refused by its name", "[io]") {
+  using namespace std::string_view_literals;
+  check_refused("data", {
+                            {"# a\nb 4\nc 2\n# b\nc 1\n", "LGL"},
+                            {"# 5\n6\n# 7\n8\n", "LGL"},
+                            {",a,b\na,0,4\nb,4,0\n", "adjacency matrix"},
+                            {"\"a\" \"b\" \"c\"\n\"a\" 0 1 2\n\"b\" 0 0 2\n\"c\" 0 0 0\n",
+                             "adjacency matrix"},
+                            {"0 1 0 0\n0 0 1 0\n0 0 0 1\n1 0 0 0\n", "adjacency matrix"},
+                            {"PAR1\x15\4\0"sv, "Parquet"},
+                            {"\x93NUMPY\1\0"sv, "numpy.savetxt"},
+                            {"<?xml version='1.0'?>\n<graphml xmlns='x'>\n", "GraphML"},
+                            {"<gexf version='1.2'>\n", "GEXF"},
+                            {"graph [\n  node [\n", "GML"},
+                            {"digraph {\n1 -> 2\n}\n", "DOT"},
+                            {"*Vertices 2\n1 a\n2 b\n", "Pajek"},
+                            {"{\"nodes\": [], \"links\": []}", "JSON"},
+                        });
+  check_read("data", {
+                         {"# north\n1 2\n# south\n2 3\n", "3 u32 1>2:1 2>3:1"},
+                         {"0 1 2\n1 2 3\n2 0 1\n", "3 u32 0>1:2 1>2:3 2>0:1"},
+                         {"graph theory\ntheory <a>\n", "3 u32 graph>theory:1 theory><a>:1"},
+                     });
+  CHECK_THAT(notices("0 4 9\n4 0 5\n9 5 0\n"), ContainsSubstring("adjacency matrix"));
+}
+
+TEST_CASE("a row of endless cells is refused", "[io]") {
+  CHECK_THAT(outcome("list.csv", "1,2\n" + std::string(100'000, ',')),
+             ContainsSubstring("line 2: this row has more than 65536 columns"));
+}
+
+TEST_CASE("many labels of any kind keep their order and their arcs", "[io]") {
+  constexpr std::uint64_t count = 3000;
+  for (const std::string_view prefix : {"", "-", "n"}) {
+    const auto label = [&](std::uint64_t index) {
+      return detail::concat(prefix, 268'434'000 + (index % count));
+    };
+    std::string text;
+    for (std::uint64_t arc = 0; arc < count; ++arc) {
+      const std::uint64_t tail = arc * 7 % count;
+      detail::append(text, label(tail), ' ', label(tail + 1), ' ', tail, '\n');
+    }
+    std::string expected = detail::concat(count, " u32");
+    for (std::uint64_t rank = 0; rank < count; ++rank) {
+      const std::uint64_t tail = prefix == "-" ? count - 1 - rank : rank;
+      detail::append(expected, ' ', label(tail), '>', label(tail + 1), ':', tail);
+    }
+    CHECK((outcome("list.txt", text, {.threads = 3}, 4096) == expected));
+  }
+}
+
+}  // namespace gpusssp::test
