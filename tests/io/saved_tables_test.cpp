@@ -41,6 +41,7 @@ TEST_CASE("names that rule out the positions, and give nothing better, ask for c
                                 {"src,dst,time\n7,8,1700000000\n", "columns = src,dst"},
                                 {"a,b,link_id\n7,8,5\n", "'link_id' in column 3"},
                                 {"cost,a,b\n3,7,8\n", "'cost' in column 1"},
+                                {"# cost,a,b\n3,7,8\n", "'cost' in column 1"},
                                 {"edge_id,a,b\n3,7,8\n", "'edge_id' in column 1"},
                                 {"to_city,from_town,km\n8,7,3\n", "'to_city' in column 1"},
                                 {"head,tail,weight\n7,8,3\n", "'head' in column 1"},
@@ -201,6 +202,8 @@ TEST_CASE("NetworkX's dictionaries and tuples are read", "[io]") {
                  {"(0, (1, 2)),(0, 1),4\n", "2 u32 (0, (1, 2))>(0, 1):4"},
                  {"(0, 0) (0, 1) {'weight': 4}\n", "2 u32 (0, 0)>(0, 1):4"},
                  {"(0, 0) (0, 1)\n(0, 1) (1, 1)\n", "3 u32 (0, 0)>(0, 1):1 (0, 1)>(1, 1):1"},
+                 {"3 2 {}\n1 2 {}\n2 3 {}\n", "3 u32 1>2:1 2>3:1 3>2:1"},
+                 {"1 2 {'Weight': 3}\n", "2 u32 1>2:3", {.columns = {"1", "2", "Weight"}}},
                  {"(a b 4\n", "2 u32 (a>b:4"},
              });
   check_refused("list.edgelist",

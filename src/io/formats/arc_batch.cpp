@@ -29,8 +29,18 @@ void ArcBatch::drop_first_arcs() {
       arcs_);
 }
 
+void ArcBatch::reserve(std::size_t count) {
+  std::visit([&](auto& arcs) { arcs.reserve(count); }, arcs_);
+}
+
 void ArcBatch::finish() {
-  std::visit([](auto& arcs) { arcs.shrink_to_fit(); }, arcs_);
+  std::visit(
+      [](auto& arcs) {
+        if (arcs.capacity() - arcs.size() > arcs.size() / 8) {
+          arcs.shrink_to_fit();
+        }
+      },
+      arcs_);
 }
 
 std::size_t ArcBatch::size() const {
@@ -43,9 +53,9 @@ void ArcBatch::widen(WeightType type) {
   }
   with_weight_type(type, [&]<Weight W>(W /*wide*/) {
     Arcs<W> wide;
-    wide.reserve(size());
     std::visit(
         [&](const auto& arcs) {
+          wide.reserve(arcs.capacity());
           for (const auto& arc : arcs) {
             wide.push_back({arc.tail, arc.head, static_cast<W>(arc.weight)});
           }
@@ -66,7 +76,9 @@ void ArcBatch::add(Vertex tail, Vertex head, std::string_view weight) {
     add_unit(tail, head);
     return;
   }
-  if (!type_is_fixed_) {
+  const bool is_real_among_reals =
+      type() == WeightType::f64 && weight.find('.') != std::string_view::npos;
+  if (!type_is_fixed_ && !is_real_among_reals) {
     const WeightType needed = narrowest_type(weight);
     widen(needed);
     // Among reals a large integer rounds, as it would if the batch had widened after it.

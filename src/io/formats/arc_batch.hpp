@@ -49,7 +49,8 @@ class ArcBatch {
   /// Of each run of arcs with one tail.
   void drop_first_arcs();
 
-  /// Gives back spare capacity.
+  void reserve(std::size_t count);
+  /// Gives back spare capacity, if there is much.
   void finish();
 
   [[nodiscard]] std::size_t size() const;

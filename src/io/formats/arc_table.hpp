@@ -40,6 +40,7 @@ struct TablePart {
   RowTallies tallies{};
 
   [[nodiscard]] std::uint64_t size() const { return rows; }
+  void reserve(std::size_t count) { arcs.reserve(count); }
   void finish() { arcs.finish(); }
 };
 

@@ -73,6 +73,10 @@ class EdgeListReader {
   [[nodiscard]] const TableLayout& layout() const { return table_.layout(); }
   [[nodiscard]] const SampleRow& first_row() const { return sample_.rows.front(); }
 
+  [[nodiscard]] bool first_row_is_guessed_arc() const {
+    return layout().header != Header::first_row && !options_.header && !layout().has_attributes;
+  }
+
   /// Leaves the text at the first row.
   TableSample take_sample() {
     if (extension_ == ".e" && !options_.direction) {
@@ -91,7 +95,7 @@ class EdgeListReader {
     if (!options_.format && options_.comments) {
       refuse_lgl(sample, text_.preview(), extension_);
     }
-    if (options_.columns.empty()) {
+    if (options_.columns.empty() && sample.dialect.attributes.empty()) {
       refuse_adjacency_matrix(sample);
     }
     return sample;
@@ -174,16 +178,17 @@ class EdgeListReader {
 
   /// What was read one way, but could have been meant another.
   void notice_doubts() {
-    const bool is_guessed_arc = layout().header == Header::none && !options_.header;
     // `0 1` opens a great many edge lists.
     const bool is_common_arc = layout().width() == 2 && sample_.dialect.delimiter != ',';
-    if (is_guessed_arc && first_row().line == 1 && sample_.first_row_counts() && !is_common_arc) {
+    if (first_row_is_guessed_arc() && first_row().line == 1 && sample_.first_row_counts() &&
+        !is_common_arc) {
       notice("line 1, ", quote(first_row().text),
              ", was read as an arc; if it is the header that pandas gives columns without names, "
              "pass ",
              Option::header);
     }
-    if (is_guessed_arc && options_.columns.empty() && may_be_adjacency_matrix(sample_)) {
+    if (first_row_is_guessed_arc() && options_.columns.empty() &&
+        may_be_adjacency_matrix(sample_)) {
       notice("the rows were read as three arcs, though they could be an adjacency matrix");
     }
     if (const std::optional weight = layout().weight;
@@ -253,8 +258,7 @@ class EdgeListReader {
   }
 
   void refuse_row_of_sizes() {
-    if (layout().header == Header::first_row || options_.header || options_.format ||
-        !options_.columns.empty()) {
+    if (!first_row_is_guessed_arc() || options_.format || !options_.columns.empty()) {
       return;
     }
     const Cells& cells = first_row().cells;

@@ -19,6 +19,10 @@ class LabelTable {
  public:
   /// Safe to call from several threads.
   [[nodiscard]] Vertex code_of(std::string_view label) {
+    if (const auto [small, length] = leading_digits(label);
+        length == label.size() && length > 0 && (length == 1 || label.front() != '0')) {
+      return small;
+    }
     const std::optional value = parse_plain_unsigned(label);
     return value && *value < first_drawn_code ? static_cast<Vertex>(*value)
                                               : first_drawn_code + dictionary_.number_of(label);

@@ -29,6 +29,7 @@ struct Part {
   bool has_sizes = false;
 
   [[nodiscard]] std::size_t size() const { return arcs.size(); }
+  void reserve(std::size_t count) { arcs.reserve(count); }
   void finish() { arcs.finish(); }
 };
 

@@ -70,7 +70,8 @@ class QueryTableReader {
     sample_ = may_be_list && is_vertex(first)
                   ? single_column
                   : sample_table(text_.preview(), text_.line_number(), options_.comments);
-    if (may_be_list && sample_.dialect.delimiter == blanks && !is_table_with_blanks()) {
+    if (may_be_list && !sample_.rows.empty() && sample_.dialect.delimiter == blanks &&
+        !is_table_with_blanks()) {
       const Cells cells = sample_.rows.front().cells;
       sample_ = single_column;
       if (cells.size() == 1) {

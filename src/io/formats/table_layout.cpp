@@ -112,10 +112,13 @@ class LayoutDetector {
   /// Prose such as "# edges from to" can have the right number of words.
   [[nodiscard]] bool is_header_comment(const Cells& words) const {
     const std::optional ends = find_ends(words);
-    if (!ends) {
-      return false;
-    }
     const bool is_delimited = sample_.comments.back().find_first_of(",;\t") != std::string::npos;
+    if (!ends) {
+      return is_delimited && std::ranges::any_of(words, names_weight) &&
+             std::ranges::none_of(words, [](const std::string& word) {
+               return word.empty() || word.find(' ') != std::string::npos;
+             });
+    }
     for (std::size_t column = 0; column < words.size() && !is_delimited; ++column) {
       if (column != ends->tail && column != ends->head && !names_weight(words[column]) &&
           !names_no_weight(words[column])) {

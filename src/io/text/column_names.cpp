@@ -100,7 +100,7 @@ std::optional<HalfPair> half_pair(std::string_view name) {
 
 std::vector<std::size_t> columns_named(std::span<const std::string> names, std::string_view name) {
   const auto matches = [&](const auto& spell) {
-    const std::string wanted = spell(name);
+    const auto wanted = spell(name);
     std::vector<std::size_t> columns;
     for (std::size_t column = 0; column < names.size() && !wanted.empty(); ++column) {
       if (spell(names[column]) == wanted) {
@@ -109,8 +109,11 @@ std::vector<std::size_t> columns_named(std::span<const std::string> names, std::
     }
     return columns;
   };
-  const std::vector exact = matches([](std::string_view text) { return lower_case(trim(text)); });
-  return exact.empty() ? matches(plain_name) : exact;
+  std::vector found = matches(trim);
+  if (found.empty()) {
+    found = matches([](std::string_view text) { return lower_case(trim(text)); });
+  }
+  return found.empty() ? matches(plain_name) : found;
 }
 
 }  // namespace

@@ -66,10 +66,14 @@ class Lines {
  public:
   explicit Lines(std::string_view text) : text_(text), next_lf_(find('\n')), next_cr_(find('\r')) {}
 
+  [[nodiscard]] bool at_end() const { return position_ >= text_.size(); }
+
   [[nodiscard]] std::optional<std::string_view> next() {
-    if (position_ >= text_.size()) {
-      return std::nullopt;
-    }
+    return at_end() ? std::nullopt : std::optional(take());
+  }
+
+  /// The next line, which must exist.
+  [[nodiscard]] std::string_view take() {
     const std::size_t end = std::min(next_lf_, next_cr_);
     const std::string_view line = text_.substr(position_, end - position_);
     position_ = (next_lf_ == end + 1 ? next_lf_ : end) + 1;

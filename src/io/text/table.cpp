@@ -82,14 +82,10 @@ bool Dialect::ends_in_quotes(std::string_view line, bool starts_in_quotes) const
 std::string_view Rows::join(std::string_view row) {
   joined_ = 0;
   is_open_ = dialect_->ends_in_quotes(row, false);
-  while (is_open_) {
-    const std::optional line = lines_.next();
-    if (!line) {
-      break;
-    }
-    ++joined_;
-    row = {row.begin(), line->end()};
-    is_open_ = dialect_->ends_in_quotes(*line, true);
+  for (; is_open_ && !lines_.at_end(); ++joined_) {
+    const std::string_view line = lines_.take();
+    row = {row.begin(), line.end()};
+    is_open_ = dialect_->ends_in_quotes(line, true);
   }
   return row;
 }

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -45,9 +44,12 @@ class Rows {
   /// Without a dialect no lines are joined.
   Rows(Lines lines, const Dialect* dialect) : lines_(lines), dialect_(dialect) {}
 
-  [[nodiscard]] std::optional<std::string_view> next() {
-    const std::optional line = lines_.next();
-    return dialect_ != nullptr && line ? join(*line) : line;
+  [[nodiscard]] bool at_end() const { return lines_.at_end(); }
+
+  /// The next row, which must exist.
+  [[nodiscard]] std::string_view take() {
+    const std::string_view line = lines_.take();
+    return dialect_ == nullptr ? line : join(line);
   }
 
   /// The lines of all rows so far, and the one on which the last row started.

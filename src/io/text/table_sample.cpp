@@ -31,10 +31,11 @@ std::optional<std::span<const std::string_view>> try_split(CellSplitter& splitte
 std::vector<SampleRow> first_rows(Lines preview, const Dialect& dialect) {
   std::vector<SampleRow> sample;
   Rows rows(preview, &dialect);
-  for (auto row = rows.next(); row && sample.size() < TableSample::capacity; row = rows.next()) {
+  while (!rows.at_end() && sample.size() < TableSample::capacity) {
+    const std::string_view row = rows.take();
     // The preview may end inside a quoted cell.
-    if (dialect.holds_cells(*row) && (!rows.is_open() || sample.empty())) {
-      sample.push_back({rows.first_line(), std::string(*row)});
+    if (dialect.holds_cells(row) && (!rows.is_open() || sample.empty())) {
+      sample.push_back({rows.first_line(), std::string(row)});
     }
   }
   return sample;

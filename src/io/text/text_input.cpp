@@ -60,7 +60,7 @@ Lines TextInput::preview() {
 bool TextInput::read_until(const std::function<bool(std::string_view)>& is_last) {
   while (const std::size_t length = row_end(0)) {
     Rows rows = rows_of(input_.peek(length));
-    const std::string_view row = rows.next().value_or("");
+    const std::string_view row = rows.take();
     const std::uint64_t first_line = line_number_ + 1;
     line_number_ += rows.line_count();
     bool was_last = false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -19,7 +20,8 @@
 
 namespace gpusssp::detail::io {
 
-inline constexpr std::size_t default_chunk_bytes = std::size_t{1} << 21;
+/// A chunk is parsed while it still lies in the core's own cache.
+inline constexpr std::size_t default_chunk_bytes = std::size_t{1} << 18;
 
 /// Reports progress, and throws Interrupted on a stop request.
 void checkpoint(const Input& input, const ReadOptions& options);
@@ -63,12 +65,17 @@ class TextInput {
     std::mutex mutex;
     std::vector<Part> parts;
     std::uint64_t records = 0;
+    std::atomic<std::size_t> last_size = 0;
     for_each_chunk([&](std::size_t index, Rows& rows) {
       Part part = empty;
-      while (const std::optional line = rows.next()) {
-        parse_line(part, *line);
+      // Chunks are much alike, and arrays that grow would leave holes in the heap.
+      const std::size_t expected = last_size;
+      part.reserve(expected + (expected / 16));
+      while (!rows.at_end()) {
+        parse_line(part, rows.take());
       }
       part.finish();
+      last_size = part.size();
       const std::scoped_lock lock(mutex);
       parts.resize(std::max(parts.size(), index + 1), empty);
       records += part.size();
