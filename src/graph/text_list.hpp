@@ -24,6 +24,8 @@ class TextList {
   }
 
   void push_back(std::string_view text) {
+    make_room(bytes_, text.size());
+    make_room(bounds_, 1);
     bytes_.insert(bytes_.end(), text.begin(), text.end());
     bounds_.push_back(bytes_.size());
   }

@@ -24,4 +24,17 @@ void shrink_in_place(std::vector<T>& values, std::size_t size) {
   }
 }
 
+/// Makes room for `count` more values. A vector that grows by itself leaves its old pages with the
+/// allocator, and many that grow together leave as much again as they hold.
+template <class T>
+void make_room(std::vector<T>& values, std::size_t count) {
+  if (values.capacity() - values.size() < count) {
+    std::vector<T> larger;
+    larger.reserve(2 * (values.size() + count));
+    larger.assign(values.begin(), values.end());
+    shrink_in_place(values, 0);
+    values.swap(larger);
+  }
+}
+
 }  // namespace gpusssp::detail

@@ -250,7 +250,7 @@ TEST_CASE("what only looks like an edge list is refused by its name", "[io]") {
                             {"graph [\n  node [\n", "GML"},
                             {"digraph {\n1 -> 2\n}\n", "DOT"},
                             {"*Vertices 2\n1 a\n2 b\n", "Pajek"},
-                            {"{\"nodes\": [], \"links\": []}", "JSON"},
+                            {R"({"nodes": [], "links": []})", "JSON"},
                         });
   check_read("data", {
                          {"# north\n1 2\n# south\n2 3\n", "3 u32 1>2:1 2>3:1"},

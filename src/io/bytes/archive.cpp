@@ -164,7 +164,7 @@ std::optional<std::string> unpack(Input& input, const std::stop_token& stop) {
   while (std::optional name = members->next()) {
     names.push_back(std::move(*name));
   }
-  const std::string chosen = choose_member(std::move(names));
+  std::string chosen = choose_member(std::move(names));
   members->rewind();
   for (std::optional name = members->next(); name != chosen; name = members->next()) {
     if (!name) {

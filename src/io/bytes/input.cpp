@@ -166,7 +166,8 @@ void Input::refill(std::size_t count) {
   buffer_.erase(0, std::exchange(buffer_start_, 0));
   if (!stream_) {
     const std::size_t filled = buffer_.size();
-    buffer_.resize(available(std::max(count, filled + refill_bytes)));
+    buffer_.resize(
+        std::min<std::uint64_t>(std::max(count, filled + refill_bytes), file_size_ - position_));
     read_at(file_.get(), position_ + filled, std::span(buffer_).subspan(filled));
     return;
   }

@@ -89,7 +89,7 @@ Vertex ArcTable::end_of(TablePart& part, std::span<const std::string_view> cells
 }
 
 /// Returns false if the arc is closed.
-bool ArcTable::add_arc(TablePart& part, Vertex tail, Vertex head, std::string_view weight) const {
+bool ArcTable::add_arc(TablePart& part, Vertex from, Vertex to, std::string_view weight) const {
   if (layout_.reverse_weight && is_negative(weight)) {
     return false;
   }
@@ -109,14 +109,14 @@ bool ArcTable::add_arc(TablePart& part, Vertex tail, Vertex head, std::string_vi
     weight = "1";
   }
   if (const auto [small, length] = leading_digits(weight); length > 0 && length == weight.size()) {
-    part.arcs.add(tail, head, small);
+    part.arcs.add(from, to, small);
   } else {
-    part.arcs.add(tail, head, weight);
+    part.arcs.add(from, to, weight);
   }
   return true;
 }
 
-bool ArcTable::says_both_ways(TablePart& part, std::string_view cell) const {
+bool ArcTable::says_both_ways(TablePart& part, std::string_view cell) {
   if (cell.empty() || means_missing(cell)) {
     ++part.tallies.unsaid_directions;
     return false;

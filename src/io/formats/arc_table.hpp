@@ -76,8 +76,8 @@ class ArcTable {
   static constexpr std::size_t widest_plain_row = 3;
 
   Vertex end_of(TablePart& part, std::span<const std::string_view> cells, std::size_t column);
-  bool add_arc(TablePart& part, Vertex tail, Vertex head, std::string_view weight) const;
-  bool says_both_ways(TablePart& part, std::string_view cell) const;
+  bool add_arc(TablePart& part, Vertex from, Vertex to, std::string_view weight) const;
+  static bool says_both_ways(TablePart& part, std::string_view cell);
   void keep_row(TablePart& part, std::span<const std::string_view> cells, int arc_count) const;
   [[nodiscard]] TableColumns describe_columns() const;
   [[nodiscard]] std::vector<Message> notices() const;

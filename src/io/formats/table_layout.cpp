@@ -95,10 +95,10 @@ class LayoutDetector {
     const std::optional comment = sample_.comment_header(first_row_.size());
     const bool comment_fits =
         comment && (wanted.empty() ? is_header_comment(*comment) : has_wanted(*comment));
-    const bool is_first_row = options_.header  ? *options_.header
-                              : wanted.empty() ? first_row_is_header()
-                                               : !comment_fits || has_wanted(first_row_);
-    if (is_first_row) {
+    const auto guess = [&] {
+      return wanted.empty() ? first_row_is_header() : !comment_fits || has_wanted(first_row_);
+    };
+    if (options_.header ? *options_.header : guess()) {
       layout_.header = Header::first_row;
       columns = {first_row_, sample_.has_row_names ? 1U : 0U};
     } else if (comment_fits) {

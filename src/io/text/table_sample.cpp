@@ -232,23 +232,25 @@ bool looks_like_row(std::string_view comment, CellSplitter& splitter, std::size_
   if (body.size() == comment.size() || (is_set_apart && comment.starts_with('%'))) {
     return false;
   }
-  const auto fits = [&](const auto& cells) {
-    return cells && cells->size() >= width && filled_width(*cells) <= width;
+  // No cells, unless there are as many as a row has.
+  const auto cells_of = [&](std::string_view text) {
+    const std::span cells = try_split(splitter, text).value_or(std::span<const std::string_view>());
+    return cells.first(cells.size() >= width && filled_width(cells) <= width ? width : 0);
   };
-  if (const std::optional cells = try_split(splitter, body);
-      fits(cells) &&
-      std::ranges::all_of(cells->first(std::min<std::size_t>(width, 2)), is_number)) {
+  if (const std::span cells = cells_of(body);
+      !cells.empty() &&
+      std::ranges::all_of(cells.first(std::min<std::size_t>(width, 2)), is_number)) {
     return true;
   }
-  const std::optional cells = try_split(splitter, comment);
+  const std::span cells = cells_of(comment);
   const auto is_caption = [](std::string_view cell) { return cell.ends_with(':'); };
-  if (!fits(cells) || std::ranges::any_of(*cells, is_caption)) {
+  if (cells.empty() || std::ranges::any_of(cells, is_caption)) {
     return false;
   }
   if (!number_column) {
     return !is_set_apart;
   }
-  const std::string_view number = (*cells)[*number_column];
+  const std::string_view number = cells[*number_column];
   return is_number(number) || (number.empty() && !is_set_apart);
 }
 
