@@ -257,8 +257,8 @@ Graph<W> build_graph(Vertex vertex_count, std::span<const std::span<const Arc<W>
   return CountingSort<W>(vertex_count, source, options).finish();
 }
 
-// Listed arcs take up to 1.5 times the graph's memory. Dropping them when two thirds are in place
-// keeps the sum below 2.2 times, and leaves only a third to be searched again.
+// Listed arcs take up to 1.5 times the graph's memory. Dropping those that are in place, half-way,
+// keeps the sum within twice the graph's.
 template <Weight W>
 Graph<W> build_graph_consuming(Vertex vertex_count, std::vector<std::vector<Arc<W>>> batches,
                                const BuildOptions& options) {
@@ -267,7 +267,7 @@ Graph<W> build_graph_consuming(Vertex vertex_count, std::vector<std::vector<Arc<
   CountingSort<W> sort(vertex_count, source, options);
   // A mirrored arc is needed until both its rows are filled, and positions go by the arcs' numbers.
   if (!options.mirror && !options.positions) {
-    const Vertex filled = sort.fill_until(source.arc_count() / 3 * 2);
+    const Vertex filled = sort.fill_until(source.arc_count() / 2);
     parallel_for(batches.size(), options.threads, [&](std::size_t batch) {
       if (const RowRange rows = source.rows_of(batch); rows.end <= filled) {
         shrink_in_place(batches[batch], 0);

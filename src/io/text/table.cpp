@@ -149,7 +149,7 @@ std::string_view CellSplitter::take_quoted(std::string_view& rest) {
   if (cell.find('"') == npos) {
     return cell;
   }
-  std::string& unescaped = unescaped_.emplace_back();
+  std::string& unescaped = unescaped_.emplace_front();
   for (std::size_t index = 0; index < cell.size(); index += cell[index] == '"' ? 2 : 1) {
     unescaped += cell[index];
   }

@@ -4,7 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <deque>
+#include <forward_list>
 #include <span>
 #include <string>
 #include <string_view>
@@ -89,7 +89,7 @@ class CellSplitter {
   std::vector<std::string_view> cells_;
   std::vector<std::size_t> quoted_columns_;
   /// Cells that had doubled quotes, and so are no part of the row.
-  std::deque<std::string> unescaped_;
+  std::forward_list<std::string> unescaped_;
   bool may_have_tuples_ = true;
 };
 

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <optional>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -62,6 +63,8 @@ class TextInput {
   [[nodiscard]] std::vector<Part> parse_rest(
       const Part& empty, const ParseLine& parse_line,
       const std::optional<Declared>& declared = std::nullopt) {
+    static_assert(std::is_nothrow_move_constructible_v<Part>,
+                  "or a growing vector would copy them");
     std::mutex mutex;
     std::vector<Part> parts;
     std::uint64_t records = 0;
