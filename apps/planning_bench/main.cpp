@@ -54,15 +54,24 @@ void time_assignment(Solver<W>& solver, const Graph<W>& graph, Vertex zone_count
   const std::vector<double> demand(zones.size() * zones.size(), 0.1);
   const Query assignment{.sources = zones, .targets = zones, .demand = demand};
 
-  report("trees with predecessors, without the copy back", [&] {
-    double solve_ms = 0;
-    solver.solve_each(zones, [&](const Tree<W>& tree) { solve_ms += tree.statistics.solve_ms; },
-                      {.distances = false, .predecessors = true});
-    return solve_ms;
+  const auto report_solve_time = [&](const char* what, const Query& query,
+                                     const SolveOptions<W>& options) {
+    report(what, [&] {
+      double solve_ms = 0;
+      solver.ask(
+          query, [&](const Answer<W>& answer) { solve_ms += answer.statistics.solve_ms; }, options);
+      return solve_ms;
+    });
+  };
+  const Query skim{.sources = zones, .targets = zones, .sums = {lengths}};
+  report_solve_time("trees with predecessors, solve alone", {.sources = zones},
+                    {.distances = false, .predecessors = true});
+  report_solve_time("matrix with one sum, solve alone", skim, {});
+  report_solve_time("loads, solve alone", assignment, {.distances = false});
+  report_wall_time("trees with predecessors", [&] {
+    solver.ask({.sources = zones}, nullptr, {.distances = false, .predecessors = true});
   });
-  report_wall_time("matrix with one sum", [&] {
-    solver.ask({.sources = zones, .targets = zones, .sums = {lengths}}, nullptr);
-  });
+  report_wall_time("matrix with one sum", [&] { solver.ask(skim, nullptr); });
   report_wall_time("loads", [&] { solver.ask(assignment, nullptr, {.distances = false}); });
   report_wall_time("new weights", [&] { solver.set_weights({graph.weights()}); });
   report_wall_time("new weights and loads", [&] {

@@ -72,8 +72,8 @@ class DescentRunner {
  private:
   /// From this width on, reading the arcs costs little beside the labels.
   static constexpr std::size_t full_width = 64;
-  /// A core without a table wants a search for each SM.
-  static constexpr std::size_t core_width = 128;
+  /// Searching a core, and deriving small trees, want a search for each SM.
+  static constexpr std::size_t blocks_width = 128;
   static constexpr std::size_t max_width = 1024;
   /// Small graphs go wider, as far as this, to share the cost of the barriers.
   static constexpr std::size_t modest_bytes = std::size_t{256} << 20;
@@ -119,7 +119,10 @@ class DescentRunner {
     Carver one(nullptr);
     static_cast<void>(carve(one, 1, request));
     const std::size_t each = one.bytes() + ascent_->bytes_for(1, true);
-    const std::size_t least = ascent_->levels().has_table ? full_width : core_width;
+    const bool takes_blocks =
+        !ascent_->levels().has_table ||
+        (request.workspace_bytes > 0 && request.workspace_bytes < modest_bytes / 8);
+    const std::size_t least = takes_blocks ? blocks_width : full_width;
     std::size_t width = std::clamp(std::bit_floor(modest_bytes / each), least, max_width);
     if (std::min(width, searches.size()) * one.bytes() > std::max(memory_.bytes(), one.bytes())) {
       const std::size_t room = (free_device_bytes() + memory_.bytes()) / 2;

@@ -35,29 +35,35 @@ struct alignas(16) SharedSum {
 /// Each has an element for each node.
 struct LoadScratch {
   SharedSum* passing;
-  std::uint32_t* children;
-  std::uint32_t* children_done;
+  /// The branches that bring it an amount, with one for each of its own cells that has one.
+  std::uint32_t* expected;
+  std::uint32_t* arrived;
 };
 
-/// Carries a leaf's amount towards the root. Where branches meet, the last thread to arrive takes
-/// over all that the others left there. So each arc is passed once, and no thread waits.
-__device__ inline void climb(const Forest& forest, const LoadScratch& scratch, Node node,
-                             SharedSum* loads) {
-  Fixed carried = scratch.passing[node].value();
+/// Announces an amount on its way to the root, as far as nobody has before.
+__device__ inline void announce(const Forest& forest, const LoadScratch& scratch, Node node) {
+  while (node != no_node && fetch_add(scratch.expected[node], 1) == 0) {
+    node = forest.parent_of(node);
+  }
+}
+
+/// Carries an amount towards the root. Where branches meet, the last thread to arrive takes over
+/// all that the others left there. So each arc is passed once, and no thread waits.
+__device__ inline void carry(const Forest& forest, const LoadScratch& scratch, Node node,
+                             Fixed carried, SharedSum* loads) {
   for (Node parent = forest.parent_of(node); parent != no_node; parent = forest.parent_of(node)) {
-    loads[forest.entering_arcs[node]].add(carried);
-    node = parent;
-    if (scratch.children[node] > 1) {
+    if (scratch.expected[node] > 1) {
       scratch.passing[node].add(carried);
-      carried = 0;
       // Publishes this branch's amount, and lets the last thread see those of the others.
-      const cuda::atomic_ref<std::uint32_t, cuda::thread_scope_device> done(
-          scratch.children_done[node]);
-      if (done.fetch_add(1, cuda::memory_order_acq_rel) + 1 < scratch.children[node]) {
+      const cuda::atomic_ref<std::uint32_t, cuda::thread_scope_device> arrived(
+          scratch.arrived[node]);
+      if (arrived.fetch_add(1, cuda::memory_order_acq_rel) + 1 < scratch.expected[node]) {
         return;
       }
+      carried = scratch.passing[node].value();
     }
-    carried += scratch.passing[node].value();
+    loads[forest.entering_arcs[node]].add(carried);
+    node = parent;
   }
 }
 
@@ -66,24 +72,19 @@ inline void add_loads(Forest forest, Cells cells, const double* amounts, double 
                       LoadScratch scratch, SharedSum* loads, std::uint32_t* has_unserved,
                       cudaStream_t stream) {
   fill_bytes_async(scratch.passing, 0, forest.size(), stream);
-  fill_bytes_async(scratch.children, 0, forest.size(), stream);
-  fill_bytes_async(scratch.children_done, 0, forest.size(), stream);
+  fill_bytes_async(scratch.expected, 0, forest.size(), stream);
+  fill_bytes_async(scratch.arrived, 0, forest.size(), stream);
   fill_bytes_async(has_unserved, 0, 1, stream);
   for_each_on_device(cells.count, stream, [=] __device__(std::size_t cell) {
-    if (cells.nodes[cell] != no_node) {
-      scratch.passing[cells.nodes[cell]].add(static_cast<Fixed>(amounts[cell] * scale));
-    } else if (amounts[cell] > 0) {
+    if (amounts[cell] > 0 && cells.nodes[cell] == no_node) {
       store_relaxed(*has_unserved, 1U);
+    } else if (amounts[cell] > 0) {
+      announce(forest, scratch, cells.nodes[cell]);
     }
   });
-  for_each_on_device(forest.size(), stream, [=] __device__(std::size_t node) {
-    if (const Node parent = forest.parent_of(static_cast<Node>(node)); parent != no_node) {
-      fetch_add(scratch.children[parent], 1);
-    }
-  });
-  for_each_on_device(forest.size(), stream, [=] __device__(std::size_t node) {
-    if (scratch.children[node] == 0) {
-      climb(forest, scratch, static_cast<Node>(node), loads);
+  for_each_on_device(cells.count, stream, [=] __device__(std::size_t cell) {
+    if (amounts[cell] > 0 && cells.nodes[cell] != no_node) {
+      carry(forest, scratch, cells.nodes[cell], static_cast<Fixed>(amounts[cell] * scale), loads);
     }
   });
 }

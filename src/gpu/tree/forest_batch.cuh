@@ -71,8 +71,8 @@ struct ForestBatch {
     take(batch.sum_scratch.spare, has_sums && size.jumps > 0, nodes);
     batch.sum_scratch.jumps = size.jumps;
     take(batch.load_scratch.passing, has_demand, nodes);
-    take(batch.load_scratch.children, has_demand, nodes);
-    take(batch.load_scratch.children_done, has_demand, nodes);
+    take(batch.load_scratch.expected, has_demand, nodes);
+    take(batch.load_scratch.arrived, has_demand, nodes);
     take(batch.row_starts, size.targets != 0, size.rows);
     take(batch.totals, !query.vertex_values.empty(), size.rows);
 

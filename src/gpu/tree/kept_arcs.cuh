@@ -41,25 +41,40 @@ void find_tails(ArcsView<W> arcs, cudaStream_t stream) {
   });
 }
 
-/// Gives each node the arc from its predecessor.
 template <Weight W>
-void find_entering_arcs(ArcsView<W> arcs, bool reverse, Forest forest, cudaStream_t stream) {
-  const Vertex* from = reverse ? arcs.heads : arcs.tails;
-  const Vertex* to = reverse ? arcs.tails : arcs.heads;
-  fill_bytes_async(forest.entering_arcs, 0xFF, forest.size(), stream);
-  for_each_on_device(forest.rows * arcs.arc_count, stream, [=] __device__(std::size_t index) {
-    const ArcIndex arc = index % arcs.arc_count;
-    const std::size_t node = (index / arcs.arc_count * forest.vertex_count) + to[arc];
-    if (forest.predecessors[node] != from[arc] || arcs.is_open[arc] == 0) {
+__device__ void offer_arc(const ArcsView<W>& arcs, ArcIndex arc, ArcIndex& entering) {
+  for (ArcIndex expected = no_arc; arcs.is_preferred(arc, expected);) {
+    const ArcIndex held = atomicCAS(collective::detail::as_word(entering), expected, arc);
+    if (held == expected) {
       return;
     }
-    for (ArcIndex expected = no_arc; arcs.is_preferred(arc, expected);) {
-      const ArcIndex held =
-          atomicCAS(collective::detail::as_word(forest.entering_arcs[node]), expected, arc);
-      if (held == expected) {
-        return;
-      }
-      expected = held;
+    expected = held;
+  }
+}
+
+/// Gives each node the arc from its predecessor. A thread reads its arc once for several rows.
+template <Weight W>
+void find_entering_arcs(ArcsView<W> arcs, bool reverse, Forest forest, cudaStream_t stream) {
+  constexpr unsigned rows_per_thread = 8;
+  const Vertex* from = reverse ? arcs.heads : arcs.tails;
+  const Vertex* to = reverse ? arcs.tails : arcs.heads;
+  const std::size_t bands = (forest.rows + rows_per_thread - 1) / rows_per_thread;
+  fill_bytes_async(forest.entering_arcs, 0xFF, forest.size(), stream);
+  for_each_on_device(bands * arcs.arc_count, stream, [=] __device__(std::size_t index) {
+    const ArcIndex arc = index % arcs.arc_count;
+    const std::size_t first_row = index / arcs.arc_count * rows_per_thread;
+    const std::size_t first_node = (first_row * forest.vertex_count) + to[arc];
+    const auto node_in = [&](unsigned row) {
+      return first_node + (std::size_t{row} * forest.vertex_count);
+    };
+    unsigned uses = 0;
+    for (unsigned row = 0; row < rows_per_thread; ++row) {
+      const bool used =
+          first_row + row < forest.rows && forest.predecessors[node_in(row)] == from[arc];
+      uses |= (used ? 1U : 0U) << row;
+    }
+    for (uses = arcs.is_open[arc] != 0 ? uses : 0; uses != 0; uses &= uses - 1) {
+      offer_arc(arcs, arc, forest.entering_arcs[node_in(__ffs(static_cast<int>(uses)) - 1)]);
     }
   });
 }
