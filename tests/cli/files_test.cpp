@@ -21,8 +21,9 @@ TEST_CASE("the summary says which columns were used, and messages name flags", "
   CHECK_THAT(shell.output_of(solve),
              ContainsSubstring("from = source, to = target, weight = cost\n"));
   CHECK_THAT(shell.output_of(solve + " --reverse-weight reverse_cost --json"),
-             ContainsSubstring(R"("distance":5)") &&
-                 ContainsSubstring(R"("from":"source","to":"target")"));
+             ContainsSubstring(R"("distance":5)"));
+  CHECK_THAT(shell.output_of("$solve g.csv --columns 3,2 --json --stats"),
+             ContainsSubstring(R"("columns":{"from":"source","to":"target","weight":null)"));
 }
 
 TEST_CASE("query files have notices, and columns to choose", "[cli]") {
