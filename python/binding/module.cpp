@@ -59,6 +59,8 @@ std::string dtype_name(const nb::ndarray<nb::ro>& array) {
       return "uint" + bits;
     case nb::dlpack::dtype_code::Float:
       return "float" + bits;
+    case nb::dlpack::dtype_code::Bool:
+      return "bool";
     default:
       return "another type";
   }

@@ -286,6 +286,11 @@ BACKEND_TEST_CASE("planning queries agree with a plain reference", "[planning]")
   examine_networks<float>(backend, 144, 16);
 }
 
+TEST_CASE("one small network takes the planning kernels", "[planning][gpu][sanitize]") {
+  require_gpu();
+  Examiner<std::uint32_t>(2, 15, Backend::gpu).examine();
+}
+
 BACKEND_TEST_CASE("a load is the exact sum of its amounts, rounded once", "[planning]") {
   Solver solver(street(), {.backend = backend, .keep_arcs = true});
   const Vertices origins{0, 0, 0, 1};
