@@ -20,7 +20,7 @@ from pathlib import Path
 
 KERNEL = "search_kernel"
 # A thread's stack holds its spilled registers and any array that it indexes at run time.
-MOST_STACK_BYTES = 256
+MOST_STACK_BYTES = 160
 PROJECT = Path(__file__).resolve().parent.parent
 
 

@@ -61,6 +61,10 @@ gpusssp_add_test(io_tests
     io/saved_tables_test.cpp
     io/text_formats_test.cpp
   LIBRARIES gpusssp::gpusssp ${GPUSSSP_DECOMPRESSORS})
+if(GPUSSSP_STATIC_LIBARCHIVE)
+  # Its zip writer refers to all its other writers, which would need libxml2.
+  target_link_options(io_tests PRIVATE LINKER:--gc-sections)
+endif()
 
 gpusssp_add_test(solver_tests
   SOURCES
