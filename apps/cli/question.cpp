@@ -48,6 +48,12 @@ std::vector<double> by_arc(const ArcColumn& column, const AnyGraph& graph) {
   return values;
 }
 
+/// For the files whose columns no flag chooses.
+std::string without_column_flags(const Remedy& remedy) {
+  return remedy.option == Option::query_columns ? "a copy of the file that has no others"
+                                                : as_flag(remedy);
+}
+
 }  // namespace
 
 /// Reads query files, and keeps what there is to say about them.
@@ -64,7 +70,13 @@ class Question::Files {
         options.columns.push_back(*column);
       }
     }
-    auto file = reader(path, ids_, options);
+    auto file = [&] {
+      try {
+        return reader(path, ids_, options);
+      } catch (const InputError& error) {
+        throw InputError(error.message().text(columns.size() > 0 ? as_flag : without_column_flags));
+      }
+    }();
     for (const std::string& text : file.notices) {
       notices_.push_back((path + ": ").append(text));
     }

@@ -37,6 +37,8 @@ TEST_CASE("query files have notices, and columns to choose", "[cli]") {
   shell.check_failure("$solve g.gr --sources trips.csv --source-column work --no-comments", 2,
                       "no vertex '#3'");
   shell.check_failure("$solve g.gr --sources trips.csv", 2, "--source-column");
+  shell.write("jobs.csv", "vertex,shops,offices\n0,1,2\n");
+  shell.check_failure("$solve g.gr --total jobs.csv", 2, "a copy of the file that has no others");
   shell.check_failure("$solve g.gr --target-column home", 2, "needs --targets");
 }
 
