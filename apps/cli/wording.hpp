@@ -43,6 +43,8 @@ namespace gpusssp::cli {
       return "--to";
     case Option::npy_uint64:
       return "--npy-type uint64";
+    case Option::partition:
+      return "--partition";
   }
   return {};
 }

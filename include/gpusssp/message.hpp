@@ -31,6 +31,7 @@ enum class Option : std::uint8_t {
   one_based,
   output_format,
   npy_uint64,
+  partition,
 };
 
 /// An option that a message names.

@@ -40,6 +40,8 @@ namespace gpusssp::python {
       return "comments=False";
     case Option::kept_columns:
       return keyword("keep", remedy.value);
+    case Option::partition:
+      return "the gpusssp command's --partition";
     default:
       return library_wording(remedy);
   }

@@ -39,6 +39,8 @@ std::string_view member_of(Option option) {
       return "WriteOptions::format";
     case Option::npy_uint64:
       return "ResultLayout::npy_uint64";
+    case Option::partition:
+      return "PartitionedSolver";
   }
   return {};
 }
