@@ -136,7 +136,8 @@ int run(int argc, char** argv) {
       "Times gpusssp beside Boost.Graph's Dijkstra, and checks the first source's answer.");
   app.add_option("GRAPH", arguments.graphs,
                  "A file, or KIND:VERTICES with KIND one of grid, road, uniform, kronecker, "
-                 "directed-kronecker and star")
+                 "directed-kronecker and star, or for float weights raster, voxels, neighbours and "
+                 "graph500")
       ->required();
   app.add_option("--sources", arguments.sources,
                  "How many: from GRAPH's .ss file if it has one, or else at random")

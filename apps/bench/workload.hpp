@@ -31,21 +31,33 @@ inline Graph<std::uint32_t> star(Vertex vertex_count) {
 }
 
 /// From `KIND:VERTICES`.
-inline Graph<std::uint32_t> generate(const std::string& recipe, std::uint64_t seed) {
-  const std::map<std::string, GraphKind> kinds{{"grid", GraphKind::grid},
-                                               {"road", GraphKind::road},
-                                               {"uniform", GraphKind::uniform},
-                                               {"kronecker", GraphKind::kronecker},
-                                               {"directed-kronecker", GraphKind::kronecker}};
+inline AnyGraph generate(const std::string& recipe, std::uint64_t seed) {
+  using Kinds = std::map<std::string, GraphKind>;
+  const Kinds with_integers{{"grid", GraphKind::grid},
+                            {"road", GraphKind::road},
+                            {"uniform", GraphKind::uniform},
+                            {"kronecker", GraphKind::kronecker},
+                            {"directed-kronecker", GraphKind::kronecker}};
+  const Kinds with_reals{{"raster", GraphKind::raster},
+                         {"voxels", GraphKind::voxels},
+                         {"neighbours", GraphKind::neighbours},
+                         {"graph500", GraphKind::graph500}};
   const std::size_t colon = recipe.find(':');
   const std::string kind = recipe.substr(0, colon);
   GenerateOptions options{.directed = kind.starts_with("directed"), .seed = seed};
-  if (colon == std::string::npos || (kind != "star" && !kinds.contains(kind)) ||
-      !CLI::detail::lexical_cast(recipe.substr(colon + 1), options.vertex_count)) {
-    throw InputError(recipe + " is neither a file nor KIND:VERTICES; see --help");
+  if (colon != std::string::npos &&
+      CLI::detail::lexical_cast(recipe.substr(colon + 1), options.vertex_count)) {
+    if (kind == "star") {
+      return star(options.vertex_count);
+    }
+    if (with_integers.contains(kind)) {
+      return generate_graph<std::uint32_t>(with_integers.at(kind), options);
+    }
+    if (with_reals.contains(kind)) {
+      return generate_graph<float>(with_reals.at(kind), options);
+    }
   }
-  return kind == "star" ? star(options.vertex_count)
-                        : generate_graph<std::uint32_t>(kinds.at(kind), options);
+  throw InputError(recipe + " is neither a file nor KIND:VERTICES; see --help");
 }
 
 /// The tails of random arcs, since a vertex without arcs would make an empty search.
