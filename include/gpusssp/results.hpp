@@ -8,6 +8,7 @@
 #include <span>
 #include <stop_token>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <gpusssp/graph.hpp>
@@ -59,6 +60,16 @@ struct ResultLayout {
   bool reverse = false;
 };
 
+/// What is known of a graph that no one process holds. Its vertices are only numbered.
+template <Weight W>
+struct GraphOutline {
+  Vertex vertex_count = 0;
+  ArcIndex arc_count = 0;
+  /// Zero if there are no arcs.
+  W lightest_weight = 0;
+  W heaviest_weight = 0;
+};
+
 /// Streams results into a file that appears on `commit`, or not at all. Throws OutputError if
 /// writing fails, and InputError for what the format or the layout cannot hold.
 template <Weight W>
@@ -66,6 +77,9 @@ class ResultWriter {
  public:
   [[nodiscard]] static std::unique_ptr<ResultWriter> open(const std::filesystem::path& path,
                                                           const Graph<W>& graph,
+                                                          const ResultLayout& layout = {});
+  [[nodiscard]] static std::unique_ptr<ResultWriter> open(const std::filesystem::path& path,
+                                                          const GraphOutline<W>& graph,
                                                           const ResultLayout& layout = {});
   ResultWriter(const ResultWriter&) = delete;
   ResultWriter& operator=(const ResultWriter&) = delete;
@@ -75,6 +89,9 @@ class ResultWriter {
   [[nodiscard]] virtual bool needs_distances() const { return true; }
 
   void add(const Tree<W>& tree);
+  /// A tree's arrays for its next vertices, from the first on. The piece that holds the last vertex
+  /// completes the tree. Each needs its distances, and the whole tree's sources and summary.
+  void add_piece(const Tree<W>& piece);
   /// The source is `no_vertex` where none reaches the target.
   void add(VertexPair pair, Distance<W> distance);
   /// As a tree or a total, or with targets as a pair for each.
@@ -84,6 +101,8 @@ class ResultWriter {
  protected:
   ResultWriter(const Graph<W>& graph, const ResultLayout& layout)
       : layout_(layout), ids_(graph, layout.base) {}
+  ResultWriter(VertexIds ids, ResultLayout layout)
+      : layout_(std::move(layout)), ids_(std::move(ids)) {}
 
   [[nodiscard]] const ResultLayout& layout() const { return layout_; }
   [[nodiscard]] const VertexIds& ids() const { return ids_; }
@@ -92,11 +111,14 @@ class ResultWriter {
   virtual void write_tree(const Tree<W>& tree) = 0;
   virtual void write_pair(VertexPair pair, Distance<W> distance) = 0;
   virtual void write_answer(const Query& query, const Answer<W>& answer);
+  virtual void write_piece(const Tree<W>& piece, Vertex first_vertex);
   virtual void commit_files() = 0;
 
   ResultLayout layout_;
   VertexIds ids_;
   std::size_t added_ = 0;
+  /// Of a tree that comes in pieces.
+  Vertex next_vertex_ = 0;
 };
 
 /// Writes `arc,from,to,load` for each arc, in the order of the input, as CSV or GeoJSON. Of the

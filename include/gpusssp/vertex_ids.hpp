@@ -25,6 +25,9 @@ class VertexIds {
   template <Weight W>
   explicit VertexIds(const Graph<W>& graph, IdBase base = IdBase::zero)
       : VertexIds(graph.vertex_count(), graph.labels(), base) {}
+  /// For a graph whose vertices are only numbered.
+  explicit VertexIds(Vertex vertex_count, IdBase base = IdBase::zero)
+      : VertexIds(vertex_count, nullptr, base) {}
 
   [[nodiscard]] Vertex vertex_count() const { return vertex_count_; }
   /// Null if the vertices are numbered.

@@ -172,4 +172,22 @@ TEST_CASE("a matrix has labels for its rows and columns, and no earlier run's fi
   CHECK(file_count(folder) == 3);
 }
 
+TEST_CASE("a tree in pieces gives the files of a whole one", "[results]") {
+  const ScratchFolder folder;
+  const GraphOutline<W> outline{3, 2, 7, 9};
+  const Tree<W> first{{0}, {0}, {no_vertex}, {0}, {2, 7, 7}, {}};
+  const Tree<W> rest{{0}, {7, unreached<W>}, {0, no_vertex}, {0, no_vertex}, {2, 7, 7}, {}};
+  for (const std::string name : {"out.csv", "out.npy", "out.chk"}) {
+    const ResultLayout layout{.predecessors = name != "out.chk", .base = IdBase::one};
+    const auto writer = ResultWriter<W>::open(folder / name, outline, layout);
+    writer->add_piece(first);
+    CHECK_THROWS_WITH(writer->commit(), ContainsSubstring("from vertex 1 on"));
+    CHECK_THROWS_AS(writer->add_piece(small_tree()), InputError);
+    writer->add_piece(rest);
+    writer->commit();
+    const std::string pieced = contents_of(folder / name);
+    CHECK(pieced == write_tree(folder / name, small_graph(), layout));
+  }
+}
+
 }  // namespace gpusssp::test

@@ -72,6 +72,7 @@ OutputFile::OutputFile(fs::path path, std::stop_token stop)
     if (!is_nameless_) {
       file_ = Descriptor(
           ::open(temporary_.c_str(), O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, default_mode));
+      on_stop_.emplace(stop_, [name = temporary_] { ::unlink(name.c_str()); });
     }
     if (exists && file_.is_open()) {
       ::fchmod(file_.get(), existing.st_mode & ACCESSPERMS);

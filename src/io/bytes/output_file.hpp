@@ -54,6 +54,8 @@ class OutputFile {
   std::filesystem::path destination_;
   std::filesystem::path temporary_;
   bool is_nameless_ = false;
+  /// Removes a temporary file that has a name, even if this thread is stuck waiting for another.
+  std::optional<std::stop_callback<std::function<void()>>> on_stop_;
   Descriptor file_;
   std::string buffer_;
 };

@@ -1,7 +1,5 @@
 // DIMACS check files: a checksum per source, or a distance per pair, with ids from 1.
 
-#include <algorithm>
-
 #include <gpusssp/error.hpp>
 
 #include "io/bytes/output_file.hpp"
@@ -14,15 +12,14 @@ namespace {
 template <Weight W>
 class ChkWriter final : public RowWriter<W> {
  public:
-  ChkWriter(const std::filesystem::path& path, const Graph<W>& graph, const ResultLayout& layout)
-      : RowWriter<W>(graph, layout), file_(path, layout.stop) {
+  ChkWriter(const std::filesystem::path& path, const ResultSubject<W>& graph,
+            const ResultLayout& layout)
+      : RowWriter<W>(graph.ids(), layout), file_(path, layout.stop) {
     const bool holds_trees = layout.content == ResultLayout::Content::trees;
-    const auto [lightest, heaviest] = graph.arc_count() == 0 ? std::ranges::minmax_result<W>{}
-                                                             : std::ranges::minmax(graph.weights());
+    const auto [vertices, arcs, lightest, heaviest] = graph.outline();
     file_.write(concat("p chk sp ", holds_trees ? "ss" : "p2p", " gpusssp\n"));
     file_.write(concat("f ", layout.graph_name, ' ', layout.query_name, '\n'));
-    file_.write(concat("g ", graph.vertex_count(), ' ', graph.arc_count(), ' ', lightest, ' ',
-                       heaviest, '\n'));
+    file_.write(concat("g ", vertices, ' ', arcs, ' ', lightest, ' ', heaviest, '\n'));
     file_.write(holds_trees ? "D 0\n" : "");
   }
 
@@ -31,7 +28,9 @@ class ChkWriter final : public RowWriter<W> {
  private:
   void write(const ResultRows<W>& rows) override {
     if (this->layout().content == ResultLayout::Content::trees) {
-      file_.write(concat("d ", rows.source(0) + 1, ' ', rows.summary.checksum, '\n'));
+      if (rows.first_vertex == 0) {
+        file_.write(concat("d ", rows.source(0) + 1, ' ', rows.summary.checksum, '\n'));
+      }
       return;
     }
     for (std::size_t row = 0; row < rows.count; ++row) {
@@ -49,9 +48,9 @@ class ChkWriter final : public RowWriter<W> {
 }  // namespace
 
 template <Weight W>
-OpenWriter<W> open_chk(const std::filesystem::path& path, const Graph<W>& graph,
+OpenWriter<W> open_chk(const std::filesystem::path& path, const ResultSubject<W>& graph,
                        const ResultLayout& layout) {
-  if (graph.labels()) {
+  if (graph.labels() != nullptr) {
     throw InputError("a .chk file numbers vertices from 1, and cannot hold this graph's labels");
   }
   if (layout.predecessors || layout.nearest_sources) {
@@ -65,8 +64,8 @@ OpenWriter<W> open_chk(const std::filesystem::path& path, const Graph<W>& graph,
   return std::make_unique<ChkWriter<W>>(path, graph, layout);
 }
 
-#define GPUSSSP_INSTANTIATE(W)                                                   \
-  template OpenWriter<W> open_chk(const std::filesystem::path&, const Graph<W>&, \
+#define GPUSSSP_INSTANTIATE(W)                                                           \
+  template OpenWriter<W> open_chk(const std::filesystem::path&, const ResultSubject<W>&, \
                                   const ResultLayout&);
 GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
 

@@ -19,8 +19,11 @@ bool needs_quotes(std::string_view name) {
 template <Weight W>
 class CsvWriter final : public RowWriter<W> {
  public:
-  CsvWriter(const std::filesystem::path& path, const Graph<W>& graph, const ResultLayout& layout)
-      : RowWriter<W>(graph, layout), fields_(graph, this->ids(), layout), file_(path, layout.stop) {
+  CsvWriter(const std::filesystem::path& path, const ResultSubject<W>& graph,
+            const ResultLayout& layout)
+      : RowWriter<W>(graph.ids(), layout),
+        fields_(graph, this->ids(), layout),
+        file_(path, layout.stop) {
     std::string header;
     for (const Field<W>& field : fields_) {
       if (needs_quotes(field.name)) {
@@ -66,13 +69,13 @@ class CsvWriter final : public RowWriter<W> {
 }  // namespace
 
 template <Weight W>
-OpenWriter<W> open_csv(const std::filesystem::path& path, const Graph<W>& graph,
+OpenWriter<W> open_csv(const std::filesystem::path& path, const ResultSubject<W>& graph,
                        const ResultLayout& layout) {
   return std::make_unique<CsvWriter<W>>(path, graph, layout);
 }
 
-#define GPUSSSP_INSTANTIATE(W)                                                   \
-  template OpenWriter<W> open_csv(const std::filesystem::path&, const Graph<W>&, \
+#define GPUSSSP_INSTANTIATE(W)                                                           \
+  template OpenWriter<W> open_csv(const std::filesystem::path&, const ResultSubject<W>&, \
                                   const ResultLayout&);
 GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
 

@@ -99,7 +99,7 @@ struct Field {
 template <Weight W, class Syntax>
 class ResultFields {
  public:
-  ResultFields(const Graph<W>& graph, const VertexIds& ids, const ResultLayout& layout)
+  ResultFields(const ResultSubject<W>& graph, const VertexIds& ids, const ResultLayout& layout)
       : graph_(graph), ids_(ids) {
     const bool holds_pairs = layout.content == ResultLayout::Content::pairs;
     add_id(holds_pairs || layout.source_column, "source",
@@ -189,7 +189,7 @@ class ResultFields {
     }
   }
 
-  Graph<W> graph_;
+  ResultSubject<W> graph_;
   const VertexIds& ids_;
   std::vector<Field<W>> fields_;
 };

@@ -15,9 +15,9 @@ namespace {
 template <Weight W>
 class GeoJsonWriter final : public RowWriter<W> {
  public:
-  GeoJsonWriter(const std::filesystem::path& path, const Graph<W>& graph,
+  GeoJsonWriter(const std::filesystem::path& path, const ResultSubject<W>& graph,
                 const ResultLayout& layout)
-      : RowWriter<W>(graph, layout),
+      : RowWriter<W>(graph.ids(), layout),
         fields_(graph, this->ids(), layout),
         file_(path, this->ids(), layout) {}
 
@@ -75,7 +75,7 @@ class GeoJsonWriter final : public RowWriter<W> {
 }  // namespace
 
 template <Weight W>
-OpenWriter<W> open_geojson(const std::filesystem::path& path, const Graph<W>& graph,
+OpenWriter<W> open_geojson(const std::filesystem::path& path, const ResultSubject<W>& graph,
                            const ResultLayout& layout) {
   if (layout.content == ResultLayout::Content::totals && !layout.source_column) {
     throw InputError("one total for several sources has no place on a map");
@@ -83,8 +83,8 @@ OpenWriter<W> open_geojson(const std::filesystem::path& path, const Graph<W>& gr
   return std::make_unique<GeoJsonWriter<W>>(path, graph, layout);
 }
 
-#define GPUSSSP_INSTANTIATE(W)                                                       \
-  template OpenWriter<W> open_geojson(const std::filesystem::path&, const Graph<W>&, \
+#define GPUSSSP_INSTANTIATE(W)                                                               \
+  template OpenWriter<W> open_geojson(const std::filesystem::path&, const ResultSubject<W>&, \
                                       const ResultLayout&);
 GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
 

@@ -126,8 +126,8 @@ class FileSet {
 template <Weight W>
 class NpyWriter final : public RowWriter<W> {
  public:
-  NpyWriter(const fs::path& path, const Graph<W>& graph, const ResultLayout& layout)
-      : RowWriter<W>(graph, layout), graph_(graph), files_(path, layout.stop) {
+  NpyWriter(const fs::path& path, const ResultSubject<W>& graph, const ResultLayout& layout)
+      : RowWriter<W>(graph.ids(), layout), graph_(graph), files_(path, layout.stop) {
     const auto start_array = [shape = shape_of(layout, graph.vertex_count())](
                                  OutputFile* file, std::string_view type) {
       file->write(npy_header(type, shape));
@@ -148,7 +148,7 @@ class NpyWriter final : public RowWriter<W> {
       sums_->write(
           npy_header("<f8", shape_of(layout, graph.vertex_count(), layout.sum_names.size())));
     }
-    if (!graph.labels()) {
+    if (graph.labels() == nullptr) {
       return;
     }
     const bool is_matrix = layout.targets_per_source.value_or(0) > 0;
@@ -185,7 +185,7 @@ class NpyWriter final : public RowWriter<W> {
 
   void write_axis_labels(const ResultRows<W>& rows) {
     const std::size_t columns = this->layout().targets_per_source.value_or(0);
-    if (columns == 0 && rows.count > 0) {
+    if (columns == 0 && rows.count > 0 && rows.first_vertex == 0) {
       write_label(row_labels_, rows.source(0));
     }
     for (std::size_t row = 0; column_labels_ != nullptr && row < rows.count;
@@ -219,7 +219,7 @@ class NpyWriter final : public RowWriter<W> {
 
   void commit_files() override { files_.commit(); }
 
-  Graph<W> graph_;
+  ResultSubject<W> graph_;
   FileSet files_;
   OutputFile* distances_ = nullptr;
   OutputFile* predecessors_ = nullptr;
@@ -234,7 +234,8 @@ class NpyWriter final : public RowWriter<W> {
 }  // namespace
 
 template <Weight W>
-OpenWriter<W> open_npy(const fs::path& path, const Graph<W>& graph, const ResultLayout& layout) {
+OpenWriter<W> open_npy(const fs::path& path, const ResultSubject<W>& graph,
+                       const ResultLayout& layout) {
   if (layout.npy_uint64 && !std::is_integral_v<W>) {
     throw InputError("uint64 cannot hold the distances of a graph with real weights");
   }
@@ -250,7 +251,7 @@ OpenWriter<W> open_npy(const fs::path& path, const Graph<W>& graph, const Result
 }
 
 #define GPUSSSP_INSTANTIATE(W) \
-  template OpenWriter<W> open_npy(const fs::path&, const Graph<W>&, const ResultLayout&);
+  template OpenWriter<W> open_npy(const fs::path&, const ResultSubject<W>&, const ResultLayout&);
 GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
 
 }  // namespace gpusssp::detail::io

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -12,6 +13,38 @@
 #include "support/text.hpp"
 
 namespace gpusssp::detail::io {
+
+/// The graph that results speak of: all of it, or only its outline.
+template <Weight W>
+class ResultSubject {
+ public:
+  ResultSubject(const Graph<W>& graph, IdBase base) : ids_(graph, base), graph_(graph) {}
+  ResultSubject(const GraphOutline<W>& outline, IdBase base)
+      : ids_(outline.vertex_count, base), outline_(outline) {}
+
+  [[nodiscard]] const VertexIds& ids() const { return ids_; }
+  [[nodiscard]] Vertex vertex_count() const { return ids_.vertex_count(); }
+  [[nodiscard]] const Labels* labels() const { return ids_.labels(); }
+  [[nodiscard]] std::span<const ArcIndex> arc_positions() const {
+    return graph_ ? graph_->arc_positions() : std::span<const ArcIndex>();
+  }
+
+  /// This may read every weight.
+  [[nodiscard]] GraphOutline<W> outline() const {
+    if (!graph_) {
+      return outline_;
+    }
+    const auto [lightest, heaviest] = graph_->arc_count() == 0
+                                          ? std::ranges::minmax_result<W>{}
+                                          : std::ranges::minmax(graph_->weights());
+    return {vertex_count(), graph_->arc_count(), lightest, heaviest};
+  }
+
+ private:
+  VertexIds ids_;
+  std::optional<Graph<W>> graph_;
+  GraphOutline<W> outline_;
+};
 
 /// A tree, a pair or an answer, as rows of a table. The layout says which of its arrays to write.
 template <Weight W>
@@ -30,12 +63,15 @@ struct ResultRows {
   const Paths* paths = nullptr;
   double total = 0;
   Summary<W> summary{};
+  /// Not zero for the later pieces of a tree.
+  Vertex first_vertex = 0;
 
   [[nodiscard]] Vertex source(std::size_t row) const {
     return sources[sources.size() == 1 ? 0 : row];
   }
   [[nodiscard]] Vertex vertex(std::size_t row) const {
-    return vertices.empty() ? static_cast<Vertex>(row / rows_per_vertex) : vertices[row];
+    return vertices.empty() ? first_vertex + static_cast<Vertex>(row / rows_per_vertex)
+                            : vertices[row];
   }
   [[nodiscard]] bool is_unreached(std::size_t row) const {
     return !distances.empty() && distances[row] == unreached<W>;
@@ -51,13 +87,16 @@ class RowWriter : public ResultWriter<W> {
  private:
   virtual void write(const ResultRows<W>& rows) = 0;
 
-  void write_tree(const Tree<W>& tree) final {
+  void write_tree(const Tree<W>& tree) final { write_piece(tree, 0); }
+
+  void write_piece(const Tree<W>& tree, Vertex first_vertex) final {
     write({.count = tree.distances.size(),
            .sources = std::span(tree.sources).first(1),
            .distances = tree.distances,
            .predecessors = tree.predecessors,
            .nearest_sources = tree.nearest_sources,
-           .summary = tree.summary});
+           .summary = tree.summary,
+           .first_vertex = first_vertex});
   }
 
   void write_pair(VertexPair pair, Distance<W> distance) final {
@@ -91,16 +130,16 @@ template <Weight W>
 using OpenWriter = std::unique_ptr<ResultWriter<W>>;
 
 template <Weight W>
-OpenWriter<W> open_csv(const std::filesystem::path& path, const Graph<W>& graph,
+OpenWriter<W> open_csv(const std::filesystem::path& path, const ResultSubject<W>& graph,
                        const ResultLayout& layout);
 template <Weight W>
-OpenWriter<W> open_geojson(const std::filesystem::path& path, const Graph<W>& graph,
+OpenWriter<W> open_geojson(const std::filesystem::path& path, const ResultSubject<W>& graph,
                            const ResultLayout& layout);
 template <Weight W>
-OpenWriter<W> open_npy(const std::filesystem::path& path, const Graph<W>& graph,
+OpenWriter<W> open_npy(const std::filesystem::path& path, const ResultSubject<W>& graph,
                        const ResultLayout& layout);
 template <Weight W>
-OpenWriter<W> open_chk(const std::filesystem::path& path, const Graph<W>& graph,
+OpenWriter<W> open_chk(const std::filesystem::path& path, const ResultSubject<W>& graph,
                        const ResultLayout& layout);
 
 template <Weight W>

@@ -35,6 +35,30 @@ bool fills(const ResultLayout& layout, const Answer<W>& answer, std::size_t cell
          (layout.sum_names.empty() || answer.sums.size() == cells * layout.sum_names.size());
 }
 
+/// Whether the tree has all that the layout writes beside distances, for this many vertices.
+template <Weight W>
+bool fills(const ResultLayout& layout, const Tree<W>& tree, std::size_t vertices) {
+  return layout.content == ResultLayout::Content::trees && !tree.sources.empty() &&
+         !needs_answers(layout) && (!layout.predecessors || tree.predecessors.size() == vertices) &&
+         (!layout.nearest_sources || tree.nearest_sources.size() == vertices);
+}
+
+template <Weight W>
+detail::io::OpenWriter<W> open_writer(const std::filesystem::path& path,
+                                      const detail::io::ResultSubject<W>& graph,
+                                      const ResultLayout& layout) {
+  switch (result_format(path)) {
+    case ResultFormat::npy:
+      return detail::io::open_npy(path, graph, layout);
+    case ResultFormat::chk:
+      return detail::io::open_chk(path, graph, layout);
+    case ResultFormat::geojson:
+      return detail::io::open_geojson(path, graph, layout);
+    default:
+      return detail::io::open_csv(path, graph, layout);
+  }
+}
+
 }  // namespace
 
 ResultFormat result_format(const std::filesystem::path& path) {
@@ -59,31 +83,39 @@ template <Weight W>
 std::unique_ptr<ResultWriter<W>> ResultWriter<W>::open(const std::filesystem::path& path,
                                                        const Graph<W>& graph,
                                                        const ResultLayout& layout) {
-  switch (result_format(path)) {
-    case ResultFormat::npy:
-      return detail::io::open_npy(path, graph, layout);
-    case ResultFormat::chk:
-      return detail::io::open_chk(path, graph, layout);
-    case ResultFormat::geojson:
-      return detail::io::open_geojson(path, graph, layout);
-    default:
-      return detail::io::open_csv(path, graph, layout);
-  }
+  return open_writer(path, detail::io::ResultSubject<W>(graph, layout.base), layout);
+}
+
+template <Weight W>
+std::unique_ptr<ResultWriter<W>> ResultWriter<W>::open(const std::filesystem::path& path,
+                                                       const GraphOutline<W>& graph,
+                                                       const ResultLayout& layout) {
+  return open_writer(path, detail::io::ResultSubject<W>(graph, layout.base), layout);
 }
 
 template <Weight W>
 void ResultWriter<W>::add(const Tree<W>& tree) {
-  const auto lacks = [&](bool is_needed, const auto& array) {
-    return is_needed && array.size() != ids_.vertex_count();
-  };
-  if (layout_.content != ResultLayout::Content::trees || tree.sources.empty() ||
-      needs_answers(layout_) || lacks(needs_distances(), tree.distances) ||
-      lacks(layout_.predecessors, tree.predecessors) ||
-      lacks(layout_.nearest_sources, tree.nearest_sources)) {
+  if (next_vertex_ != 0 || !fills(layout_, tree, ids_.vertex_count()) ||
+      (needs_distances() && tree.distances.size() != ids_.vertex_count())) {
     throw InputError("the tree does not match the layout of the results");
   }
   write_tree(tree);
   ++added_;
+}
+
+template <Weight W>
+void ResultWriter<W>::add_piece(const Tree<W>& piece) {
+  const std::size_t vertices = piece.distances.size();
+  if (vertices == 0 || vertices > ids_.vertex_count() - next_vertex_ ||
+      !fills(layout_, piece, vertices)) {
+    throw InputError("the piece of a tree does not match the layout of the results");
+  }
+  write_piece(piece, next_vertex_);
+  next_vertex_ += static_cast<Vertex>(vertices);
+  if (next_vertex_ == ids_.vertex_count()) {
+    next_vertex_ = 0;
+    ++added_;
+  }
 }
 
 template <Weight W>
@@ -122,7 +154,15 @@ void ResultWriter<W>::write_answer(const Query& /*query*/, const Answer<W>& /*an
 }
 
 template <Weight W>
+void ResultWriter<W>::write_piece(const Tree<W>& /*piece*/, Vertex /*first_vertex*/) {
+  throw InputError("this writer takes only whole trees");
+}
+
+template <Weight W>
 void ResultWriter<W>::commit() {
+  if (next_vertex_ != 0) {
+    throw InputError(concat("the last tree lacks its pieces from vertex ", next_vertex_, " on"));
+  }
   if (added_ != layout_.count) {
     throw InputError(
         concat("the layout promises ", layout_.count, " results, but there are ", added_));
