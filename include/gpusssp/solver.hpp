@@ -61,6 +61,9 @@ struct SolverOptions {
   /// Vertices at which a path may start or end, but which it may not pass, beside the graph's
   /// zones.
   std::vector<Vertex> no_through{};
+  /// The most bytes that the solver may allocate on the GPU; by default, whatever is free there.
+  /// What does not fit stays in host memory, as `Solver::memory_notice` then says.
+  std::optional<std::size_t> device_memory = std::nullopt;
 };
 
 /// The arrays of a `Graph`, in a GPU's memory.
@@ -147,7 +150,8 @@ class Solver {
   template <class Result>
   using Sink = std::function<void(Result&&)>;
 
-  /// Throws DeviceError if `Backend::gpu` is asked for and unusable, or the graph does not fit.
+  /// Throws DeviceError if `Backend::gpu` is asked for and unusable, and OutOfDeviceMemory if the
+  /// GPU cannot hold even the vertices' labels.
   explicit Solver(const Graph<W>& graph, const SolverOptions& options = {});
   /// Checks and copies the arrays on the GPU, and does not need them afterwards. Without a stream
   /// in `options`, they must be completely written by now.
@@ -211,6 +215,8 @@ class Solver {
   [[nodiscard]] const SolverInfo& info() const { return info_; }
   /// The most device memory held at any one time so far.
   [[nodiscard]] std::size_t peak_device_bytes() const;
+  /// A sentence on what had to stay in host memory, which slows searches; empty if nothing did.
+  [[nodiscard]] std::string memory_notice() const;
   /// What has become of the hierarchy so far.
   [[nodiscard]] HierarchyInfo hierarchy() const;
 

@@ -1,7 +1,8 @@
 target_sources(gpusssp PRIVATE
   availability.cpp
   graph/potentials.cu
-  graph/topology.cu
+  graph/device_csr.cu
+  runtime/upload.cpp
   runtime/device.cpp
   runtime/resources.cpp
   stepping/search_runner.cpp

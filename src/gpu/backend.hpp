@@ -2,13 +2,14 @@
 
 // The GPU backend as plain C++. A build without CUDA links no_cuda.cpp in its place.
 
+#include <cstddef>
 #include <optional>
-#include <span>
 #include <string>
 
 #include <gpusssp/types.hpp>
 
 #include "engine/engine.hpp"
+#include "gpu/graph/csr_arrays.hpp"
 #include "gpu/runtime/tuning.hpp"
 
 struct CUstream_st;
@@ -25,17 +26,6 @@ namespace gpusssp::detail::gpu {
 /// Whether a kernel on `device` can read from there.
 [[nodiscard]] bool is_readable_on(int device, const void* pointer);
 
-/// CSR arrays. Those on the host have been validated; those on the device are validated here.
-template <Weight W>
-struct CsrArrays {
-  std::span<const ArcIndex> offsets;
-  std::span<const Vertex> heads;
-  std::span<const W> weights;
-  bool on_device = false;
-  /// Each arc's position in the input. If it is empty, that is the arc's place in `heads`.
-  std::span<const ArcIndex> positions{};
-};
-
 struct EngineOptions {
   int device = 0;
   /// Follows every arc from its head to its tail.
@@ -43,12 +33,15 @@ struct EngineOptions {
   /// The caller's stream; without one the engine makes its own.
   std::optional<CUstream_st*> stream;
   Hierarchy hierarchy = Hierarchy::automatic;
-  /// Keeps each arc's position in the input on the device.
-  bool keep_positions = false;
+  /// The most that may be allocated on the device.
+  std::optional<std::size_t> device_memory;
+  /// What the caller is going to allocate there. Copies that only save time leave room for it.
+  std::size_t reserved_bytes = 0;
   Tuning tuning;
 };
 
-/// Uploads and prepares a graph. Throws DeviceError if the device cannot be used.
+/// Uploads and prepares a graph, and leaves in host memory what does not fit. Throws DeviceError if
+/// the device cannot be used, and OutOfDeviceMemory if it cannot hold the labels.
 template <Weight W>
 [[nodiscard]] PreparedEngine<W> make_engine(const CsrArrays<W>& graph,
                                             const EngineOptions& options);

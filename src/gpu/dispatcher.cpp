@@ -26,21 +26,14 @@ struct Dispatcher<W>::Run {
 };
 
 template <Weight W>
-Dispatcher<W>::Dispatcher(DeviceCsr<W> csr, const EngineOptions& options, DeviceResources& device)
+Dispatcher<W>::Dispatcher(SortedRows<W> rows, const MemoryPlan& plan, const EngineOptions& options,
+                          DeviceResources& device)
     : device_(&device),
-      mode_(options.hierarchy),
+      mode_(plan.is_whole() ? options.hierarchy : Hierarchy::off),
       tuning_(options.tuning),
-      reserved_bytes_(SearchRunner<W>::held_bytes(csr.vertex_count, tuning_)),
-      graph_(std::move(csr), options.reverse, tuning_, reserved_bytes_, device.context()),
-      plain_(graph_.view(), device, tuning_),
-      policy_({graph().vertex_count, graph().arc_count}, SearchRunner<W>::grid_blocks(tuning_)) {
-  if (mode_ != Hierarchy::off) {
-    try {
-      load_hierarchy_code(device.stream());
-    } catch (const OutOfDeviceMemory&) {  // NOLINT(bugprone-empty-catch): a build would try again
-    }
-  }
-}
+      graph_(std::move(rows), plan.room_for_copies, tuning_, device),
+      plain_(graph_.view(), device, tuning_, plan.workspace),
+      policy_({graph().vertex_count, graph().arc_count}, plain_.blocks()) {}
 
 template <Weight W>
 void Dispatcher<W>::run(std::span<const Search> searches, Request<W> request,
@@ -169,8 +162,7 @@ void Dispatcher<W>::build(double budget_ms, const std::stop_token& stop) {
              .core_vertices = static_cast<Vertex>(built.shape.core.vertices),
              .core_arcs = built.shape.core.arcs,
              .rounds_reals = built.rounds_reals};
-    hierarchy_.emplace(std::move(built), graph(), *device_, tuning_,
-                       SearchRunner<W>::grid_blocks(tuning_));
+    hierarchy_.emplace(std::move(built), graph(), *device_, tuning_, plain_.blocks());
   } else {
     info_.withheld_for_exactness = built.withheld_for_exactness;
   }

@@ -23,16 +23,14 @@ namespace gpusssp::detail::gpu {
 template <Weight W>
 class Dispatcher {
  public:
-  Dispatcher(DeviceCsr<W> csr, const EngineOptions& options, DeviceResources& device);
+  Dispatcher(SortedRows<W> rows, const MemoryPlan& plan, const EngineOptions& options,
+             DeviceResources& device);
 
   [[nodiscard]] GraphView<W> graph() const { return graph_.view(); }
   [[nodiscard]] const HierarchyInfo& hierarchy() const { return info_; }
 
   /// There is at least one search.
   void run(std::span<const Search> searches, Request<W> request, Delivery<W>& delivery);
-
-  /// To make room. Enough further work builds it again.
-  void drop_hierarchy();
 
  private:
   /// What is known of the searches of one call.
@@ -46,11 +44,12 @@ class Dispatcher {
   [[nodiscard]] Batch<W> solve_plainly(Run& run, std::span<const Search> searches,
                                        const Request<W>& request);
   void build(double budget_ms, const std::stop_token& stop);
+  /// To make room. Enough further work builds it again.
+  void drop_hierarchy();
 
   DeviceResources* device_;
   Hierarchy mode_;
   Tuning tuning_;
-  std::size_t reserved_bytes_;
   DeviceGraph<W> graph_;
   SearchRunner<W> plain_;
   HierarchyPolicy policy_;

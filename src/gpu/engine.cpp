@@ -1,39 +1,34 @@
 // The GPU backend: a device's resources, a graph prepared on it, and the runners that search it.
 
-#include <algorithm>
 #include <memory>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include <gpusssp/error.hpp>
 
 #include "gpu/backend.hpp"
 #include "gpu/device_engine.hpp"
 #include "gpu/dispatcher.hpp"
-#include "gpu/graph/device_graph.hpp"
-#include "gpu/graph/topology.hpp"
+#include "gpu/graph/device_csr.hpp"
+#include "gpu/graph/memory_plan.hpp"
+#include "gpu/hierarchy/build.hpp"
 #include "gpu/runtime/delivery.hpp"
 #include "gpu/runtime/device.hpp"
 #include "gpu/runtime/resources.hpp"
 #include "gpu/stepping/search_runner.hpp"
 #include "support/instantiate.hpp"
+#include "support/message.hpp"
 #include "support/stopwatch.hpp"
 
 namespace gpusssp::detail::gpu {
 namespace {
 
-/// Fails at once, and with the whole amount, if the graph cannot fit.
-template <Weight W>
-void require_room(const CsrArrays<W>& graph, const EngineOptions& options) {
-  const auto vertices = static_cast<Vertex>(graph.offsets.size() - 1);
-  const std::size_t csr_bytes =
-      DeviceGraph<W>::csr_bytes(vertices, graph.heads.size(), options.keep_positions);
-  // The arcs are there twice while they are packed or turned round.
-  const bool twice = !graph.on_device || options.reverse;
-  require_device_bytes(
-      csr_bytes +
-      std::max(twice ? csr_bytes : 0, DeviceGraph<W>::leading_bytes(vertices, few_slots) +
-                                          SearchRunner<W>::held_bytes(vertices, options.tuning)));
+[[noreturn]] void refuse_labels(std::size_t needed_bytes, std::size_t free_bytes) {
+  throw OutOfDeviceMemory(message(
+      "not enough GPU memory even for the vertices' labels: ", whole_mebibytes(needed_bytes),
+      " MiB needed, ", free_bytes / mebibyte, " MiB free; several GPUs can share a graph through ",
+      Option::partition));
 }
 
 template <Weight W>
@@ -42,8 +37,9 @@ class GpuEngine final : public DeviceEngine<W> {
   /// The device must be current.
   GpuEngine(const CsrArrays<W>& graph, const EngineOptions& options)
       : options_(options),
-        vertex_count_(static_cast<Vertex>(graph.offsets.size() - 1)),
-        device_(std::make_unique<DeviceResources>(options.device, options.stream)) {
+        vertex_count_(graph.vertex_count()),
+        device_(std::make_unique<DeviceResources>(options.device, options.stream,
+                                                  options.device_memory)) {
     replace_graph(graph);
   }
   GpuEngine(const GpuEngine&) = delete;
@@ -76,40 +72,58 @@ class GpuEngine final : public DeviceEngine<W> {
 
   void replace_graph(const CsrArrays<W>& graph) override {
     const CurrentDevice current(options_.device);
-    if (dispatcher_) {
-      dispatcher_->drop_hierarchy();
+    earlier_build_ms_ = hierarchy().build_ms;
+    dispatcher_.reset();
+
+    const DeviceContext context = device_->spilling_context();
+    const auto graph_needs = GraphNeeds::of<W>(vertex_count_, graph.heads.size());
+    const WorkspaceNeeds workspace = SearchRunner<W>::needs(vertex_count_, options_.tuning);
+    const std::size_t free_bytes = context.allocator->free_bytes(driver_bytes);
+    // By the time that a graph is replaced, the caller has taken what it reserved.
+    const std::optional plan =
+        plan_memory(graph_needs, workspace, free_bytes, std::exchange(options_.reserved_bytes, 0));
+    if (!plan) {
+      refuse_labels(workspace.device_bytes(WorkspaceFit::labels), free_bytes);
     }
-    require_room(graph, options_);
-    const double build_ms = dispatcher_ ? hierarchy().build_ms : 0;
-    dispatcher_ = std::make_unique<Dispatcher<W>>(upload_graph(graph), options_, *device_);
-    earlier_build_ms_ = build_ms;
+
+    SortedRows<W> rows = load_rows(graph, options_.reverse, plan->rows, context, [&] {
+      if (options_.hierarchy != Hierarchy::off && plan->is_whole()) {
+        try {
+          load_hierarchy_code(context.stream);
+        } catch (const OutOfDeviceMemory&) {  // NOLINT(bugprone-empty-catch): a build tries again
+        }
+      }
+    });
+    upload_ms_ = rows.upload_ms;
+    left_on_host_ = {{"the arcs", bytes_on_host(rows.csr.arcs)},
+                     {"the rows' offsets", bytes_on_host(rows.csr.offsets)},
+                     {"the search's heap", workspace.host_bytes(plan->workspace)}};
+    dispatcher_ = std::make_unique<Dispatcher<W>>(std::move(rows), *plan, options_, *device_);
   }
 
+  [[nodiscard]] bool has_graph() const override { return dispatcher_ != nullptr; }
+  [[nodiscard]] std::vector<HostArray> left_on_host() const override { return left_on_host_; }
+
   [[nodiscard]] HierarchyInfo hierarchy() const override {
-    HierarchyInfo info = dispatcher_->hierarchy();
+    HierarchyInfo info = dispatcher_ ? dispatcher_->hierarchy() : HierarchyInfo();
     info.build_ms += earlier_build_ms_;
     return info;
   }
 
   [[nodiscard]] DeviceResources& resources() override { return *device_; }
   [[nodiscard]] GraphView<W> graph() const override { return dispatcher_->graph(); }
-  [[nodiscard]] std::size_t peak_device_bytes() const override { return device_->peak_bytes(); }
+  [[nodiscard]] std::size_t peak_device_bytes() const override {
+    return device_->account().peak_device_bytes;
+  }
   [[nodiscard]] double upload_ms() const { return upload_ms_; }
 
  private:
-  [[nodiscard]] DeviceCsr<W> upload_graph(const CsrArrays<W>& graph) {
-    const auto positions = options_.keep_positions ? graph.positions : std::span<const ArcIndex>();
-    Topology topology({graph.offsets, graph.heads, positions, graph.on_device}, device_->context());
-    DeviceCsr<W> csr = topology.with_weights(graph.weights, options_.keep_positions);
-    upload_ms_ = topology.upload_ms();
-    return csr;
-  }
-
   EngineOptions options_;
   Vertex vertex_count_;
   double upload_ms_ = 0;
   /// For the graphs that were replaced.
   double earlier_build_ms_ = 0;
+  std::vector<HostArray> left_on_host_;
   std::unique_ptr<DeviceResources> device_;
   std::unique_ptr<Dispatcher<W>> dispatcher_;
 };

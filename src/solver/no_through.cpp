@@ -112,6 +112,7 @@ class TwinHider final : public TreeEngine<W> {
   [[nodiscard]] std::size_t peak_device_bytes() const override {
     return engine_->peak_device_bytes();
   }
+  [[nodiscard]] std::string memory_notice() const override { return engine_->memory_notice(); }
   [[nodiscard]] HierarchyInfo hierarchy() const override { return engine_->hierarchy(); }
 
  private:

@@ -26,6 +26,7 @@ detail::gpu::EngineOptions gpu_options(const SolverOptions& options) {
   engine.reverse = options.reverse;
   engine.stream = options.stream;
   engine.hierarchy = options.hierarchy;
+  engine.device_memory = options.device_memory;
   engine.tuning.mechanisms = options.mechanisms;
   return engine;
 }
@@ -149,6 +150,11 @@ void Solver<W>::set_weights(const NewWeights<W>& update) {
 template <Weight W>
 std::size_t Solver<W>::peak_device_bytes() const {
   return engine_->peak_device_bytes();
+}
+
+template <Weight W>
+std::string Solver<W>::memory_notice() const {
+  return engine_->memory_notice();
 }
 
 template <Weight W>

@@ -28,32 +28,38 @@ std::size_t host_heap_bytes() {
   return heap.uordblks + heap.hblkhd;
 }
 
-TEST_CASE("running out of device memory throws and leaks nothing", "[embedding][gpu]") {
+TEST_CASE("a GPU that others have filled takes the labels or throws, and leaks nothing",
+          "[embedding][gpu]") {
   test::require_gpu();
-  const auto graph = generate_graph<W>(GraphKind::uniform, {.vertex_count = 1 << 19});
-  const auto checksum = [&] {
-    return Solver(graph, {.backend = Backend::gpu, .reverse = true}).solve(0).summary.checksum;
-  };
-  const std::uint64_t expected = checksum();  // This also loads the kernels, which stay.
+  const auto graph =
+      generate_graph<W>(GraphKind::uniform, {.vertex_count = 1 << 19, .directed = true});
+  const SolverOptions options{.backend = Backend::gpu, .reverse = true};
+  // This also loads the kernels, which stay.
+  const std::uint64_t expected = Solver(graph, options).solve(0).summary.checksum;
   const std::size_t free_before = free_device_memory();
 
-  // More room each time, so that the failure moves through the stages of preparation.
+  // More room each time, until nothing is left on the host.
   int failures = 0;
+  int spills = 0;
   for (std::size_t room = 32 * mebibyte;; room += 16 * mebibyte) {
     REQUIRE(room < free_before);
     const test::DeviceBuffer<std::byte> ballast(free_before - room);
     const std::size_t free = free_device_memory();
     try {
-      const std::uint64_t found = checksum();  // A CHECK would catch the exception itself.
-      CHECK(found == expected);
-      break;
+      Solver solver(graph, options);
+      CHECK(solver.solve(0).summary.checksum == expected);
+      if (solver.memory_notice().empty()) {
+        break;
+      }
+      ++spills;
     } catch (const OutOfDeviceMemory& error) {
       ++failures;
-      CHECK_THAT(error.what(), Catch::Matchers::Matches(".* [0-9]+ MiB needed, [0-9]+ MiB free"));
+      CHECK_THAT(error.what(), Catch::Matchers::Matches(".* [0-9]+ MiB needed, [0-9]+ MiB free.*"));
       CHECK(free_device_memory() == free);
     }
   }
   CHECK(failures > 0);
+  CHECK(spills > 0);
   CHECK(free_device_memory() >= free_before);  // It may end with more free: 2 MiB on an H100.
 }
 

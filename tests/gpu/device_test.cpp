@@ -15,12 +15,8 @@
 #include <gpusssp/error.hpp>
 
 #include "gpu/engines.hpp"
-#include "gpu/graph/device_graph.hpp"
 #include "gpu/random_graphs.hpp"
 #include "gpu/random_queries.hpp"
-#include "gpu/runtime/device.hpp"
-#include "gpu/runtime/resources.hpp"
-#include "support/arcs.hpp"
 #include "support/require_gpu.hpp"
 
 namespace gpusssp::test {
@@ -101,50 +97,6 @@ TEST_CASE("A matrix with many targets keeps to a bounded buffer", "[gpu][device]
   const std::vector<Search> searches(32, {{&source, 1}, targets});
   prepared.engine->run(searches, {}, [](const Outcome<W>&) {});
   CHECK(prepared.engine->peak_device_bytes() < searches.size() * targets.size() * 8 / 4);
-}
-
-template <class T>
-std::vector<T> download(const T* from, std::size_t count) {
-  std::vector<T> copy(count);
-  REQUIRE(cudaMemcpy(copy.data(), from, count * sizeof(T), cudaMemcpyDefault) == cudaSuccess);
-  return copy;
-}
-
-TEST_CASE("Arcs keep their position in the input, under any weights", "[gpu][device]") {
-  require_gpu();
-  namespace gpu = detail::gpu;
-  const bool reverse = GENERATE(false, true);
-  RandomGraph<W> random(1, 500, Shape::skewed, Weights::mostly_zero);
-  Arcs<W> arcs;
-  for (int i = 0; i < 5000; ++i) {
-    arcs.push_back({random.vertex(), random.vertex(), 0});
-  }
-  const auto graph = Graph<W>::from_arcs(500, arcs, ArcPositions::keep);
-  const gpu::CurrentDevice current(0);
-  gpu::DeviceResources device(0, std::nullopt);
-  gpu::Topology topology({graph.offsets(), graph.heads(), graph.arc_positions()}, device.context());
-
-  for (const W range : {3U, 1000U}) {
-    std::vector<W> weights;
-    for (const ArcIndex position : graph.arc_positions()) {
-      weights.push_back(arcs[position].weight = static_cast<W>(random.below(range)));
-    }
-    const gpu::DeviceGraph<W> prepared(topology.with_weights<W>(weights, true), reverse, {}, 0,
-                                       device.context());
-    gpu::synchronize(device.stream());
-    const auto offsets = download(prepared.view().out.offsets, 501);
-    const auto packed = download(prepared.view().out.arcs, arcs.size());
-    const auto positions = download(prepared.positions(), arcs.size());
-    Arcs<W> found(arcs.size(), {no_vertex, no_vertex, 0});
-    for (Vertex tail = 0; tail < 500; ++tail) {
-      for (ArcIndex arc = offsets[tail]; arc < offsets[tail + 1]; ++arc) {
-        const Vertex head = packed[arc].head();
-        found.at(positions[arc]) = {reverse ? head : tail, reverse ? tail : head,
-                                    packed[arc].weight()};
-      }
-    }
-    CHECK(found == arcs);
-  }
 }
 
 }  // namespace

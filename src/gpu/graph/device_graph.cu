@@ -1,11 +1,16 @@
 #include "gpu/graph/device_graph.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <utility>
+#include <vector>
 
-#include "gpu/graph/csr.cuh"
 #include "gpu/graph/graph_profile.hpp"
+#include "gpu/graph/leading_arc.hpp"
+#include "gpu/graph/memory_plan.hpp"
+#include "gpu/graph/tail_of_arc.cuh"
+#include "gpu/runtime/launching.cuh"
 
 namespace gpusssp::detail::gpu {
 namespace {
@@ -18,25 +23,11 @@ DeviceArray<PackedArc<W>> copy_leading_arcs(const DeviceCsr<W>& graph, unsigned 
   PackedArc<W>* leading = leading_arcs.get();
   const CsrView<W> csr = graph.view();
   for_each_on_device(count, device.stream, [=] __device__(std::size_t index) {
-    const std::size_t vertex = index / slots;
-    const std::size_t slot = index % slots;
-    const ArcIndex arc = csr.offsets[vertex] + slot;
-    const ArcIndex end = csr.offsets[vertex + 1];
-    if (arc >= end) {
-      leading[index] = {no_vertex, 0};
-    } else if (slot + 1 == slots && arc + 1 < end) {
-      leading[index] = {static_cast<Vertex>(vertex), csr.arcs[arc].weight()};
-    } else {
-      leading[index] = csr.arcs[arc];
-    }
+    leading[index] = leading_arc(csr, static_cast<Vertex>(index / slots),
+                                 static_cast<unsigned>(index % slots), slots);
   });
   return leading_arcs;
 }
-
-struct RowCounts {
-  Vertex not_empty;
-  Vertex beyond_few_slots;
-};
 
 /// It waits for the stream.
 template <Weight W>
@@ -51,8 +42,10 @@ RowCounts count_rows(const DeviceCsr<W>& graph, const DeviceContext& device) {
     if (length > 0) {
       atomicAdd(&rows->not_empty, 1U);
     }
-    if (length > few_slots) {
-      atomicAdd(&rows->beyond_few_slots, 1U);
+    for (unsigned bound = 0; bound < RowCounts::bounds; ++bound) {
+      if (length > few_slots << bound) {
+        atomicAdd(&rows->longer_than[bound], 1U);
+      }
     }
   });
   return read_back(rows, device.stream);
@@ -79,29 +72,25 @@ GraphSample sample(const DeviceCsr<W>& graph, Vertex row_count, const DeviceCont
 }  // namespace
 
 template <Weight W>
-DeviceGraph<W>::DeviceGraph(DeviceCsr<W> graph, bool reverse, const Tuning& tuning,
-                            std::size_t reserved_bytes, const DeviceContext& device)
-    : out_(std::move(graph)) {
-  if (reverse) {
-    out_ = transpose(out_, device);
-  }
-  sort_rows(out_, device);
-  const RowCounts rows = count_rows(out_, device);
-  profile_ = profile_graph(sample(out_, rows.not_empty, device), tuning);
+DeviceGraph<W>::DeviceGraph(SortedRows<W> rows, std::size_t room_for_copies, const Tuning& tuning,
+                            DeviceResources& device)
+    : out_(std::move(rows.csr)) {
+  const DeviceContext context = device.spilling_context();
+  const RowCounts counts = count_rows(out_, context);
+  profile_ = profile_graph(sample(out_, counts.not_empty, context), tuning);
+  profile_.is_symmetric = rows.is_symmetric;
 
-  const auto has_room_for = [&](std::size_t bytes) {
-    constexpr std::size_t margin_bytes = std::size_t{64} << 20;
-    return free_device_bytes() > bytes + reserved_bytes + margin_bytes;
-  };
-  if (has_room_for(leading_bytes(out_.vertex_count, many_slots))) {
-    leading_slots_ = choose_leading_slots(out_.vertex_count, rows.beyond_few_slots, tuning);
-  }
-  leading_arcs_ = copy_leading_arcs(out_, leading_slots_, device);
+  const auto needs = GraphNeeds::of<W>(out_.vertex_count, out_.arc_count);
+  leading_slots_ = choose_leading_slots(out_.vertex_count, counts.longer_than[0], tuning);
   profile_.has_in_arcs =
       tuning.mechanisms.pulling && std::isfinite(profile_.light_weight) &&
-      has_room_for(csr_bytes(out_.vertex_count, out_.arc_count, out_.positions != nullptr));
-  if (profile_.has_in_arcs) {
-    in_ = transpose(out_, device);
+      (rows.is_symmetric || transposed_copy_fits(needs, leading_slots_, room_for_copies));
+  if (profile_.has_in_arcs && !rows.is_symmetric) {
+    in_ = transpose(out_, {}, context);
+  }
+  if (const unsigned most_slots = most_leading_slots(needs, room_for_copies); most_slots > 0) {
+    leading_slots_ = std::min(leading_slots_, most_slots);
+    leading_arcs_ = copy_leading_arcs(out_, leading_slots_, device.context());
   }
 }
 

@@ -4,9 +4,9 @@
 
 #include <gpusssp/types.hpp>
 
+#include "gpu/graph/device_csr.hpp"
 #include "gpu/graph/graph_view.hpp"
-#include "gpu/graph/topology.hpp"
-#include "gpu/runtime/device_memory.hpp"
+#include "gpu/runtime/resources.hpp"
 #include "gpu/runtime/tuning.hpp"
 
 namespace gpusssp::detail::gpu {
@@ -15,26 +15,18 @@ namespace gpusssp::detail::gpu {
 template <Weight W>
 class DeviceGraph {
  public:
-  /// `reverse` turns every arc round. `reserved_bytes` are left free, and what only saves time is
-  /// left out to that end. It waits for the stream.
-  DeviceGraph(DeviceCsr<W> graph, bool reverse, const Tuning& tuning, std::size_t reserved_bytes,
-              const DeviceContext& device);
+  /// Adds the copies that only save time, as far as `room_for_copies` goes.
+  DeviceGraph(SortedRows<W> rows, std::size_t room_for_copies, const Tuning& tuning,
+              DeviceResources& device);
 
   [[nodiscard]] GraphView<W> view() const {
-    return {out_.vertex_count,   out_.arc_count, out_.view(), in_.view(),
-            leading_arcs_.get(), leading_slots_, profile_};
-  }
-
-  /// The position in the input of each arc of `view().out`; null unless they are kept.
-  [[nodiscard]] const ArcIndex* positions() const { return out_.positions.get(); }
-
-  [[nodiscard]] static std::size_t csr_bytes(Vertex vertex_count, ArcIndex arc_count,
-                                             bool with_positions) {
-    return ((std::size_t{vertex_count} + 1) * sizeof(ArcIndex)) +
-           (arc_count * (sizeof(PackedArc<W>) + (with_positions ? sizeof(ArcIndex) : 0)));
-  }
-  [[nodiscard]] static std::size_t leading_bytes(Vertex vertex_count, unsigned slots) {
-    return std::size_t{vertex_count} * slots * sizeof(PackedArc<W>);
+    return {out_.vertex_count,
+            out_.arc_count,
+            out_.view(),
+            (profile_.is_symmetric ? out_ : in_).view(),
+            leading_arcs_.get(),
+            leading_slots_,
+            profile_};
   }
 
  private:

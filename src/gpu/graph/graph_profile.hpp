@@ -6,12 +6,22 @@
 #include <limits>
 #include <vector>
 
+#include <cuda/std/array>
+
 #include <gpusssp/types.hpp>
 
 #include "gpu/graph/graph_view.hpp"
 #include "gpu/runtime/tuning.hpp"
 
 namespace gpusssp::detail::gpu {
+
+struct RowCounts {
+  static constexpr unsigned bounds = 4;
+
+  Vertex not_empty;
+  /// Element `i` counts the rows of more than `few_slots << i` arcs.
+  cuda::std::array<Vertex, bounds> longer_than;
+};
 
 struct GraphSample {
   Vertex vertex_count;
@@ -29,7 +39,7 @@ struct GraphSample {
   return longer_rows > tuning.many_slots_share * vertex_count ? many_slots : few_slots;
 }
 
-/// All but `has_in_arcs`.
+/// All but `has_in_arcs` and `is_symmetric`.
 [[nodiscard]] inline GraphProfile profile_graph(GraphSample sample, const Tuning& tuning) {
   GraphProfile profile{.vertices = static_cast<float>(sample.vertex_count),
                        .arcs = static_cast<float>(sample.arc_count),
@@ -37,7 +47,8 @@ struct GraphSample {
                        .light_weight = std::numeric_limits<double>::infinity(),
                        .light_share = 1,
                        .heavy_weight = 0,
-                       .has_in_arcs = false};
+                       .has_in_arcs = false,
+                       .is_symmetric = false};
   std::vector<double>& weights = sample.weights;
   std::ranges::sort(weights);
   // A width of zero could never grow, so only positive weights can set one.

@@ -18,20 +18,23 @@ struct GraphProfile {
   /// A weight that nine arcs in ten stay within.
   double heavy_weight;
   bool has_in_arcs;
+  /// Each arc has one back of the same weight. `in` is then the same memory as `out`.
+  bool is_symmetric;
 };
 
-/// A prepared graph in device memory, as the kernel sees it.
+/// A prepared graph as the kernel sees it. `out` and `in` may lie in mapped host memory.
 template <Weight W>
 struct GraphView {
   Vertex vertex_count;
   ArcIndex arc_count;
-  /// Each row is sorted by weight.
+  /// Each row is sorted by weight, and then by head.
   CsrView<W> out;
-  /// Only where `profile.has_in_arcs`. An arc's `head()` is here its tail.
+  /// Only where `profile.has_in_arcs`. An arc's `head()` is here its tail. Sorted likewise.
   CsrView<W> in;
   /// Each vertex's first `leading_slots` arcs again, at a fixed place, so that a hop does not
   /// wait for an offset. Unused slots lead to `no_vertex`. In a longer row the last slot keeps its
   /// weight but leads back to the vertex itself, which means "go on in `out` from here".
+  /// Null if there is no room for them; `leading_arc` then gives each from `out`.
   const PackedArc<W>* leading_arcs;
   unsigned leading_slots;
   GraphProfile profile;

@@ -16,9 +16,12 @@ Ascent<Key>::Ascent(Contracted<Key> contracted, DeviceResources& device, const T
       shared_bytes_(tuning.hierarchy.climbs_in_shared ? ClimbKernels<Key>::load() : 0),
       scratch_(device.context()) {
   if (contracted.core_arcs) {
-    core_.emplace(std::move(*contracted.core_arcs), false, tuning,
-                  SearchRunner<Key>::held_bytes(levels_.core_size(), tuning), device.context());
-    core_runner_.emplace(core_->view(), device, tuning, true);
+    const std::size_t free_bytes = device.context().allocator->free_bytes(driver_bytes);
+    const std::size_t workspace_bytes =
+        SearchRunner<Key>::needs(levels_.core_size(), tuning).device_bytes(WorkspaceFit::roomy);
+    core_.emplace(sort_rows(std::move(*contracted.core_arcs), device.spilling_context()),
+                  free_bytes - std::min(free_bytes, workspace_bytes), tuning, device);
+    core_runner_.emplace(core_->view(), device, tuning, WorkspaceFit::roomy, true);
   }
 
   // A sample of climbs sizes the tables, so that queries seldom have to start again.

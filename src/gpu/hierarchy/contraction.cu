@@ -68,7 +68,7 @@ DeviceCsr<Key> arcs_of(LinkGraph<Key>& graph, const DeviceContext& device) {
     places[link] = rows.links[link].out < far<Key> ? 1 : 0;
   });
   const ArcIndex count = read_back(graph.prefix_sums()(places, size.arcs), device.stream);
-  auto csr = DeviceCsr<Key>::allocate(static_cast<Vertex>(size.vertices), count, false, device);
+  auto csr = DeviceCsr<Key>::allocate(static_cast<Vertex>(size.vertices), count, {}, device);
   ArcIndex* offsets = csr.offsets.get();
   PackedArc<Key>* arcs = csr.arcs.get();
   const auto move = [=] __device__(std::size_t i) {

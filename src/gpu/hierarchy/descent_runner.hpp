@@ -125,7 +125,7 @@ class DescentRunner {
     const std::size_t least = takes_blocks ? blocks_width : full_width;
     std::size_t width = std::clamp(std::bit_floor(modest_bytes / each), least, max_width);
     if (std::min(width, searches.size()) * one.bytes() > std::max(memory_.bytes(), one.bytes())) {
-      const std::size_t room = (free_device_bytes() + memory_.bytes()) / 2;
+      const std::size_t room = (device_->context().allocator->free_bytes() + memory_.bytes()) / 2;
       width = std::clamp<std::size_t>(std::bit_floor(room / each), 1, width);
     }
 

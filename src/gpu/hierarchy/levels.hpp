@@ -6,7 +6,7 @@
 
 #include <gpusssp/types.hpp>
 
-#include "gpu/graph/topology.hpp"
+#include "gpu/graph/device_csr.hpp"
 #include "gpu/hierarchy/contraction_policy.hpp"
 #include "gpu/hierarchy/links.hpp"
 #include "gpu/runtime/arena.hpp"

@@ -1,9 +1,13 @@
 #include "gpu/runtime/device_memory.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <string>
 
 #include <gpusssp/error.hpp>
+
+#include "support/memory.hpp"
+#include "support/text.hpp"
 
 namespace gpusssp::detail::gpu {
 namespace {
@@ -13,6 +17,10 @@ namespace {
   throw OutOfDeviceMemory(
       "not enough GPU memory: " + std::to_string((needed + mebibyte - 1) / mebibyte) +
       " MiB needed, " + std::to_string(free / mebibyte) + " MiB free");
+}
+
+std::size_t left_of_budget(const MemoryAccount& account) {
+  return account.budget.value_or(std::numeric_limits<std::size_t>::max()) - account.device_bytes;
 }
 
 }  // namespace
@@ -30,35 +38,58 @@ void check(cudaError_t status, const char* action) {
   throw DeviceError(message);
 }
 
-std::size_t free_device_bytes() {
+std::size_t DeviceAllocator::free_bytes(std::size_t driver_bytes) const {
   std::size_t free = 0;
   std::size_t total = 0;
   check(cudaMemGetInfo(&free, &total), "asking for the free memory");
-  return free;
+  return std::min(free - std::min(free, driver_bytes), left_of_budget(*account_));
 }
 
-void require_device_bytes(std::size_t bytes) {
-  if (const std::size_t free = free_device_bytes(); bytes > free) {
-    throw_out_of_memory(bytes, free);
+DeviceAllocator::Array<void> DeviceAllocator::allocate_bytes(std::size_t bytes, Place place) {
+  if (bytes == 0) {
+    return nullptr;
   }
+  const std::size_t taken = footprint(bytes);
+  if (place != Place::host && taken <= left_of_budget(*account_)) {
+    void* memory = nullptr;
+    if (const cudaError_t status = cudaMalloc(&memory, bytes);
+        status != cudaErrorMemoryAllocation) {
+      check(status, "allocating memory");
+      account_->device_bytes += taken;
+      account_->peak_device_bytes = std::max(account_->peak_device_bytes, account_->device_bytes);
+      return {memory, Release(account_, taken, Place::device)};
+    }
+    cudaGetLastError();
+  }
+  if (place == Place::device) {
+    throw_out_of_memory(account_->device_bytes + taken, account_->device_bytes + free_bytes());
+  }
+  return allocate_on_host(bytes);
 }
 
-void* DeviceAllocator::allocate_bytes(std::size_t bytes) {
+DeviceAllocator::Array<void> DeviceAllocator::allocate_on_host(std::size_t bytes) {
+  require_host_memory(static_cast<double>(account_->host_bytes + bytes),
+                      "what the GPU has no room for");
   void* memory = nullptr;
-  const cudaError_t status = cudaMalloc(&memory, bytes);
+  const cudaError_t status = cudaHostAlloc(&memory, bytes, cudaHostAllocMapped);
   if (status == cudaErrorMemoryAllocation) {
     cudaGetLastError();
-    throw_out_of_memory(held_bytes_ + bytes, held_bytes_ + free_device_bytes());
+    throw OutOfHostMemory(concat("what the GPU has no room for needs ", bytes >> 20,
+                                 " MiB of pinned host memory, which the system refuses"));
   }
-  check(status, "allocating memory");
-  held_bytes_ += bytes;
-  peak_bytes_ = std::max(peak_bytes_, held_bytes_);
-  return memory;
+  check(status, "pinning host memory");
+  account_->host_bytes += bytes;
+  return {memory, Release(account_, bytes, Place::host)};
 }
 
 void DeviceAllocator::Release::operator()(void* memory) const noexcept {
-  cudaFree(memory);
-  allocator_->held_bytes_ -= bytes_;
+  if (place_ == Place::host) {
+    cudaFreeHost(memory);
+    account_->host_bytes -= bytes_;
+  } else {
+    cudaFree(memory);
+    account_->device_bytes -= bytes_;
+  }
 }
 
 }  // namespace gpusssp::detail::gpu

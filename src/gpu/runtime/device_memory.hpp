@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include <cuda_runtime_api.h>
@@ -13,37 +15,73 @@ namespace gpusssp::detail::gpu {
 /// Throws DeviceError, naming what was being done, unless `status` is success.
 void check(cudaError_t status, const char* action);
 
-/// Allocates an engine's device memory and keeps account of it. Outlives what it allocates.
+/// Where an array lies. Kernels read and write host memory too, pinned and mapped, over the bus.
+enum class Place : std::uint8_t { device, host, device_or_host };
+
+/// What one engine may hold, and what it does.
+struct MemoryAccount {
+  std::optional<std::size_t> budget = std::nullopt;
+  std::size_t device_bytes = 0;
+  std::size_t peak_device_bytes = 0;
+  std::size_t host_bytes = 0;
+};
+
+/// What an allocation takes from the device, whose driver hands out whole pages.
+[[nodiscard]] constexpr std::size_t footprint(std::size_t bytes) {
+  constexpr std::size_t page = std::size_t{2} << 20;
+  const std::size_t unit = bytes > page / 2 ? page : 512;
+  return (bytes + unit - 1) / unit * unit;
+}
+
+/// All of an engine's device memory comes from here, and so stays within the account's budget. The
+/// account outlives what is allocated.
 class DeviceAllocator {
  public:
   class Release {
    public:
     Release() = default;
-    Release(DeviceAllocator* allocator, std::size_t bytes) : allocator_(allocator), bytes_(bytes) {}
+    Release(MemoryAccount* account, std::size_t bytes, Place place)
+        : account_(account), bytes_(bytes), place_(place) {}
     void operator()(void* memory) const noexcept;
 
+    [[nodiscard]] std::size_t host_bytes() const { return place_ == Place::host ? bytes_ : 0; }
+    /// Never `device_or_host`.
+    [[nodiscard]] Place place() const { return place_; }
+
    private:
-    DeviceAllocator* allocator_ = nullptr;
+    MemoryAccount* account_ = nullptr;
     std::size_t bytes_ = 0;
+    Place place_ = Place::device;
   };
 
   template <class T>
   using Array = std::unique_ptr<T, Release>;
 
-  /// Uninitialised. Throws OutOfDeviceMemory.
+  DeviceAllocator(MemoryAccount& account, Place usual_place)
+      : account_(&account), usual_place_(usual_place) {}
+
+  /// Uninitialised. Throws OutOfDeviceMemory, or for the host OutOfHostMemory.
+  template <class T>
+  [[nodiscard]] Array<T> allocate(std::size_t count, Place place) {
+    Array<void> array = allocate_bytes(count * sizeof(T), place);
+    const Release release = array.get_deleter();
+    return Array<T>(static_cast<T*>(array.release()), release);
+  }
   template <class T>
   [[nodiscard]] Array<T> allocate(std::size_t count) {
-    const std::size_t bytes = count * sizeof(T);
-    return Array<T>(static_cast<T*>(allocate_bytes(bytes)), Release(this, bytes));
+    return allocate<T>(count, usual_place_);
   }
 
-  [[nodiscard]] std::size_t peak_bytes() const { return peak_bytes_; }
+  /// How much more of the device both the budget and the device itself allow, if
+  /// `driver_bytes` of the device's are left alone.
+  [[nodiscard]] std::size_t free_bytes(std::size_t driver_bytes = 0) const;
 
  private:
-  void* allocate_bytes(std::size_t bytes);
+  [[nodiscard]] Array<void> allocate_bytes(std::size_t bytes, Place place);
+  [[nodiscard]] Array<void> allocate_on_host(std::size_t bytes);
 
-  std::size_t held_bytes_ = 0;
-  std::size_t peak_bytes_ = 0;
+  MemoryAccount* account_;
+  Place usual_place_;
 };
 
 template <class T>
@@ -55,10 +93,15 @@ struct DeviceContext {
   cudaStream_t stream;
 };
 
-[[nodiscard]] std::size_t free_device_bytes();
+template <class T>
+[[nodiscard]] Place place_of(const DeviceArray<T>& array) {
+  return array.get_deleter().place();
+}
 
-/// Throws OutOfDeviceMemory, with both figures, unless this much is free.
-void require_device_bytes(std::size_t bytes);
+template <class... Ts>
+[[nodiscard]] std::size_t bytes_on_host(const DeviceArray<Ts>&... arrays) {
+  return ((arrays ? arrays.get_deleter().host_bytes() : 0) + ...);
+}
 
 /// Page-locked host memory, which the device can address as well.
 struct ReleasePinned {
@@ -114,6 +157,16 @@ template <class T>
 
 inline void synchronize(cudaStream_t stream) {
   check(cudaStreamSynchronize(stream), "running on the GPU");
+}
+
+/// Runs one of CUB's device-wide algorithms, which are first asked how much memory they need.
+template <class Algorithm>
+void run_with_scratch(const DeviceContext& device, Algorithm algorithm) {
+  std::size_t bytes = 0;
+  check(algorithm(nullptr, bytes), "preparing the graph");
+  const auto scratch = device.allocator->allocate<std::byte>(bytes);
+  check(algorithm(scratch.get(), bytes), "preparing the graph");
+  synchronize(device.stream);
 }
 
 /// One value from device memory. Waits for the stream.

@@ -30,15 +30,19 @@ void change_signal(Signal& signal, Signal from, Signal to) {
 
 }  // namespace
 
-DeviceResources::DeviceResources(int device, std::optional<cudaStream_t> stream)
-    : index_(device), signal_(allocate_pinned<Signal>(1)) {
-  if (stream) {
-    stream_ = *stream;
-  } else {
-    check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "making a stream");
-    own_stream_.reset(stream_);
-  }
+OwnStream make_stream() {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "making a stream");
+  return OwnStream(stream);
 }
+
+DeviceResources::DeviceResources(int device, std::optional<cudaStream_t> stream,
+                                 std::optional<std::size_t> budget)
+    : index_(device),
+      own_stream_(stream ? nullptr : make_stream()),
+      stream_(stream.value_or(own_stream_.get())),
+      account_{.budget = budget},
+      signal_(allocate_pinned<Signal>(1)) {}
 
 Turn::Turn(DeviceResources& device, const std::stop_token& stop)
     : lock_(lock_device(device.index(), stop)),

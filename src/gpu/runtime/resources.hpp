@@ -14,29 +14,45 @@
 
 namespace gpusssp::detail::gpu {
 
+struct DestroyStream {
+  void operator()(cudaStream_t stream) const noexcept { cudaStreamDestroy(stream); }
+};
+
+using OwnStream = std::unique_ptr<std::remove_pointer_t<cudaStream_t>, DestroyStream>;
+
+/// One that waits for no other.
+[[nodiscard]] OwnStream make_stream();
+
 /// What an engine holds of one GPU, whatever its graph. The device must be current whenever this
 /// is made, used or destroyed.
 class DeviceResources {
  public:
-  /// Without the caller's `stream`, it makes one that waits for no other.
-  DeviceResources(int device, std::optional<cudaStream_t> stream);
+  /// Without the caller's `stream`, it makes its own.
+  DeviceResources(int device, std::optional<cudaStream_t> stream,
+                  std::optional<std::size_t> budget = std::nullopt);
+  DeviceResources(const DeviceResources&) = delete;
+  DeviceResources(DeviceResources&&) = delete;
+  DeviceResources& operator=(const DeviceResources&) = delete;
+  DeviceResources& operator=(DeviceResources&&) = delete;
+  ~DeviceResources() = default;
 
   [[nodiscard]] int index() const { return index_; }
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
+  /// For what only saves time: its allocator throws if the device has no room.
   [[nodiscard]] DeviceContext context() { return {&allocator_, stream_}; }
-  [[nodiscard]] std::size_t peak_bytes() const { return allocator_.peak_bytes(); }
+  /// For what a query cannot do without: its allocator then takes host memory.
+  [[nodiscard]] DeviceContext spilling_context() { return {&spilling_allocator_, stream_}; }
+  [[nodiscard]] const MemoryAccount& account() const { return account_; }
 
  private:
   friend class Turn;
 
-  struct DestroyStream {
-    void operator()(cudaStream_t stream) const noexcept { cudaStreamDestroy(stream); }
-  };
-
   int index_;
-  std::unique_ptr<std::remove_pointer_t<cudaStream_t>, DestroyStream> own_stream_;
-  cudaStream_t stream_ = nullptr;
-  DeviceAllocator allocator_;
+  OwnStream own_stream_;
+  cudaStream_t stream_;
+  MemoryAccount account_;
+  DeviceAllocator allocator_{account_, Place::device};
+  DeviceAllocator spilling_allocator_{account_, Place::device_or_host};
   PinnedArray<Signal> signal_;
 };
 

@@ -105,7 +105,9 @@ __device__ __forceinline__ void relax_window(const Context<Metric>& context) {
   using Key = Metric::Key;
   sink_lingering_entries(context);
   const Key last_key = choose_last_key(context);
-  const bool crowded = context.progress().window.crowded();
+  // Only a crowded round can do without the leading arcs, as it prefetches none.
+  const bool crowded =
+      context.progress().window.crowded() || context.graph().leading_arcs == nullptr;
 
   HeapRound<Metric> round = begin_round(context, last_key);
   if (context.graph().leading_slots == few_slots) {

@@ -48,17 +48,17 @@ std::size_t batch_size(const Teams& teams, std::span<const Search> searches,
 
 template <Weight W>
 SearchRunner<W>::SearchRunner(const GraphView<W>& graph, DeviceResources& device,
-                              const Tuning& tuning, bool labels_fit_weights)
+                              const Tuning& tuning, WorkspaceFit fit, bool labels_fit_weights)
     : graph_(graph),
       device_(&device),
       tuning_(tuning),
       labels_fit_weights_(labels_fit_weights),
       launch_ms_(launch_limit_ms(device.index(), tuning)),
       blocks_(grid_blocks(tuning)),
-      grid_(WorkspaceLayout::plan<W>(graph.vertex_count, blocks_, tuning), 1, true,
-            device.context()),
-      buffers_(blocks_ * BatchPolicy::max_searches_per_block, device.context()),
-      trees_(graph, device, tuning, blocks_) {
+      split_(SplitWorkspace::plan<W>(graph.vertex_count, blocks_, tuning, fit)),
+      grid_(split_, device.context()),
+      buffers_(blocks_ * BatchPolicy::max_searches_per_block, device.spilling_context()),
+      trees_(graph, device, tuning, blocks_, split_.tree) {
   // The driver sets a kernel up at its first launch, which is therefore an empty one.
   const Turn turn(device, {});
   const Launch<W> empty{};
@@ -74,8 +74,8 @@ unsigned SearchRunner<W>::grid_blocks(const Tuning& tuning) {
 }
 
 template <Weight W>
-std::size_t SearchRunner<W>::held_bytes(Vertex vertex_count, const Tuning& tuning) {
-  return WorkspaceLayout::plan<W>(vertex_count, grid_blocks(tuning), tuning).bytes;
+WorkspaceNeeds SearchRunner<W>::needs(Vertex vertex_count, const Tuning& tuning) {
+  return SplitWorkspace::needs<W>(vertex_count, grid_blocks(tuning), tuning);
 }
 
 template <Weight W>
@@ -141,6 +141,9 @@ double SearchRunner<W>::Run::least_ms(std::size_t searches) const {
 template <Weight W>
 const Teams& SearchRunner<W>::Run::choose_teams(std::size_t searches) {
   const Tuning& tuning = runner_->tuning_;
+  if (runner_->split_.host_bytes > 0) {
+    return runner_->grid_;  // There was no room for even one whole workspace.
+  }
   const auto pays = [&](std::size_t teams) {
     return tuning.batching == Tuning::Batching::automatic
                ? policy_.prefers_blocks(searches, teams, blocks_.count() == 0)
@@ -149,10 +152,11 @@ const Teams& SearchRunner<W>::Run::choose_teams(std::size_t searches) {
   const std::size_t wanted = std::min<std::size_t>(searches, runner_->blocks_);
   if (blocks_.count() == 0 && pays(wanted)) {
     const auto layout = WorkspaceLayout::plan<W>(runner_->graph_.vertex_count, 1, tuning);
-    const std::size_t fitting = std::min(wanted, free_device_bytes() / 2 / layout.bytes);
+    const DeviceContext device = runner_->device_->context();
+    const std::size_t fitting = std::min(wanted, device.allocator->free_bytes() / 2 / layout.bytes);
     try {
       if (pays(fitting)) {
-        blocks_ = Teams(layout, static_cast<unsigned>(fitting), false, runner_->device_->context());
+        blocks_ = Teams(layout, static_cast<unsigned>(fitting), device);
       }
     } catch (const OutOfDeviceMemory&) {
       return runner_->grid_;  // Another thread or process took the memory first.

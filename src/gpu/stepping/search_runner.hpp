@@ -33,12 +33,14 @@ class SearchRunner {
 
   /// `labels_fit_weights`: labels to start from never outgrow `W`, so narrow keys can take them.
   SearchRunner(const GraphView<W>& graph, DeviceResources& device, const Tuning& tuning,
-               bool labels_fit_weights = false);
+               WorkspaceFit fit, bool labels_fit_weights = false);
 
   /// How many blocks a search on the whole of the current device takes. It loads the kernels.
   [[nodiscard]] static unsigned grid_blocks(const Tuning& tuning);
-  /// The device memory that a runner holds for as long as it lives.
-  [[nodiscard]] static std::size_t held_bytes(Vertex vertex_count, const Tuning& tuning);
+  /// The memory that a runner holds for as long as it lives.
+  [[nodiscard]] static WorkspaceNeeds needs(Vertex vertex_count, const Tuning& tuning);
+
+  [[nodiscard]] unsigned blocks() const { return blocks_; }
 
  private:
   GraphView<W> graph_;
@@ -48,6 +50,7 @@ class SearchRunner {
   /// How long one launch may take.
   double launch_ms_;
   unsigned blocks_;
+  SplitWorkspace split_;
   Teams grid_;
   QueryBuffers<W> buffers_;
   TreeDeriver<W> trees_;

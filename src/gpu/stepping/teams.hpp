@@ -1,9 +1,9 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 
 #include "gpu/runtime/device_memory.hpp"
+#include "gpu/stepping/split_workspace.hpp"
 #include "gpu/stepping/workspace.hpp"
 
 namespace gpusssp::detail::gpu {
@@ -12,16 +12,22 @@ namespace gpusssp::detail::gpu {
 class Teams {
  public:
   Teams() = default;
-  Teams(const WorkspaceLayout& layout, unsigned count, bool whole_grid, const DeviceContext& device)
+  /// A block for each team.
+  Teams(const WorkspaceLayout& layout, unsigned count, const DeviceContext& device)
       : memory_(device.allocator->allocate<std::byte>(count * layout.bytes)),
         workspaces_{memory_.get(), layout},
-        count_(count),
-        whole_grid_(whole_grid) {
-    for (unsigned team = 0; team < count; ++team) {
-      check(cudaMemsetAsync(workspaces_.array<std::byte>(team, 0), 0,
-                            WorkspaceLayout::control_bytes, device.stream),
-            "clearing a workspace");
-    }
+        count_(count) {
+    clear_counters(device.stream);
+  }
+  /// The grid. `split` learns where its host part lies.
+  Teams(SplitWorkspace& split, const DeviceContext& device)
+      : memory_(device.allocator->allocate<std::byte>(split.device_bytes)),
+        host_memory_(device.allocator->allocate<std::byte>(split.host_bytes, Place::host)),
+        count_(1),
+        whole_grid_(true) {
+    split.attach(memory_.get(), host_memory_.get());
+    workspaces_ = {memory_.get(), split.search};
+    clear_counters(device.stream);
   }
 
   [[nodiscard]] const Workspaces& workspaces() const { return workspaces_; }
@@ -30,7 +36,15 @@ class Teams {
   [[nodiscard]] bool whole_grid() const { return whole_grid_; }
 
  private:
+  void clear_counters(cudaStream_t stream) const {
+    for (unsigned team = 0; team < count_; ++team) {
+      fill_bytes_async(workspaces_.array<std::byte>(team, 0), 0, WorkspaceLayout::control_bytes,
+                       stream);
+    }
+  }
+
   DeviceArray<std::byte> memory_;
+  DeviceArray<std::byte> host_memory_;
   Workspaces workspaces_{};
   unsigned count_ = 0;
   bool whole_grid_ = false;

@@ -7,6 +7,7 @@
 
 #include <cuda/std/array>
 
+#include "gpu/graph/leading_arc.hpp"
 #include "gpu/runtime/arc_loads.cuh"
 #include "gpu/stepping/context.cuh"
 #include "gpu/stepping/hop_queue.cuh"
@@ -152,11 +153,18 @@ class WarpSearch {
   [[nodiscard]] __device__ Visit load_visit(unsigned position) const {
     Visit visit{.present = position < queue_.size(), .entry = queue_[position]};
     if (visit.present) {
-      const PackedArc<W>& arc = leading_arcs(visit.entry.vertex)[slot()];
-      visit.arc = Crowded ? load_once(arc) : arc;
+      visit.arc = load_leading_arc(visit.entry.vertex);
       visit.label = Crowded ? label_of(visit.entry.vertex) : 0;
     }
     return visit;
+  }
+
+  [[nodiscard]] __device__ PackedArc<W> load_leading_arc(Vertex vertex) const {
+    if (Crowded && context_.graph().leading_arcs == nullptr) [[unlikely]] {
+      return leading_arc(context_.graph().out, vertex, slot(), Slots);
+    }
+    const PackedArc<W>& arc = leading_arcs(vertex)[slot()];
+    return Crowded ? load_once(arc) : arc;
   }
 
   __device__ void weigh_arc(Visit& visit) {

@@ -55,7 +55,7 @@ class CatchmentReader {
         request_(request),
         query_(query),
         stream_(engine.resources().stream()),
-        memory_(engine.resources().context()) {}
+        memory_(engine.resources().spilling_context()) {}
 
   void read(std::span<const Search> searches, const AnswerSink<W>& sink) {
     for (std::size_t done = 0; done < searches.size(); done += searches_per_launch) {

@@ -5,10 +5,13 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <cub/device/device_scan.cuh>
+
+#include <gpusssp/collective/merge_path.cuh>
 #include <gpusssp/query.hpp>
 
-#include "gpu/graph/csr.cuh"
 #include "gpu/runtime/launching.cuh"
+#include "gpu/runtime/team.cuh"
 
 namespace gpusssp::detail::gpu {
 

@@ -31,7 +31,7 @@ class ForestReader {
         reverse_(reverse),
         request_(request),
         query_(query),
-        device_(engine.resources().context()),
+        device_(engine.resources().spilling_context()),
         vertex_count_(engine.graph().vertex_count),
         batch_memory_(device_),
         path_memory_(device_),
@@ -115,7 +115,7 @@ class ForestReader {
 
   /// Lays out as many of the searches as a third of the free memory holds, and at least one.
   void plan_batch(std::span<const Search> searches) {
-    const std::size_t budget = (free_device_bytes() + batch_memory_.bytes()) / 3;
+    const std::size_t budget = (device_.allocator->free_bytes() + batch_memory_.bytes()) / 3;
     std::size_t rows = std::clamp<std::size_t>(max_nodes / vertex_count_, 1, searches.size());
     const auto lay_out = [&](Carver& carver) {
       return ForestBatch<W>::lay_out(

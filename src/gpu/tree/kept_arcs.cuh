@@ -13,6 +13,7 @@
 
 #include "engine/weight_faults.hpp"
 #include "gpu/device_engine.hpp"
+#include "gpu/graph/tail_of_arc.cuh"
 #include "gpu/tree/forest.cuh"
 
 namespace gpusssp::detail::gpu {
@@ -111,7 +112,7 @@ void apply_update(UpdateView<W> update, const W* old_weights, ArcsView<W> next,
 /// Hands the engine the open arcs.
 template <Weight W>
 void replace_with_open_arcs(DeviceEngine<W>& engine, ArcsView<W> arcs) {
-  const DeviceContext device = engine.resources().context();
+  const DeviceContext device = engine.resources().spilling_context();
   const std::size_t offset_count = std::size_t{arcs.vertex_count} + 1;
   const auto owned_ranks = device.allocator->allocate<ArcIndex>(arcs.arc_count + 1);
   ArcIndex* ranks = owned_ranks.get();
@@ -165,9 +166,17 @@ class KeptArcs {
             heads_.get(),  weights_.get(), is_open_.get()};
   }
 
-  /// If this throws, nothing has changed, here or in the engine.
+  [[nodiscard]] static std::size_t bytes_for(const CsrArrays<W>& graph) {
+    return graph.offsets.size_bytes() + (2 * graph.heads.size_bytes()) +
+           graph.weights.size_bytes() + graph.heads.size();
+  }
+  [[nodiscard]] std::size_t host_bytes() const {
+    return bytes_on_host(offsets_, tails_, heads_, weights_, is_open_);
+  }
+
+  /// If this throws, nothing has changed here, but the engine may have lost its graph.
   void set_weights(const NewWeights<W>& update, DeviceEngine<W>& engine) {
-    const DeviceContext device = engine.resources().context();
+    const DeviceContext device = engine.resources().spilling_context();
     const auto upload_any = [&](auto array) {
       return array.empty() ? nullptr : upload(array, device);
     };

@@ -21,12 +21,11 @@ class TreeDeriver {
  public:
   /// Its grids take at most `blocks` blocks.
   TreeDeriver(const GraphView<W>& graph, DeviceResources& device, const Tuning& tuning,
+              unsigned blocks, const TreeLayout& layout)
+      : graph_(graph), layout_(layout), device_(&device), tuning_(tuning), blocks_(blocks) {}
+  TreeDeriver(const GraphView<W>& graph, DeviceResources& device, const Tuning& tuning,
               unsigned blocks)
-      : graph_(graph),
-        layout_(TreeLayout::plan(graph.vertex_count, tuning)),
-        device_(&device),
-        tuning_(tuning),
-        blocks_(blocks) {}
+      : TreeDeriver(graph, device, tuning, blocks, TreeLayout::plan(graph.vertex_count, tuning)) {}
 
   [[nodiscard]] const TreeLayout& layout() const { return layout_; }
 

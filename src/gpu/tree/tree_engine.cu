@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <exception>
 #include <memory>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "gpu/device_engine.hpp"
 #include "gpu/runtime/device.hpp"
@@ -64,7 +66,7 @@ class GpuTreeEngine final : public TreeEngine<W> {
         engine_(dynamic_cast<DeviceEngine<W>&>(*owned_engine_)) {
     if (keep_arcs) {
       const CurrentDevice current(options.device);
-      arcs_ = std::make_unique<KeptArcs<W>>(graph, engine_.resources().context());
+      arcs_ = std::make_unique<KeptArcs<W>>(graph, engine_.resources().spilling_context());
     }
   }
   GpuTreeEngine(const GpuTreeEngine&) = delete;
@@ -83,6 +85,10 @@ class GpuTreeEngine final : public TreeEngine<W> {
 
   Loads answer(std::span<const Search> searches, const Request<W>& request, const Query& query,
                const AnswerSink<W>& sink) override {
+    if (!engine_.has_graph()) {  // New weights failed halfway, so the old ones are in force.
+      const CurrentDevice current(options_.device);
+      replace_with_open_arcs(engine_, arcs_->view());
+    }
     if (is_plain(searches, request, query)) {
       answer_plainly<W>(engine_, searches, request, query, sink);
       return {};
@@ -116,6 +122,12 @@ class GpuTreeEngine final : public TreeEngine<W> {
   }
   [[nodiscard]] HierarchyInfo hierarchy() const override { return engine_.hierarchy(); }
 
+  [[nodiscard]] std::string memory_notice() const override {
+    std::vector<HostArray> arrays = engine_.left_on_host();
+    arrays.push_back({"the second copy of the arcs", arcs_ ? arcs_->host_bytes() : 0});
+    return describe_host_arrays(arrays);
+  }
+
  private:
   EngineOptions options_;
   std::unique_ptr<Engine<W>> owned_engine_;
@@ -128,7 +140,9 @@ class GpuTreeEngine final : public TreeEngine<W> {
 template <Weight W>
 PreparedTreeEngine<W> make_tree_engine(const CsrArrays<W>& graph, const EngineOptions& options,
                                        bool keep_arcs) {
-  PreparedEngine<W> prepared = make_engine(graph, options);
+  EngineOptions with_room = options;
+  with_room.reserved_bytes += keep_arcs ? KeptArcs<W>::bytes_for(graph) : 0;
+  PreparedEngine<W> prepared = make_engine(graph, with_room);
   const Stopwatch stopwatch;
   auto engine =
       std::make_unique<GpuTreeEngine<W>>(std::move(prepared.engine), graph, options, keep_arcs);
