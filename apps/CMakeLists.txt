@@ -5,4 +5,5 @@ add_subdirectory(planning_bench)
 
 if(GPUSSSP_HAS_CUDA)
   add_subdirectory(collective_bench)
+  add_subdirectory(upload_bench)
 endif()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -50,6 +51,7 @@ struct SolveArguments {
   Backend backend = Backend::automatic;
   Hierarchy hierarchy = Hierarchy::automatic;
   std::optional<int> device;
+  std::optional<std::size_t> device_memory;
   std::optional<unsigned> repeat;
   std::optional<double> delta;
   bool no_mpi = false;

@@ -135,11 +135,15 @@ void solve(const SolveArguments& arguments, const LoadedGraph& loaded, const Gra
   }
 
   SolverOptions solver_options = backend.get();
+  solver_options.device_memory = arguments.device_memory;
   solver_options.keep_arcs = query.needs_arcs();
   solver_options.no_through = question.no_through;
   Solver<W> solver(graph, solver_options);
   if (const std::string& reason = solver.info().fallback_reason; !reason.empty()) {
     notice("solving on the CPU with Boost.Graph: " + reason);
+  }
+  if (const std::string text = solver.memory_notice(); !text.empty()) {
+    notice(text);
   }
   // This also waits for every rank to be ready, so that one which cannot start fails the job.
   if (ranks.size() > 1 && !ranks.all_agree(fingerprint(arguments, question, graph))) {

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <optional>
 #include <span>
+#include <string>
 #include <tuple>
 #include <utility>
 #include <variant>
@@ -74,17 +75,18 @@ class SharedSolver {
  public:
   SharedSolver(const InputArray& offsets, const InputArray& heads, const InputArray& weights,
                bool on_device, Backend backend, int device, bool reverse, std::uintptr_t stream,
-               Hierarchy hierarchy, bool keep_arcs, const Vertices& no_through)
-      : solver_(
-            solver_maker(weights)(offsets, heads, weights, on_device,
-                                  {backend,
-                                   device,
-                                   reverse,
-                                   as_stream(stream),
-                                   {},
-                                   hierarchy,
-                                   keep_arcs,
-                                   {no_through.data(), no_through.data() + no_through.size()}})) {}
+               Hierarchy hierarchy, bool keep_arcs, const Vertices& no_through,
+               std::optional<std::size_t> device_memory)
+      : solver_(solver_maker(weights)(offsets, heads, weights, on_device,
+                                      {backend,
+                                       device,
+                                       reverse,
+                                       as_stream(stream),
+                                       {},
+                                       hierarchy,
+                                       keep_arcs,
+                                       {no_through.data(), no_through.data() + no_through.size()},
+                                       device_memory})) {}
 
   [[nodiscard]] SolverInfo info() const {
     return std::visit([](const auto& solver) { return solver.info(); }, solver_);
@@ -94,6 +96,12 @@ class SharedSolver {
     const nb::gil_scoped_release released;
     const std::scoped_lock turn(turns_);
     return std::visit([](const auto& solver) { return solver.hierarchy(); }, solver_);
+  }
+
+  [[nodiscard]] std::string memory_notice() {
+    const nb::gil_scoped_release released;
+    const std::scoped_lock turn(turns_);
+    return std::visit([](const auto& solver) { return solver.memory_notice(); }, solver_);
   }
 
   /// The arguments are those of `Query`, `SolveOptions` and `TreeArrays`.
@@ -208,10 +216,11 @@ void bind_solver(nb::module_& module) {
   bind_reports(module);
   nb::class_<SharedSolver>(module, "Solver")
       .def(nb::init<const InputArray&, const InputArray&, const InputArray&, bool, Backend, int,
-                    bool, std::uintptr_t, Hierarchy, bool, const Vertices&>(),
+                    bool, std::uintptr_t, Hierarchy, bool, const Vertices&,
+                    std::optional<std::size_t>>(),
            "offsets"_a.noconvert(), "heads"_a.noconvert(), "weights"_a.noconvert(), "on_device"_a,
            "backend"_a, "device"_a, "reverse"_a, "stream"_a, "hierarchy"_a = Hierarchy::automatic,
-           "keep_arcs"_a = false, "no_through"_a = nb::none())
+           "keep_arcs"_a = false, "no_through"_a = nb::none(), "device_memory"_a = nb::none())
       .def("ask", &SharedSolver::ask, "sources"_a, "targets"_a = nb::none(),
            "pairing"_a = Pairing::each, "distances"_a = true, "predecessors"_a = false,
            "nearest_sources"_a = false, "paths"_a = false, "arcs"_a = false, "sums"_a = nb::list(),
@@ -221,6 +230,7 @@ void bind_solver(nb::module_& module) {
       .def("set_weights", &SharedSolver::set_weights, "weights"_a.noconvert().none(),
            "closed"_a.noconvert().none(), "positions"_a.noconvert().none())
       .def_prop_ro("hierarchy", &SharedSolver::hierarchy)
+      .def_prop_ro("memory_notice", &SharedSolver::memory_notice)
       .def_prop_ro("info", &SharedSolver::info);
 }
 

@@ -21,7 +21,7 @@ from ._queries import UnservedDemandWarning
 from ._reading import read_graph
 from ._results import LabelledTree, Route, Statistics, Summary, Tree
 from ._scipy import bellman_ford, dijkstra, johnson, shortest_path
-from ._session import CpuFallbackWarning, HierarchyWarning
+from ._session import CpuFallbackWarning, DeviceMemoryWarning, HierarchyWarning
 from ._solver import LabelledSolver, Solver
 
 __all__ = [
@@ -30,6 +30,7 @@ __all__ = [
     "Catchments",
     "CpuFallbackWarning",
     "DeviceError",
+    "DeviceMemoryWarning",
     "Error",
     "Graph",
     "HierarchyInfo",

@@ -130,7 +130,10 @@ class Solver:
         hierarchy: Hierarchy,
         keep_arcs: bool,
         no_through: NDArray[np.uint32] | None,
+        device_memory: int | None = None,
     ) -> None: ...
+    @property
+    def memory_notice(self) -> str: ...
     @property
     def info(self) -> SolverInfo: ...
     @property

@@ -49,6 +49,7 @@ class Queries(ABC, Generic[One, Many, AnyTree]):
         hierarchy: Literal["auto", "on", "off"] = "auto",
         no_through: Many | None = None,
         keep_arcs: bool | None = None,
+        device_memory: int | None = None,
     ) -> None:
         """
         `backend="auto"` takes the GPU, and without one warns and uses the CPU. `device` defaults to
@@ -59,6 +60,9 @@ class Queries(ABC, Generic[One, Many, AnyTree]):
         says whether the GPU adds shortcuts: by default, once the work justifies them. A path may
         start or end at a vertex in `no_through`, but not pass it. `keep_arcs` costs a second copy
         of the arcs, which arcs, sums, loads and new weights need; by default, up to 2^24 are kept.
+
+        `device_memory` is the most bytes to allocate on the GPU; by default, whatever is free. What
+        does not fit stays on the host, with a `DeviceMemoryWarning`.
         """
         if not isinstance(graph, Graph):
             raise TypeError(f"a Solver needs a Graph, not {type(graph).__name__}")
@@ -73,6 +77,7 @@ class Queries(ABC, Generic[One, Many, AnyTree]):
             hierarchy=hierarchy,
             keep_arcs=keep_arcs,
             no_through=barred,
+            device_memory=device_memory,
         )
         self._weights = WeightSetter(self._session)
         native = self._session.distance_type
@@ -129,6 +134,7 @@ class Queries(ABC, Generic[One, Many, AnyTree]):
         arc. `closed` is a mask, which replaces the last one. After an error, nothing has changed.
         """
         self._weights.set(weights, closed)
+        self._session.warn_of_memory()
 
     def solve(
         self,

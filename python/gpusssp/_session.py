@@ -1,6 +1,7 @@
 """The binding's solver, with arcs under the input's numbers and options in their plain form."""
 
 import math
+import operator
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, TypeAlias
 
@@ -32,6 +33,10 @@ class HierarchyWarning(RuntimeWarning):
     """A long run on real weights went without a hierarchy, so that no distance is rounded anew."""
 
 
+class DeviceMemoryWarning(RuntimeWarning):
+    """Part of the graph did not fit in the GPU's memory, and is read from the host's."""
+
+
 class Session:
     def __init__(
         self,
@@ -44,7 +49,10 @@ class Session:
         hierarchy: str,
         keep_arcs: bool | None,
         no_through: NDArray[np.uint32] | None,
+        device_memory: int | None,
     ) -> None:
+        if device_memory is not None and not 0 < operator.index(device_memory) < 2**64:
+            raise InputError(f"device_memory must be a positive number of bytes: {device_memory}")
         csr = {"offsets": graph.offsets, "heads": graph.heads, "weights": graph.weights}
         for name, array in csr.items():
             _arrays.require_non_negative(array, name)
@@ -70,10 +78,20 @@ class Session:
             hierarchy=choose(_core.Hierarchy, hierarchy, "hierarchy"),
             keep_arcs=bool(keep_arcs),
             no_through=no_through,
+            device_memory=device_memory,
         )
         self._has_warned = False
         if reason := self.core.info.fallback_reason:
             warn(f"gpusssp is using the CPU: {reason}", CpuFallbackWarning)
+        self._memory_notice = ""
+        self.warn_of_memory()
+
+    def warn_of_memory(self) -> None:
+        """If more or other arrays are on the host than it last said."""
+        notice = self.core.memory_notice
+        if notice not in ("", self._memory_notice):
+            warn(notice, DeviceMemoryWarning)
+        self._memory_notice = notice
 
     @property
     def graph(self) -> Graph:

@@ -132,6 +132,23 @@ def test_a_missing_gpu_is_an_error_or_a_warning():
         assert Solver(diamond(), device=999).backend == "cpu"
 
 
+def test_a_budget_is_a_positive_number_of_bytes(backend):
+    assert Solver(diamond(), backend=backend, device_memory=2**30).route(0, 3).distance == 6
+    with pytest.raises(gpusssp.InputError, match="device_memory"):
+        Solver(diamond(), backend=backend, device_memory=0)
+    with pytest.raises(TypeError):
+        Solver(diamond(), backend=backend, device_memory="8G")
+
+
+def test_what_does_not_fit_stays_on_the_host(gpu):
+    graph = random_graph(50_000)
+    with pytest.warns(gpusssp.DeviceMemoryWarning, match="left on the host"):
+        solver = Solver(graph, device_memory=5 * 2**20)
+    assert_array_equal(solver.solve(0).distances, Solver(graph, backend="cpu").solve(0).distances)
+    with pytest.raises(gpusssp.OutOfDeviceMemory, match="labels"):
+        Solver(graph, device_memory=2**20)
+
+
 def test_threads_share_a_solver(backend):
     solver = Solver(random_graph(2000), backend=backend)
     with ThreadPoolExecutor(4) as pool:

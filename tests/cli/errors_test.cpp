@@ -15,6 +15,8 @@ TEST_CASE("bad arguments give status 2 and the cause", "[cli]") {
   shell.check_failure("$solve g.gr --cutoff nan", 2, "--cutoff");
   shell.check_failure("$solve g.gr --delta 0", 2, "delta");
   shell.check_failure("$solve g.gr --repeat 0", 2, "--repeat");
+  shell.check_failure("$solve g.gr --device-memory 8Q", 2, "--device-memory");
+  shell.check_failure("$solve g.gr --device-memory=-1", 2, "--device-memory");
   shell.check_failure("$solve g.gr --pairs p --source 1", 2, "excludes");
   shell.check_failure("$solve g.gr --directed --undirected", 2, "excludes");
   shell.check_failure("$solve g.gr --json -o -", 2, "standard output");

@@ -3,7 +3,9 @@
 // The GPU engine, with a tuning of the test's choice, beside Boost.Graph's Dijkstra.
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -49,11 +51,13 @@ inline Tuning cramped(std::uint32_t blocks) {
 template <Weight W>
 detail::PreparedEngine<W> make_gpu_engine(const Graph<W>& graph, const Tuning& tuning = {},
                                           bool reverse = false,
-                                          Hierarchy hierarchy = Hierarchy::off) {
+                                          Hierarchy hierarchy = Hierarchy::off,
+                                          std::optional<std::size_t> device_memory = std::nullopt) {
   detail::gpu::EngineOptions options;
   options.tuning = tuning;
   options.reverse = reverse;
   options.hierarchy = hierarchy;
+  options.device_memory = device_memory;
   return detail::gpu::make_engine<W>({graph.offsets(), graph.heads(), graph.weights()}, options);
 }
 
@@ -79,10 +83,11 @@ template <Weight W>
 class CheckedEngine {
  public:
   explicit CheckedEngine(Graph<W> graph, const Tuning& tuning = {}, bool reverse = false,
-                         Hierarchy hierarchy = Hierarchy::off)
+                         Hierarchy hierarchy = Hierarchy::off,
+                         std::optional<std::size_t> device_memory = std::nullopt)
       : graph_(std::move(graph)),
         reverse_(reverse),
-        gpu_(make_gpu_engine(graph_, tuning, reverse, hierarchy)),
+        gpu_(make_gpu_engine(graph_, tuning, reverse, hierarchy, device_memory)),
         boost_(detail::cpu::make_engine(graph_, reverse)) {}
 
   // NOLINTBEGIN(modernize-use-nodiscard): most tests want the checks alone.
@@ -107,6 +112,7 @@ class CheckedEngine {
   }
   // NOLINTEND(modernize-use-nodiscard)
 
+  [[nodiscard]] detail::Engine<W>& gpu() const { return *gpu_.engine; }
   [[nodiscard]] HierarchyInfo hierarchy() const { return gpu_.engine->hierarchy(); }
 
   [[nodiscard]] Tree<W> reference(std::span<const Vertex> sources,

@@ -1,0 +1,174 @@
+// Where arrays go under a budget, and whether a graph is symmetric. None of this needs a GPU.
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <random>
+#include <vector>
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+
+#include <gpusssp/graph.hpp>
+
+#include "gpu/graph/leading_arc.hpp"
+#include "gpu/graph/memory_plan.hpp"
+#include "gpu/graph/symmetry.hpp"
+#include "gpu/stepping/split_workspace.hpp"
+
+namespace gpusssp::detail::gpu {
+namespace {
+
+using W = std::uint32_t;
+constexpr unsigned blocks = 132;
+
+struct Sizes {
+  GraphNeeds graph;
+  WorkspaceNeeds workspace;
+
+  Sizes(Vertex vertices, ArcIndex arcs)
+      : graph(GraphNeeds::of<W>(vertices, arcs)),
+        workspace(SplitWorkspace::needs<W>(vertices, blocks, {})) {}
+
+  [[nodiscard]] MemoryPlan plan(std::size_t budget, std::size_t reserved = 0) const {
+    return plan_memory(graph, workspace, budget, reserved).value_or(MemoryPlan{});
+  }
+  [[nodiscard]] std::size_t without_copies() const {
+    return graph.offsets + graph.arcs + workspace.device_bytes(WorkspaceFit::tight);
+  }
+};
+
+TEST_CASE("There is a plan whenever the labels fit, and it keeps to its budget", "[memory]") {
+  const Sizes sizes(GENERATE(1U, 1000U, 1U << 22), GENERATE(0U, 1U << 23, 1U << 27));
+  const std::size_t labels = sizes.workspace.device_bytes(WorkspaceFit::labels);
+  CHECK_FALSE(plan_memory(sizes.graph, sizes.workspace, labels - 1));
+  for (std::size_t budget = labels; budget < 4096 * mebibyte; budget += budget / 16) {
+    CAPTURE(budget);
+    REQUIRE(plan_memory(sizes.graph, sizes.workspace, budget));
+    const MemoryPlan plan = sizes.plan(budget);
+    REQUIRE((plan.rows.offsets == Place::device ? sizes.graph.offsets : 0) +
+                (plan.rows.arcs == Place::device ? sizes.graph.arcs : 0) +
+                sizes.workspace.device_bytes(plan.workspace) + plan.room_for_copies <=
+            budget);
+    REQUIRE(plan.is_whole() == (budget >= sizes.without_copies()));
+  }
+}
+
+TEST_CASE("Copies are dropped one by one before anything moves to the host", "[memory]") {
+  const Sizes sizes(1U << 22, 1U << 27);
+  const GraphNeeds& graph = sizes.graph;
+  const std::size_t rows = graph.offsets + graph.arcs;
+  const std::size_t all = rows + sizes.workspace.device_bytes(WorkspaceFit::roomy) +
+                          graph.leading_arcs(many_slots) + rows;
+  const auto room = [&](std::size_t budget) { return sizes.plan(budget).room_for_copies; };
+
+  CHECK(transposed_copy_fits(graph, many_slots, room(all)));
+  CHECK_FALSE(transposed_copy_fits(graph, many_slots, room(all - 1)));
+  CHECK_FALSE(transposed_copy_fits(graph, many_slots, sizes.plan(all, 1).room_for_copies));
+  CHECK(most_leading_slots(graph, room(all - rows)) == many_slots);
+  CHECK(most_leading_slots(graph, room(all - rows - 1)) == few_slots);
+  CHECK(most_leading_slots(graph, room(sizes.without_copies())) == 0);
+  CHECK(sizes.plan(sizes.without_copies()).workspace == WorkspaceFit::tight);
+
+  const MemoryPlan just_short = sizes.plan(sizes.without_copies() - 1);
+  CHECK(just_short.workspace == WorkspaceFit::predecessors);
+  CHECK(just_short.rows.arcs == Place::device);
+}
+
+TEST_CASE("The lightest arcs stay on the device when the rest cannot", "[memory]") {
+  const Sizes sizes(1U << 22, 1U << 27);
+  const MemoryPlan plan = sizes.plan(300 * mebibyte, 4096 * mebibyte);
+  CHECK(plan.rows.arcs == Place::host);
+  CHECK(plan.rows.offsets == Place::device);
+  CHECK(most_leading_slots(sizes.graph, plan.room_for_copies) == few_slots);
+}
+
+TEST_CASE("Each array of a split workspace lies within one of its two parts", "[memory]") {
+  constexpr Vertex vertices = 1000;
+  const WorkspaceFit fit = GENERATE(WorkspaceFit::labels, WorkspaceFit::predecessors);
+  auto split = SplitWorkspace::plan<W>(vertices, 1, {}, fit);
+  std::vector<std::byte> memory(2 * (split.device_bytes + split.host_bytes));
+  const std::size_t host_start = memory.size() - split.host_bytes;
+  split.attach(memory.data(), &memory[host_start]);
+
+  const auto on_device = [&](std::size_t offset, std::size_t bytes) {
+    return offset + bytes <= split.device_bytes;
+  };
+  const auto on_host = [&](std::size_t offset, std::size_t bytes) {
+    return offset >= host_start && offset + bytes <= memory.size();
+  };
+  const WorkspaceLayout& search = split.search;
+  const auto entries = 3 * static_cast<std::size_t>(search.heap_capacity);
+  CHECK(on_device(search.distances, 8 * vertices));
+  CHECK(on_device(search.long_rows.offset,
+                  2 * LongRowsLayout::entry_bytes * search.long_rows.capacity));
+  CHECK(on_host(search.heap_keys, 8 * entries));
+  CHECK(on_host(search.heap_values, 4 * entries));
+  CHECK(on_host(search.tree + split.tree.links, 8 * vertices));
+  CHECK(on_host(search.tree + split.tree.queue, 4 * vertices));
+  CHECK(on_host(search.tree + split.tree.nearest_sources, 4 * vertices));
+  const std::size_t predecessors = search.tree + split.tree.predecessors;
+  CHECK(on_device(predecessors, 4 * vertices) == (fit == WorkspaceFit::predecessors));
+  CHECK(on_host(predecessors, 4 * vertices) == (fit == WorkspaceFit::labels));
+}
+
+TEST_CASE("The notice names only what is on the host", "[memory]") {
+  CHECK(describe_host_arrays(std::array{HostArray{"the arcs", 0}}).empty());
+  const std::array<HostArray, 3> arrays{{{"a", 3 * mebibyte}, {"b", 0}, {"c", 1}}};
+  CHECK(describe_host_arrays(arrays).ends_with("left on the host: a (3 MiB), c (1 MiB)"));
+}
+
+TEST_CASE("A longer row's last leading arc leads back to its vertex", "[memory]") {
+  const std::vector<ArcIndex> offsets{0, 1, 3, 6};
+  const std::vector<PackedArc<W>> arcs{{7, 1}, {7, 2}, {8, 3}, {7, 4}, {8, 5}, {9, 6}};
+  const auto last_of_two = [&](Vertex vertex) {
+    return leading_arc<W>({offsets.data(), arcs.data()}, vertex, 1, 2);
+  };
+  CHECK(last_of_two(0).head() == no_vertex);
+  CHECK(last_of_two(1).head() == 8);
+  CHECK(last_of_two(2).head() == 2);
+  CHECK(last_of_two(2).weight() == 5);
+}
+
+using Arcs = std::vector<Arc<std::uint64_t>>;
+
+bool seems_symmetric(const Arcs& arcs, std::mt19937_64& random) {
+  const SymmetryTest test(random);
+  SymmetryTest::Products products;
+  for (const auto& arc : arcs) {
+    products.include(test.of_arc(arc.tail, arc.head, arc.weight));
+  }
+  return products.are_symmetric();
+}
+
+TEST_CASE("Symmetry counts parallel arcs, and every bit of a weight or an id", "[memory]") {
+  std::mt19937_64 random(GENERATE(1U, 2U, 3U));
+  CHECK(seems_symmetric({}, random));
+  CHECK(seems_symmetric({{3, 3, 1}}, random));
+  CHECK_FALSE(seems_symmetric({{0, 1, 1}, {1, 2, 1}, {2, 0, 1}}, random));
+  CHECK_FALSE(seems_symmetric({{0, 1, 1}, {0, 1, 1}, {1, 0, 1}}, random));
+  CHECK_FALSE(seems_symmetric({{0, 1, 1}, {0, 1, 4}, {1, 0, 2}, {1, 0, 3}}, random));
+  CHECK_FALSE(seems_symmetric({{0, 1, 0}, {1, 0, SymmetryTest::prime}}, random));
+
+  Arcs arcs;
+  for (int edge = 0; edge < 200; ++edge) {
+    arcs.push_back({static_cast<Vertex>(random()), static_cast<Vertex>(random()), random()});
+    arcs.push_back({arcs.back().head, arcs.back().tail, arcs.back().weight});
+  }
+  std::ranges::shuffle(arcs, random);
+  CHECK(seems_symmetric(arcs, random));
+  for (unsigned bit = 0; bit < 96; ++bit) {
+    CAPTURE(bit);
+    Arcs changed = arcs;
+    if (bit < 64) {
+      changed[bit].weight ^= std::uint64_t{1} << bit;
+    } else {
+      changed[bit].head ^= Vertex{1} << (bit - 64);
+    }
+    CHECK_FALSE(seems_symmetric(changed, random));
+  }
+}
+
+}  // namespace
+}  // namespace gpusssp::detail::gpu

@@ -1,0 +1,211 @@
+// Loading graphs, and solving them within a budget of device memory.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <set>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include <catch2/catch_template_test_macros.hpp>
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include <gpusssp/gpusssp.hpp>
+
+#include "gpu/device_engine.hpp"
+#include "gpu/engines.hpp"
+#include "gpu/random_graphs.hpp"
+#include "gpu/random_queries.hpp"
+#include "gpu/runtime/device.hpp"
+#include "gpu/stepping/split_workspace.hpp"
+#include "support/require_gpu.hpp"
+
+namespace gpusssp::test {
+namespace {
+
+namespace gpu = detail::gpu;
+using gpu::mebibyte;
+using gpu::WorkspaceFit;
+
+/// From the least that will do up to room for everything, with each step of a plan between.
+template <Weight W>
+std::vector<std::size_t> telling_budgets(const Graph<W>& graph, const Tuning& tuning) {
+  const auto needs = gpu::GraphNeeds::of<W>(graph.vertex_count(), graph.arc_count());
+  const auto workspace = gpu::SplitWorkspace::needs<W>(graph.vertex_count(), tuning.blocks, tuning);
+  const std::size_t rows = needs.offsets + needs.arcs;
+  const std::size_t leading = needs.leading_arcs(gpu::few_slots);
+  const std::size_t with_tree = workspace.device_bytes(WorkspaceFit::predecessors);
+  return {workspace.device_bytes(WorkspaceFit::labels),
+          with_tree + needs.offsets,
+          with_tree + needs.offsets + leading,
+          with_tree + rows,
+          workspace.device_bytes(WorkspaceFit::tight) + rows,
+          workspace.device_bytes(WorkspaceFit::roomy) + rows + leading,
+          (8 * workspace.device_bytes(WorkspaceFit::roomy)) + (2 * rows)};
+}
+
+TEMPLATE_TEST_CASE("Random graphs are solved under any budget, and within it", "[gpu][memory]",
+                   GPUSSSP_WEIGHT_TYPES) {
+  require_gpu();
+  std::set<std::string> left_on_host;
+  for (std::uint64_t seed = 0; seed < 2 * std::uint64_t{shape_count}; ++seed) {
+    RandomGraph<TestType> random(seed, 3000);
+    const Graph<TestType> graph = random.graph();
+    Tuning tuning = seed % 2 == 0 ? cramped(3) : Tuning();
+    tuning.blocks = 3;
+    tuning.batching = Tuning::Batching::always;
+    for (const std::size_t budget : telling_budgets(graph, tuning)) {
+      CAPTURE(seed, budget);
+      const bool reverse = random.below(2) == 0;
+      const CheckedEngine engine(graph, tuning, reverse, Hierarchy::off, budget);
+      for (int ask = 0; ask < ask_count; ++ask) {
+        check_queries(engine, random, static_cast<Ask>(ask), random.below(3) == 0, 2);
+      }
+      CHECK(engine.gpu().peak_device_bytes() <= budget);
+      for (const auto& [name, bytes] :
+           dynamic_cast<gpu::DeviceEngine<TestType>&>(engine.gpu()).left_on_host()) {
+        left_on_host.emplace(bytes > 0 ? name : "nothing");
+      }
+    }
+  }
+  CHECK(left_on_host ==
+        std::set<std::string>{"nothing", "the arcs", "the rows' offsets", "the search's heap"});
+}
+
+template <class T>
+std::vector<T> download(const T* from, std::size_t count) {
+  std::vector<T> copy(count);
+  REQUIRE(cudaMemcpy(copy.data(), from, count * sizeof(T), cudaMemcpyDefault) == cudaSuccess);
+  return copy;
+}
+
+/// Tail, weight and head, which is the order of prepared rows.
+template <Weight W>
+using Listing = std::vector<std::tuple<Vertex, W, Vertex>>;
+
+template <Weight W>
+Listing<W> sorted_arcs(const Graph<W>& graph, bool reverse) {
+  Listing<W> arcs;
+  detail::for_each_arc(graph, [&](const Arc<W>& arc) {
+    arcs.emplace_back(reverse ? arc.head : arc.tail, arc.weight, reverse ? arc.tail : arc.head);
+  });
+  std::ranges::sort(arcs);
+  return arcs;
+}
+
+template <Weight W>
+Listing<W> list_rows(const gpu::CsrView<W>& rows, Vertex vertex_count) {
+  const auto offsets = download(rows.offsets, std::size_t{vertex_count} + 1);
+  const auto packed = download(rows.arcs, offsets.back());
+  Listing<W> arcs;
+  for (Vertex tail = 0; tail < vertex_count; ++tail) {
+    for (ArcIndex arc = offsets[tail]; arc < offsets[tail + 1]; ++arc) {
+      arcs.emplace_back(tail, packed[arc].weight(), packed[arc].head());
+    }
+  }
+  return arcs;
+}
+
+// Large enough for several threads and slices.
+TEMPLATE_TEST_CASE("Rows arrive whole and sorted, and only symmetric ones serve both ways",
+                   "[gpu][memory]", std::uint32_t, double) {
+  using W = TestType;
+  require_gpu();
+  const auto edges = generate_graph<W>(GraphKind::kronecker, {.vertex_count = 40'000});
+  std::vector<W> weights(edges.weights().begin(), edges.weights().end());
+  const bool symmetric = GENERATE(true, false);
+  weights[weights.size() / 3] += symmetric ? 0 : 1;
+  const auto graph = Graph<W>::view(edges.offsets(), edges.heads(), weights);
+  const Listing<W> forward = sorted_arcs(graph, false);
+  const Listing<W> backward = sorted_arcs(graph, true);
+  REQUIRE((forward == backward) == symmetric);
+
+  for (const std::size_t budget : {6 * mebibyte, 1024 * mebibyte}) {
+    for (const bool reverse : {false, true}) {
+      CAPTURE(symmetric, budget, reverse);
+      const auto prepared = make_gpu_engine(graph, {}, reverse, Hierarchy::off, budget);
+      const auto view = dynamic_cast<gpu::DeviceEngine<W>&>(*prepared.engine).graph();
+      const gpu::CurrentDevice current(0);
+      CHECK((list_rows(view.out, view.vertex_count) == (reverse ? backward : forward)));
+      CHECK(view.profile.is_symmetric == symmetric);
+      CHECK((view.in.arcs == view.out.arcs) == symmetric);
+      REQUIRE(view.profile.has_in_arcs == (symmetric || budget > 6 * mebibyte));
+      if (view.profile.has_in_arcs) {
+        CHECK((list_rows(view.in, view.vertex_count) == (reverse ? forward : backward)));
+      }
+    }
+  }
+}
+
+using W = std::uint32_t;
+
+void check_planning(Solver<W>& solver, const Graph<W>& graph) {
+  Verifier<W> verifier(graph);
+  const std::vector<Vertex> sources{1, 700, 9000};
+  const std::vector<Vertex> targets{5000, 2, 19'000};
+  const std::vector<double> lengths(graph.arc_count(), 0.5);
+  const std::vector<double> values(graph.vertex_count(), 2);
+  const SolveOptions<W> trees{.predecessors = true};
+  const SolveOptions<W> nearby{.cutoff = 2000};
+  const auto check = [&](const Query& query, const SolveOptions<W>& options) {
+    const auto verify = [&](const Answer<W>& answer) {
+      CHECK_FALSE(verifier.check_answer(query, answer, options));
+    };
+    solver.ask(query, verify, options);
+  };
+  check({.sources = sources, .arcs = true, .sums = {lengths}}, trees);
+  check({.sources = sources, .targets = targets, .paths = true, .arcs = true}, {});
+  check({.sources = sources, .reached_only = true, .vertex_values = values}, nearby);
+  check({.sources = sources, .pairing = Pairing::nearest, .k_nearest = 2}, {});
+
+  const std::vector<double> demand{1, 2, 4};
+  const Query trips{
+      .sources = sources, .targets = targets, .pairing = Pairing::pairs, .demand = demand};
+  Answer<W> answer;
+  const Loads loads = solver.ask(trips, [&](Answer<W>&& given) { answer = std::move(given); });
+  CHECK_FALSE(verifier.check_loads(trips, answer, loads));
+}
+
+TEST_CASE("Sums, loads, new weights and the hierarchy keep to the budget", "[gpu][memory]") {
+  require_gpu();
+  const auto graph = generate_graph<W>(GraphKind::road, {.vertex_count = 20'000});
+  const std::size_t budget = GENERATE(3U, 4U, 6U, 12U, 30U, 60U, 1000U) * mebibyte;
+  CAPTURE(budget);
+  Solver solver(graph, {.backend = Backend::gpu,
+                        .hierarchy = Hierarchy::on,
+                        .keep_arcs = true,
+                        .device_memory = budget});
+  check_planning(solver, graph);
+
+  std::vector<W> weights(graph.weights().begin(), graph.weights().end());
+  std::ranges::reverse(weights);
+  solver.set_weights({.weights = weights});
+  check_planning(solver, Graph<W>::view(graph.offsets(), graph.heads(), weights));
+
+  CHECK(solver.peak_device_bytes() <= budget);
+  if (budget == 3 * mebibyte) {
+    CHECK_THAT(solver.memory_notice(), Catch::Matchers::ContainsSubstring("the arcs (1 MiB)"));
+    CHECK_FALSE(solver.hierarchy().in_use);
+  } else if (budget == 1000 * mebibyte) {
+    CHECK(solver.memory_notice().empty());
+    CHECK(solver.hierarchy().in_use);
+  }
+}
+
+TEST_CASE("Labels that do not fit give both sizes and a remedy", "[gpu][memory]") {
+  require_gpu();
+  const auto graph = generate_graph<W>(GraphKind::grid, {.vertex_count = 1 << 20});
+  try {
+    const Solver solver(graph, {.backend = Backend::gpu, .device_memory = 8 * mebibyte});
+    FAIL("it fitted");
+  } catch (const OutOfDeviceMemory& error) {
+    CHECK_THAT(error.what(), Catch::Matchers::ContainsSubstring("18 MiB needed, 8 MiB free"));
+    CHECK(error.message().remedies() == std::vector<Remedy>{{Option::partition}});
+  }
+}
+
+}  // namespace
+}  // namespace gpusssp::test
