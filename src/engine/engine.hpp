@@ -36,6 +36,14 @@ struct Search {
   return count;
 }
 
+[[nodiscard]] inline std::size_t count_targets(std::span<const Search> searches) {
+  std::size_t count = 0;
+  for (const Search& search : searches) {
+    count += search.targets.size();
+  }
+  return count;
+}
+
 /// Arrays of the caller's, each with a row of one element per vertex for every search, or null.
 /// They are in host memory, or for the GPU engine in its device's memory too.
 template <Weight W>
@@ -67,7 +75,10 @@ struct Request {
   /// `destination`. Each vertex starts at its own. No tree or path can be asked for then.
   const Distance<W>* labels = nullptr;
 
-  /// Moves these two on past searches that are done.
+  /// Whether more than distances is asked for.
+  [[nodiscard]] bool wants_tree() const { return predecessors || nearest_sources || path; }
+
+  /// Moves `source_distances` and `labels` on past searches that are done.
   void pass(std::span<const Search> done, Vertex vertex_count) {
     source_distances = source_distances.subspan(source_distances.empty() ? 0 : count_sources(done));
     labels = labels == nullptr ? nullptr : labels + (done.size() * vertex_count);

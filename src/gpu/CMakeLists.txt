@@ -4,6 +4,7 @@ target_sources(gpusssp PRIVATE
   graph/device_csr.cu
   runtime/upload.cpp
   runtime/device.cpp
+  runtime/prefix_sums.cu
   runtime/resources.cpp
   stepping/search_runner.cpp
   tree/tree_kernel.cu

@@ -66,7 +66,7 @@ class GpuEngine final : public DeviceEngine<W> {
     const OutcomeSink<W> hand_over = [&](Outcome<W>&& outcome) {
       current.step_aside([&] { sink(std::move(outcome)); });
     };
-    Delivery<W> delivery(request, hand_over, vertex_count_, device_->stream());
+    Delivery<W> delivery(searches, request, hand_over, vertex_count_, *device_);
     dispatcher_->run(searches, request, delivery);
   }
 

@@ -119,6 +119,7 @@ class Builder {
 void load_hierarchy_code(cudaStream_t stream) {
   load_first_links_code(stream);
   load_link_graph_code(stream);
+  load_prefix_sums_code(stream);
   load_contraction_code(stream);
   ClimbKernels<std::uint32_t>::load();
   DescentKernels<std::uint32_t>::load(WeightType::u32);

@@ -1,6 +1,7 @@
 #include "gpu/hierarchy/contraction.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "gpu/hierarchy/core_table.cuh"
@@ -93,25 +94,26 @@ template <class Key>
 Contraction<Key>::Contraction(LinkGraph<Key>& graph, const DeviceContext& device)
     : graph_(&graph), device_(device), memory_(device) {
   const std::size_t count = graph.size().vertices;
-  arrays_ = memory_.carve([&](Carver& carver) {
-    return VertexArrays{.survivors = carver.take<Survivor<Key>>(count),
-                        .next_survivors = carver.take<Survivor<Key>>(count),
-                        .priorities = carver.take<Priority>(count),
-                        .blocked_in = carver.take<std::uint32_t>(count),
-                        .removed = carver.take<std::uint64_t>(count + 1),
-                        .totals = carver.take<RoundTotals>(1),
-                        .ranks = carver.take<Rank>(count),
-                        .vertices = carver.take<Vertex>(count),
-                        .offsets = carver.take<LinkIndex>(count + 1)};
+  std::tie(round_, retirement_) = memory_.carve([&](Carver& carver) {
+    return std::pair{Round<Key>{.survivors = carver.take<Survivor<Key>>(count),
+                                .next_survivors = carver.take<Survivor<Key>>(count),
+                                .priorities = carver.take<Priority>(count),
+                                .blocked_in = carver.take<std::uint32_t>(count),
+                                .removed = carver.take<std::uint64_t>(count + 1),
+                                .totals = carver.take<RoundTotals>(1)},
+                     Retirement<Key>{.ranks = carver.take<Rank>(count),
+                                     .vertices = carver.take<Vertex>(count),
+                                     .offsets = carver.take<LinkIndex>(count + 1)}};
   });
-  fill_bytes_async(arrays_.totals, 0, 1, device.stream);
-  fill_bytes_async(arrays_.offsets, 0, 1, device.stream);
-  number_vertices(arrays_.survivors, static_cast<Vertex>(count), device.stream);
+  fill_bytes_async(round_.totals, 0, 1, device.stream);
+  fill_bytes_async(retirement_.offsets, 0, 1, device.stream);
+  number_vertices(round_.survivors, static_cast<Vertex>(count), device.stream);
 }
 
 template <class Key>
 bool Contraction<Key>::contract_round(const ContractionPolicy& policy) {
-  const Round<Key> round = this->round();
+  begin_round();
+  const Round<Key>& round = round_;
   cudaStream_t stream = device_.stream;
   score_vertices(round, ContractionPolicy::degree_limit(round.size), stream);
   choose_vertices(round, stream);
@@ -124,7 +126,7 @@ bool Contraction<Key>::contract_round(const ContractionPolicy& policy) {
   max_span_ = totals.max_span;
   if (totals.removed.vertices() == 0 || overflowed() ||
       !policy.admits(round.size, totals.staged_links) ||
-      retired_count_ + round.size.arcs >= ContractionPolicy::max_links) {
+      retirement_.link_count + round.size.arcs >= ContractionPolicy::max_links) {
     return false;
   }
   const GraphSize staged{round.size.vertices - totals.removed.vertices(), totals.staged_links};
@@ -140,25 +142,26 @@ Contracted<Key> Contraction<Key>::finish(bool with_table, const std::stop_token&
   const std::size_t level_count = level_begins_.size() - 1;
   cudaStream_t stream = device_.stream;
   graph_->close();
-  choose_core(round(), stream);
+  begin_round();
+  choose_core(round_, stream);
   retire(static_cast<Vertex>(core.vertices), static_cast<LinkIndex>(core.arcs));
 
   Arena memory(device_);
-  const Retirement<Key> all = retirement();
-  const Levels<Key> levels = memory.carve(
-      [&](Carver& carver) { return carve_levels(carver, all, core, level_count, with_table); });
+  const Levels<Key> levels = memory.carve([&](Carver& carver) {
+    return carve_levels(carver, retirement_, core, level_count, with_table);
+  });
   copy_async(levels.level_begins, level_begins_.data(), level_count + 1, stream);
-  fill_levels(all, levels, stream);
+  fill_levels(retirement_, levels, stream);
 
   // A distance in the table that overflowed would have a part within one link of doing so.
-  std::uint64_t* max_entry = arrays_.removed;
+  std::uint64_t* max_entry = round_.removed;
   std::optional<DeviceCsr<Key>> core_arcs;
   if (with_table) {
     fill_table(graph_->arrays(), core, levels.table, max_entry, stream, stop);
   } else {
     core_arcs = arcs_of(*graph_, device_);
   }
-  const RoundTotals totals = read_back(arrays_.totals, stream);
+  const RoundTotals totals = read_back(round_.totals, stream);
   const double across = with_table ? static_cast<double>(read_back(max_entry, stream)) +
                                          static_cast<double>(totals.max_link)
                                    : totals.row_maxima;
@@ -167,40 +170,30 @@ Contracted<Key> Contraction<Key>::finish(bool with_table, const std::stop_token&
 }
 
 template <class Key>
-Round<Key> Contraction<Key>::round() const {
-  return {.graph = graph_->arrays(),
-          .size = graph_->size(),
-          .number = static_cast<unsigned>(level_begins_.size()),
-          .survivors = arrays_.survivors,
-          .next_survivors = arrays_.next_survivors,
-          .priorities = arrays_.priorities,
-          .blocked_in = arrays_.blocked_in,
-          .removed = arrays_.removed,
-          .totals = arrays_.totals};
-}
-
-template <class Key>
-Retirement<Key> Contraction<Key>::retirement() const {
-  return {arrays_.ranks,  arrays_.vertices,     arrays_.offsets,
-          retired_.get(), level_begins_.back(), static_cast<LinkIndex>(retired_count_)};
+void Contraction<Key>::begin_round() {
+  round_.graph = graph_->arrays();
+  round_.size = graph_->size();
+  round_.number = static_cast<unsigned>(level_begins_.size());
 }
 
 template <class Key>
 void Contraction<Key>::retire(Vertex vertices, LinkIndex links) {
-  if (retired_count_ + links > retired_capacity_) {
+  const std::uint64_t count = retirement_.link_count;
+  if (count + links > retired_capacity_) {
     // Most of the graph's links are still to come, and half as many shortcuts again.
-    retired_capacity_ =
-        retired_count_ + std::max<std::uint64_t>(graph_->size().arcs * 3 / 2, retired_count_ / 2);
+    retired_capacity_ = count + std::max<std::uint64_t>(graph_->size().arcs * 3 / 2, count / 2);
     auto grown = device_.allocator->allocate<RetiredLink<Key>>(retired_capacity_);
-    copy_async(grown.get(), retired_.get(), retired_count_, device_.stream);
+    copy_async(grown.get(), retired_.get(), count, device_.stream);
     synchronize(device_.stream);
     retired_ = std::move(grown);
+    retirement_.links = retired_.get();
   }
-  retire_links(round(), retirement(), device_.stream);
-  retire_vertices(round(), retirement(), device_.stream);
-  std::swap(arrays_.survivors, arrays_.next_survivors);
-  level_begins_.push_back(level_begins_.back() + vertices);
-  retired_count_ += links;
+  retire_links(round_, retirement_, device_.stream);
+  retire_vertices(round_, retirement_, device_.stream);
+  std::swap(round_.survivors, round_.next_survivors);
+  retirement_.vertex_count += vertices;
+  retirement_.link_count += links;
+  level_begins_.push_back(retirement_.vertex_count);
 }
 
 template class Contraction<std::uint32_t>;

@@ -13,19 +13,10 @@
 #include "gpu/hierarchy/contraction_policy.hpp"
 #include "gpu/hierarchy/levels.hpp"
 #include "gpu/hierarchy/link_graph.hpp"
+#include "gpu/hierarchy/round.hpp"
 #include "gpu/runtime/arena.hpp"
 
 namespace gpusssp::detail::gpu {
-
-template <class Key>
-struct Round;
-template <class Key>
-struct Survivor;
-template <class Key>
-struct RetiredLink;
-template <class Key>
-struct Retirement;
-struct RoundTotals;
 
 /// Has the driver load this file's code.
 void load_contraction_code(cudaStream_t stream);
@@ -48,30 +39,18 @@ class Contraction {
   [[nodiscard]] Contracted<Key> finish(bool with_table, const std::stop_token& stop) &&;
 
  private:
-  struct VertexArrays {
-    Survivor<Key>* survivors;
-    Survivor<Key>* next_survivors;
-    Priority* priorities;
-    std::uint32_t* blocked_in;
-    std::uint64_t* removed;
-    RoundTotals* totals;
-    Rank* ranks;
-    Vertex* vertices;
-    LinkIndex* offsets;
-  };
-
-  [[nodiscard]] Round<Key> round() const;
-  [[nodiscard]] Retirement<Key> retirement() const;
+  /// Points the round at the graph as it now is.
+  void begin_round();
   void retire(Vertex vertices, LinkIndex links);
 
   LinkGraph<Key>* graph_;
   DeviceContext device_;
   Arena memory_;
-  VertexArrays arrays_{};
+  Round<Key> round_{};
+  Retirement<Key> retirement_{};
   /// Ends with the count of all that have retired.
   std::vector<Rank> level_begins_{0};
   DeviceArray<RetiredLink<Key>> retired_;
-  std::uint64_t retired_count_ = 0;
   std::uint64_t retired_capacity_ = 0;
   std::uint64_t max_span_ = 0;
 };

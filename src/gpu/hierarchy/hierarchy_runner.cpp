@@ -43,19 +43,10 @@ Batch<W> HierarchyRunner<W>::solve_next(std::span<const Search> searches,
     }
     failed_paths_ = batch.count == 0 ? failed_paths_ + 1 : 0;
   }
-  const bool descends = batch.count == 0;
-  if (descends) {
+  if (batch.count == 0) {
     batch = by_descent(searches, request);
   }
   batch.solve_ms = stopwatch.elapsed_ms();
-
-  target_distances_.resize(descends ? batch.count * searches.front().targets.size() : 0);
-  if (!target_distances_.empty()) {
-    copy_async(target_distances_.data(),
-               static_cast<const Distance<W>*>(descended_.target_distances),
-               target_distances_.size(), device_->stream());
-    synchronize(device_->stream());
-  }
   return batch;
 }
 
@@ -64,7 +55,6 @@ void HierarchyRunner<W>::rest() {
   built_.shortcuts->rest();
   failed_paths_ = 0;
   met_ = {};
-  target_distances_ = std::vector<Distance<W>>();
 }
 
 template <Weight W>
@@ -92,20 +82,20 @@ Batch<W> HierarchyRunner<W>::by_meeting(std::span<const Search> searches,
 template <Weight W>
 Batch<W> HierarchyRunner<W>::by_descent(std::span<const Search> searches,
                                         const Request<W>& request) {
-  const bool wants_tree = request.predecessors || request.nearest_sources || request.path;
   const std::size_t targets = searches.front().targets.size();
-  const std::size_t workspace_bytes = wants_tree ? tree_deriver().layout().bytes : 0;
+  const std::size_t workspace_bytes = request.wants_tree() ? tree_deriver().layout().bytes : 0;
   // An integer distance is its own key.
   descended_ = built_.shortcuts->descend(
       searches, {.limit = built_.scale.limit_of<W>(request.cutoff),
                  .distances = targets == 0,
-                 .keys = wants_tree && (std::is_floating_point_v<W> || targets > 0),
+                 .keys = request.wants_tree() && (std::is_floating_point_v<W> || targets > 0),
                  .workspace_bytes = workspace_bytes,
                  .stop = request.stop});
 
   Batch<W> batch{.count = descended_.count};
   batch.rows.distances = {static_cast<const Distance<W>*>(descended_.distances), descended_.stride};
-  if (wants_tree) {
+  batch.target_distances = static_cast<const Distance<W>*>(descended_.target_distances);
+  if (request.wants_tree()) {
     derive_trees(searches.first(batch.count), request);
     const auto rows = tree_deriver().rows({descended_.workspaces, workspace_bytes}, {});
     batch.rows.predecessors = rows.predecessors;
@@ -113,8 +103,6 @@ Batch<W> HierarchyRunner<W>::by_descent(std::span<const Search> searches,
   }
   batch.outcome_of = [this, targets, with_path = request.path](std::size_t index) {
     Outcome<W> outcome;
-    const auto row = std::span(target_distances_).subspan(index * targets, targets);
-    outcome.target_distances.assign(row.begin(), row.end());
     if (targets == 0) {
       outcome.tree.summary = summary_of(descended_.totals[index]);
     }

@@ -67,7 +67,6 @@ class HierarchyRunner {
   Descended descended_;
   Met met_;
   std::vector<std::size_t> first_keys_;
-  std::vector<Distance<W>> target_distances_;
 };
 
 }  // namespace gpusssp::detail::gpu

@@ -6,7 +6,6 @@
 #include <thrust/iterator/permutation_iterator.h>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
-#include <cub/device/device_scan.cuh>
 
 #include <gpusssp/collective/merge_path.cuh>
 
@@ -110,20 +109,6 @@ LinkArrays<Key> carve_links(Carver& carver, GraphSize size) {
 
 void load_link_graph_code(cudaStream_t stream) {
   for_each_on_device(1, stream, [] __device__(std::size_t) {});
-}
-
-const std::uint64_t* PrefixSums::operator()(std::uint64_t* numbers, std::size_t count) {
-  // The number after the last goes into no sum, but is read.
-  fill_bytes_async(numbers + count, 0, 1, stream_);
-  const auto scan = [&](void* scratch, std::size_t& bytes) {
-    check(cub::DeviceScan::ExclusiveSum(scratch, bytes, numbers, numbers,
-                                        static_cast<std::uint32_t>(count + 1), stream_),
-          action);
-  };
-  std::size_t bytes = 0;
-  scan(nullptr, bytes);
-  scan(scratch_.hold<std::byte>(std::bit_ceil(std::max<std::size_t>(bytes, 1 << 20))), bytes);
-  return numbers + count;
 }
 
 template <class Key>

@@ -9,24 +9,12 @@
 #include "gpu/hierarchy/links.hpp"
 #include "gpu/runtime/arena.hpp"
 #include "gpu/runtime/device_memory.hpp"
+#include "gpu/runtime/prefix_sums.hpp"
 
 namespace gpusssp::detail::gpu {
 
 /// Has the driver load this file's code.
 void load_link_graph_code(cudaStream_t stream);
-
-/// Replaces `count` numbers by the sums of those before them, and returns the place of their total,
-/// which follows them. It does not wait.
-class PrefixSums {
- public:
-  explicit PrefixSums(const DeviceContext& device) : stream_(device.stream), scratch_(device) {}
-
-  const std::uint64_t* operator()(std::uint64_t* numbers, std::size_t count);
-
- private:
-  cudaStream_t stream_;
-  Arena scratch_;
-};
 
 /// Where a kernel puts the links of the next graph, in any order and with repeats.
 template <class Key>

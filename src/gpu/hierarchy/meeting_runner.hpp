@@ -10,6 +10,7 @@
 #include "gpu/hierarchy/meeting.hpp"
 #include "gpu/hierarchy/shortcuts.hpp"
 #include "gpu/runtime/arena.hpp"
+#include "gpu/runtime/download.hpp"
 
 namespace gpusssp::detail::gpu {
 
@@ -46,11 +47,11 @@ class MeetingRunner {
     }
 
     Met met{.count = searches.size()};
-    for (const Meeting& meeting : fetch(pairs.meetings, pairs.count())) {
+    for (const Meeting& meeting : download(pairs.meetings, pairs.count(), stream_)) {
       met.keys.push_back(meeting.key <= limit ? meeting.key : no_key);
     }
     if (with_paths) {
-      fetch_paths(fetch(heads, paths), nodes, met);
+      fetch_paths(download(heads, paths, stream_), nodes, met);
     }
     return met;
   }
@@ -79,14 +80,6 @@ class MeetingRunner {
     return count;
   }
 
-  template <class T>
-  [[nodiscard]] std::vector<T> fetch(const T* from, std::size_t count) const {
-    std::vector<T> copy(count);
-    copy_async(copy.data(), from, count, stream_);
-    synchronize(stream_);
-    return copy;
-  }
-
   void fetch_paths(const std::vector<PathHead>& heads, Rows<PathNode> nodes, Met& met) const {
     for (const PathHead& head : heads) {
       const std::size_t index = met.paths.size();
@@ -96,7 +89,7 @@ class MeetingRunner {
       }
       std::vector<Vertex>& path = met.paths.emplace_back();
       if (reached) {
-        const std::vector<PathNode> list = fetch(nodes[index], head.length);
+        const std::vector<PathNode> list = download(nodes[index], head.length, stream_);
         path.reserve(head.length);
         for (std::uint32_t node = head.first; node != PathNode::last; node = list[node].next) {
           path.push_back(list[node].vertex);

@@ -8,6 +8,8 @@
 
 #include "engine/engine.hpp"
 #include "gpu/runtime/device_memory.hpp"
+#include "gpu/runtime/download.hpp"
+#include "gpu/runtime/resources.hpp"
 #include "gpu/runtime/shape.hpp"
 #include "support/stopwatch.hpp"
 
@@ -27,78 +29,80 @@ struct Batch {
   std::size_t count = 0;
   double solve_ms = 0;
   TreeRows<W> rows{};
-  /// All of a search's outcome but for the tree's arrays and the times.
+  /// All of a search's outcome but for the times and what lies on the device.
   std::function<Outcome<W>(std::size_t index)> outcome_of{};
+  /// Those of all the searches, end to end; null if the outcomes have them already.
+  const Distance<W>* target_distances = nullptr;
 };
 
 /// Brings the results of a run to where its request wants them.
 template <Weight W>
 class Delivery {
  public:
-  Delivery(const Request<W>& request, const OutcomeSink<W>& sink, Vertex vertex_count,
-           cudaStream_t stream)
-      : request_(&request), sink_(&sink), vertex_count_(vertex_count), stream_(stream) {}
-
-  /// How many searches have been delivered.
-  [[nodiscard]] std::size_t done() const { return done_; }
+  Delivery(std::span<const Search> searches, const Request<W>& request, const OutcomeSink<W>& sink,
+           Vertex vertex_count, DeviceResources& device)
+      : searches_(searches),
+        request_(&request),
+        sink_(&sink),
+        vertex_count_(vertex_count),
+        device_(&device) {}
 
   void deliver(const Batch<W>& batch) {
-    const double shared_copy_ms = fill_destination(batch);
+    const Request<W>& request = *request_;
+    const Destination<W>& to = request.destination;
+    const std::span searches = searches_.subspan(done_, batch.count);
+    const Stopwatch shared;
+    auto distances = send(request.distances, batch.rows.distances, batch.count, to.distances);
+    auto predecessors =
+        send(request.predecessors, batch.rows.predecessors, batch.count, to.predecessors);
+    auto nearest_sources =
+        send(request.nearest_sources, batch.rows.nearest_sources, batch.count, to.nearest_sources);
+    Download<Distance<W>> target_distances(batch.target_distances, count_targets(searches),
+                                           *device_);
+    const double shared_copy_ms = shared.elapsed_ms();
+
     const auto count = static_cast<double>(batch.count);
     for (std::size_t index = 0; index < batch.count; ++index, ++done_) {
       const Stopwatch stopwatch;
       Outcome<W> outcome = batch.outcome_of(index);
-      fill_tree(outcome.tree, batch, index);
-      outcome.tree.statistics.solve_ms = batch.solve_ms / count;
-      outcome.tree.statistics.copy_ms = (shared_copy_ms / count) + stopwatch.elapsed_ms();
-      (*sink_)(std::move(outcome));
+      Tree<W>& tree = outcome.tree;
+      tree.distances = distances.take(vertex_count_, std::move(last_.tree.distances));
+      tree.predecessors = predecessors.take(vertex_count_, std::move(last_.tree.predecessors));
+      tree.nearest_sources =
+          nearest_sources.take(vertex_count_, std::move(last_.tree.nearest_sources));
+      if (batch.target_distances != nullptr) {
+        outcome.target_distances = target_distances.take(searches[index].targets.size(),
+                                                         std::move(last_.target_distances));
+      }
+      tree.statistics.solve_ms = batch.solve_ms / count;
+      tree.statistics.copy_ms = (shared_copy_ms / count) + stopwatch.elapsed_ms();
+      last_ = std::move(outcome);
+      (*sink_)(std::move(last_));
     }
   }
 
  private:
-  /// Calls `visit(rows, destination, member)` for each array that is asked for.
-  template <class Visit>
-  void for_each_array(const TreeRows<W>& rows, const Visit& visit) const {
-    const Destination<W>& to = request_->destination;
-    if (request_->distances) {
-      visit(rows.distances, to.distances, &Tree<W>::distances);
+  /// The caller's own array takes all the rows at once. Returns what is left for the trees.
+  template <class T>
+  [[nodiscard]] Download<T> send(bool is_wanted, Rows<const T> rows, std::size_t count,
+                                 T* destination) const {
+    if (is_wanted && destination != nullptr) {
+      copy_rows_async<T>({destination + (done_ * vertex_count_), vertex_count_}, rows,
+                         vertex_count_, count, device_->stream());
+      synchronize(device_->stream());
     }
-    if (request_->predecessors) {
-      visit(rows.predecessors, to.predecessors, &Tree<W>::predecessors);
-    }
-    if (request_->nearest_sources) {
-      visit(rows.nearest_sources, to.nearest_sources, &Tree<W>::nearest_sources);
-    }
+    return {is_wanted && destination == nullptr ? rows : Rows<const T>{}, vertex_count_, count,
+            *device_};
   }
 
-  /// The caller's own arrays take a whole batch at once. Returns the milliseconds that it took.
-  [[nodiscard]] double fill_destination(const Batch<W>& batch) const {
-    const Stopwatch stopwatch;
-    for_each_array(batch.rows, [&]<class T>(Rows<const T> from, T* to, auto /*member*/) {
-      if (to != nullptr) {
-        copy_rows_async<T>({to + (done_ * vertex_count_), vertex_count_}, from, vertex_count_,
-                           batch.count, stream_);
-        synchronize(stream_);
-      }
-    });
-    return stopwatch.elapsed_ms();
-  }
-
-  void fill_tree(Tree<W>& tree, const Batch<W>& batch, std::size_t index) const {
-    for_each_array(batch.rows, [&]<class T>(Rows<const T> from, const T* to, auto member) {
-      if (to == nullptr) {
-        (tree.*member).resize(vertex_count_);
-        copy_async((tree.*member).data(), from[index], vertex_count_, stream_);
-        synchronize(stream_);
-      }
-    });
-  }
-
+  std::span<const Search> searches_;
   const Request<W>* request_;
   const OutcomeSink<W>* sink_;
   Vertex vertex_count_;
-  cudaStream_t stream_;
+  DeviceResources* device_;
   std::size_t done_ = 0;
+  /// Arrays that the sink leaves in it serve again, since fresh pages cost more than the copy.
+  Outcome<W> last_;
 };
 
 }  // namespace gpusssp::detail::gpu

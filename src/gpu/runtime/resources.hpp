@@ -11,6 +11,7 @@
 
 #include "gpu/runtime/device_memory.hpp"
 #include "gpu/runtime/shape.hpp"
+#include "gpu/runtime/staging.hpp"
 
 namespace gpusssp::detail::gpu {
 
@@ -43,6 +44,7 @@ class DeviceResources {
   /// For what a query cannot do without: its allocator then takes host memory.
   [[nodiscard]] DeviceContext spilling_context() { return {&spilling_allocator_, stream_}; }
   [[nodiscard]] const MemoryAccount& account() const { return account_; }
+  [[nodiscard]] Staging& staging() { return staging_; }
 
  private:
   friend class Turn;
@@ -53,6 +55,7 @@ class DeviceResources {
   MemoryAccount account_;
   DeviceAllocator allocator_{account_, Place::device};
   DeviceAllocator spilling_allocator_{account_, Place::device_or_host};
+  Staging staging_;
   PinnedArray<Signal> signal_;
 };
 

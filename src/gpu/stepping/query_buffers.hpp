@@ -29,19 +29,16 @@ class QueryBuffers {
   void load(std::span<const Search> searches, std::span<const Distance<W>> source_distances) {
     count_ = searches.size();
     std::size_t ids = 0;
-    std::size_t results = 0;
     for (std::size_t i = 0; i < count_; ++i) {
       ids += searches[i].sources.size();
       ids += i > 0 && share_targets(searches[i], searches[i - 1]) ? 0 : searches[i].targets.size();
-      results += searches[i].targets.size();
     }
     arrays_ = arena_.carve([&](Carver& carver) {
       return Arrays{
-          carver.take<Vertex>(ids), carver.take<Distance<W>>(results),
+          carver.take<Vertex>(ids), carver.take<Distance<W>>(count_targets(searches)),
           source_distances.empty() ? nullptr : carver.take<Distance<W>>(source_distances.size())};
     });
     lay_out_queries(searches);
-    host_target_distances_.resize(results);
     copy_async(arrays_.ids, host_ids_.data(), host_ids_.size(), stream_);
     copy_async(arrays_.source_distances, source_distances.data(), source_distances.size(), stream_);
   }
@@ -56,21 +53,11 @@ class QueryBuffers {
     launch.target_distances = arrays_.target_distances;
   }
 
-  /// Waits for the copy.
-  void fetch_target_distances() {
-    if (!host_target_distances_.empty()) {
-      copy_async(host_target_distances_.data(), arrays_.target_distances,
-                 host_target_distances_.size(), stream_);
-      synchronize(stream_);
-    }
-  }
-
   /// Gives back what a large matrix took, on both sides.
   void shrink() {
     if (arena_.bytes() > kept_bytes) {
       arena_.shrink_to(kept_bytes);
       host_ids_ = std::vector<Vertex>();
-      host_target_distances_ = std::vector<Distance<W>>();
     }
   }
 
@@ -82,10 +69,8 @@ class QueryBuffers {
     const Distance<W>* all = arrays_.source_distances;
     return all == nullptr ? nullptr : all + queries()[index].first_source;
   }
-  [[nodiscard]] std::span<const Distance<W>> target_distances(std::size_t index) const {
-    const Query& query = queries()[index];
-    return std::span(host_target_distances_).subspan(query.first_result, query.target_count);
-  }
+  /// In device memory, for all queries end to end.
+  [[nodiscard]] const Distance<W>* target_distances() const { return arrays_.target_distances; }
 
  private:
   static constexpr std::size_t kept_bytes = 1 << 20;
@@ -129,7 +114,6 @@ class QueryBuffers {
   Arena arena_;
   Arrays arrays_;
   std::vector<Vertex> host_ids_;
-  std::vector<Distance<W>> host_target_distances_;
 };
 
 }  // namespace gpusssp::detail::gpu

@@ -30,15 +30,11 @@ double launch_limit_ms(int device, const Tuning& tuning) {
 }
 
 template <Weight W>
-bool wants_tree(const Request<W>& request) {
-  return request.predecessors || request.nearest_sources || request.path;
-}
-
-template <Weight W>
 std::size_t batch_size(const Teams& teams, std::span<const Search> searches,
                        const Request<W>& request) {
   // Arrays and paths stay in a workspace, which then cannot take another search.
-  if (teams.whole_grid() || request.distances || request.labels != nullptr || wants_tree(request)) {
+  if (teams.whole_grid() || request.distances || request.labels != nullptr ||
+      request.wants_tree()) {
     return std::min<std::size_t>(searches.size(), teams.count());
   }
   return BatchPolicy::batch_size(searches.size(), teams.count(), searches.front().targets.size());
@@ -109,9 +105,9 @@ Batch<W> SearchRunner<W>::Run::solve_next(std::span<const Search> searches,
   if (!search(job)) {
     return {.solve_ms = job.stopwatch.elapsed_ms()};
   }
-  if (wants_tree(request) && job.wide) {
+  if (request.wants_tree() && job.wide) {
     derive_trees<LastMetric<W>>(job, batch);
-  } else if (wants_tree(request)) {
+  } else if (request.wants_tree()) {
     derive_trees<FirstMetric<W>>(job, batch);
   }
   const double solve_ms = job.stopwatch.elapsed_ms();
@@ -121,13 +117,13 @@ Batch<W> SearchRunner<W>::Run::solve_next(std::span<const Search> searches,
     policy_.observe_blocks(solve_ms, batch.size(), teams.count());
   }
 
-  runner_->buffers_.fetch_target_distances();
   const Workspaces& workspaces = teams.workspaces();
   return Batch<W>{
       batch.size(), solve_ms,
       runner_->trees_.rows(workspaces.rows<std::byte>(teams.layout().tree),
                            workspaces.rows<const Distance<W>>(teams.layout().distances)),
-      [this, with_path = request.path](std::size_t index) { return outcome_of(index, with_path); }};
+      [this, with_path = request.path](std::size_t index) { return outcome_of(index, with_path); },
+      runner_->buffers_.target_distances()};
 }
 
 template <Weight W>
@@ -310,8 +306,6 @@ Outcome<W> SearchRunner<W>::Run::outcome_of(std::size_t index, bool with_path) c
   Outcome<W> outcome;
   outcome.tree.summary = report.summary;
   outcome.tree.statistics = report.statistics;
-  const auto target_distances = runner_->buffers_.target_distances(index);
-  outcome.target_distances.assign(target_distances.begin(), target_distances.end());
   if (with_path) {
     outcome.path = runner_->trees_.fetch_path(index);
   }

@@ -9,6 +9,7 @@
 #include <cuda/atomic>
 
 #include "engine/fixed_point.hpp"
+#include "gpu/runtime/team.cuh"
 #include "gpu/tree/forest.cuh"
 
 namespace gpusssp::detail::gpu {

@@ -8,6 +8,7 @@
 #include <limits>
 #include <utility>
 
+#include "gpu/runtime/prefix_sums.hpp"
 #include "gpu/tree/forest.cuh"
 
 namespace gpusssp::detail::gpu {
@@ -75,16 +76,15 @@ inline void sum_along_paths(Forest forest, Cells cells, const double* column, Su
 
 /// Fills `offsets` as in `Paths`.
 inline void measure_paths(Forest forest, Cells cells, std::uint64_t* offsets,
-                          const DeviceContext& device) {
-  for_each_on_device(cells.count + 1, device.stream, [=] __device__(std::size_t cell) {
+                          PrefixSums& prefix_sums, cudaStream_t stream) {
+  for_each_on_device(cells.count, stream, [=] __device__(std::size_t cell) {
     std::uint64_t length = 0;
-    for (Node node = cell < cells.count ? cells.nodes[cell] : no_node; node != no_node;
-         node = forest.parent_of(node)) {
+    for (Node node = cells.nodes[cell]; node != no_node; node = forest.parent_of(node)) {
       ++length;
     }
     offsets[cell] = length;
   });
-  counts_to_offsets(offsets, cells.count + 1, device);
+  prefix_sums(offsets, cells.count);
 }
 
 /// `arcs` may be null.

@@ -5,13 +5,11 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <cub/device/device_scan.cuh>
-
 #include <gpusssp/collective/merge_path.cuh>
 #include <gpusssp/query.hpp>
 
 #include "gpu/runtime/launching.cuh"
-#include "gpu/runtime/team.cuh"
+#include "gpu/runtime/prefix_sums.hpp"
 
 namespace gpusssp::detail::gpu {
 
@@ -47,14 +45,6 @@ struct RowStart {
   std::size_t target;
 };
 
-/// In place. With one element more than there are counts, the last becomes their sum.
-inline void counts_to_offsets(std::uint64_t* counts, std::size_t size,
-                              const DeviceContext& device) {
-  run_with_scratch(device, [&](void* scratch, std::size_t& bytes) {
-    return cub::DeviceScan::ExclusiveSum(scratch, bytes, counts, counts, size, device.stream);
-  });
-}
-
 template <Weight D>
 void list_all_nodes(Cells cells, const D* distances, cudaStream_t stream) {
   for_each_on_device(cells.count, stream, [=] __device__(std::size_t node) {
@@ -62,15 +52,15 @@ void list_all_nodes(Cells cells, const D* distances, cudaStream_t stream) {
   });
 }
 
-/// `ranks` is scratch, with an element for each node.
+/// `ranks` is scratch, with an element for each node and one more.
 template <Weight D>
 void list_reached_nodes(Cells cells, Forest forest, const D* distances, std::uint64_t* ranks,
-                        const DeviceContext& device) {
-  for_each_on_device(forest.size(), device.stream, [=] __device__(std::size_t node) {
+                        PrefixSums& prefix_sums, cudaStream_t stream) {
+  for_each_on_device(forest.size(), stream, [=] __device__(std::size_t node) {
     ranks[node] = distances[node] == unreached<D> ? 0 : 1;
   });
-  counts_to_offsets(ranks, forest.size(), device);
-  for_each_on_device(forest.size(), device.stream, [=] __device__(std::size_t node) {
+  prefix_sums(ranks, forest.size());
+  for_each_on_device(forest.size(), stream, [=] __device__(std::size_t node) {
     if (distances[node] != unreached<D>) {
       cells.nodes[ranks[node]] = static_cast<Node>(node);
     }

@@ -66,7 +66,7 @@ struct ForestBatch {
          nodes);
     take(batch.forest.entering_arcs, query.needs_arcs(), nodes);
     take(batch.roots, request.nearest_sources, nodes);
-    take(batch.ranks, query.reached_only, nodes);
+    take(batch.ranks, query.reached_only, nodes + 1);
     take(batch.sum_scratch.stretches, has_sums, nodes);
     take(batch.sum_scratch.spare, has_sums && size.jumps > 0, nodes);
     batch.sum_scratch.jumps = size.jumps;

@@ -12,7 +12,8 @@
 
 #include "engine/tree_engine.hpp"
 #include "gpu/device_engine.hpp"
-#include "gpu/tree/download.hpp"
+#include "gpu/runtime/download.hpp"
+#include "gpu/runtime/prefix_sums.hpp"
 #include "gpu/tree/forest_batch.cuh"
 #include "gpu/tree/kept_arcs.cuh"
 #include "support/stopwatch.hpp"
@@ -35,6 +36,7 @@ class ForestReader {
         vertex_count_(engine.graph().vertex_count),
         batch_memory_(device_),
         path_memory_(device_),
+        prefix_sums_(device_),
         values_(upload(query.vertex_values, device_)),
         value_scale_(fixed_point_scale(query.vertex_values)),
         demand_scale_(fixed_point_scale(query.demand)),
@@ -82,8 +84,8 @@ class ForestReader {
     }
     synchronize(device_.stream);
     const double solved_ms = stopwatch.elapsed_ms();
-    all.distances = download(distances.get(), cells, device_.stream);
-    all.nearest_sources = download(nearest.get(), cells, device_.stream);
+    all.distances = Download<Distance<W>>(distances.get(), cells, engine_.resources()).take(cells);
+    all.nearest_sources = Download<Vertex>(nearest.get(), cells, engine_.resources()).take(cells);
     all.statistics.solve_ms = solved_ms - hierarchy_ms;
     all.statistics.copy_ms = stopwatch.elapsed_ms() - solved_ms;
     return all;
@@ -104,14 +106,6 @@ class ForestReader {
  private:
   /// Enough trees to keep the GPU busy, and few enough for a `Node` to number their vertices.
   static constexpr std::size_t max_nodes = std::size_t{1} << 29;
-
-  static std::size_t count_targets(std::span<const Search> searches) {
-    std::size_t count = 0;
-    for (const Search& search : searches) {
-      count += search.targets.size();
-    }
-    return count;
-  }
 
   /// Lays out as many of the searches as a third of the free memory holds, and at least one.
   void plan_batch(std::span<const Search> searches) {
@@ -176,7 +170,8 @@ class ForestReader {
                         device_.stream);
       synchronize(device_.stream);
     } else if (query_.reached_only) {
-      list_reached_nodes(cells, batch_.forest, batch_.distances, batch_.ranks, device_);
+      list_reached_nodes(cells, batch_.forest, batch_.distances, batch_.ranks, prefix_sums_,
+                         device_.stream);
     } else if (cells.nodes != nullptr) {
       list_all_nodes(cells, batch_.distances, device_.stream);
     }
@@ -216,7 +211,7 @@ class ForestReader {
   }
 
   void trace_paths() {
-    measure_paths(batch_.forest, batch_.cells, batch_.path_offsets, device_);
+    measure_paths(batch_.forest, batch_.cells, batch_.path_offsets, prefix_sums_, device_.stream);
     path_offsets_ = download(batch_.path_offsets, batch_.cells.count + 1, device_.stream);
     std::tie(path_vertices_, path_arcs_) = path_memory_.carve([&](Carver& carver) {
       auto* const vertices = carver.take<Vertex>(path_offsets_.back());
@@ -247,31 +242,31 @@ class ForestReader {
   void deliver(double solve_ms, const AnswerSink<W>& sink) {
     const std::size_t cell_count = batch_.cells.count;
     const std::size_t steps = path_offsets_.empty() ? 0 : path_offsets_.back();
-    cudaStream_t stream = device_.stream;
-    Download<Node> nodes(query_.reached_only ? batch_.cells.nodes : nullptr, cell_count, stream);
-    Download<Distance<W>> distances(batch_.cell_distances, cell_count, stream);
-    Download<Vertex> predecessors(batch_.cell_predecessors, cell_count, stream);
-    Download<Vertex> roots(batch_.cell_roots, cell_count, stream);
-    Download<ArcIndex> arcs(batch_.cell_arcs, cell_count, stream);
-    Download<double> sums(batch_.cell_sums, cell_count * columns_.size(), stream);
-    Download<SharedSum> totals(batch_.totals, answers_.size(), stream);
-    Download<Vertex> path_vertices(path_vertices_, steps, stream);
-    Download<ArcIndex> path_arcs(path_arcs_, steps, stream);
+    DeviceResources& device = engine_.resources();
+    Download<Node> nodes(query_.reached_only ? batch_.cells.nodes : nullptr, cell_count, device);
+    Download<Distance<W>> distances(batch_.cell_distances, cell_count, device);
+    Download<Vertex> predecessors(batch_.cell_predecessors, cell_count, device);
+    Download<Vertex> roots(batch_.cell_roots, cell_count, device);
+    Download<ArcIndex> arcs(batch_.cell_arcs, cell_count, device);
+    Download<double> sums(batch_.cell_sums, cell_count * columns_.size(), device);
+    Download<SharedSum> totals(batch_.totals, answers_.size(), device);
+    Download<Vertex> path_vertices(path_vertices_, steps, device);
+    Download<ArcIndex> path_arcs(path_arcs_, steps, device);
 
     std::size_t first_cell = 0;
     for (std::size_t row = 0; row < answers_.size(); first_cell += cell_counts_[row++]) {
       const Stopwatch stopwatch;
       const std::size_t count = cell_counts_[row];
       Answer<W> answer = std::move(answers_[row]);
-      answer.vertices = nodes.take(count);
+      answer.vertices = nodes.take(count, std::move(last_.vertices));
       for (Vertex& vertex : answer.vertices) {
         vertex -= static_cast<Node>(row * vertex_count_);
       }
-      answer.distances = distances.take(count);
-      answer.predecessors = predecessors.take(count);
-      answer.nearest_sources = roots.take(count);
-      answer.arcs = arcs.take(count);
-      answer.sums = sums.take(count * columns_.size());
+      answer.distances = distances.take(count, std::move(last_.distances));
+      answer.predecessors = predecessors.take(count, std::move(last_.predecessors));
+      answer.nearest_sources = roots.take(count, std::move(last_.nearest_sources));
+      answer.arcs = arcs.take(count, std::move(last_.arcs));
+      answer.sums = sums.take(count * columns_.size(), std::move(last_.sums));
       for (const SharedSum total : totals.take(1)) {
         answer.total = from_fixed_point(total.value(), value_scale_);
       }
@@ -284,7 +279,8 @@ class ForestReader {
       }
       answer.statistics.solve_ms = solve_ms / static_cast<double>(answers_.size());
       answer.statistics.copy_ms = stopwatch.elapsed_ms();
-      sink(std::move(answer));
+      last_ = std::move(answer);
+      sink(std::move(last_));
     }
   }
 
@@ -297,6 +293,7 @@ class ForestReader {
   Vertex vertex_count_;
   Arena batch_memory_;
   Arena path_memory_;
+  PrefixSums prefix_sums_;
 
   // For the whole query.
   std::vector<DeviceArray<double>> columns_;
@@ -308,6 +305,8 @@ class ForestReader {
   std::size_t amounts_loaded_ = 0;
   std::vector<std::size_t> unserved_;
   int jumps_ = 0;
+  /// Arrays that the sink leaves in it serve again.
+  Answer<W> last_;
 
   // For the current batch.
   ForestBatch<W> batch_{};

@@ -14,6 +14,8 @@
 #include "engine/weight_faults.hpp"
 #include "gpu/device_engine.hpp"
 #include "gpu/graph/tail_of_arc.cuh"
+#include "gpu/runtime/prefix_sums.hpp"
+#include "gpu/runtime/team.cuh"
 #include "gpu/tree/forest.cuh"
 
 namespace gpusssp::detail::gpu {
@@ -116,11 +118,10 @@ void replace_with_open_arcs(DeviceEngine<W>& engine, ArcsView<W> arcs) {
   const std::size_t offset_count = std::size_t{arcs.vertex_count} + 1;
   const auto owned_ranks = device.allocator->allocate<ArcIndex>(arcs.arc_count + 1);
   ArcIndex* ranks = owned_ranks.get();
-  for_each_on_device(arcs.arc_count + 1, device.stream, [=] __device__(ArcIndex arc) {
-    ranks[arc] = arc < arcs.arc_count ? arcs.is_open[arc] : 0;
-  });
-  counts_to_offsets(ranks, arcs.arc_count + 1, device);
-  const ArcIndex open_count = read_back(ranks + arcs.arc_count, device.stream);
+  for_each_on_device(arcs.arc_count, device.stream,
+                     [=] __device__(ArcIndex arc) { ranks[arc] = arcs.is_open[arc]; });
+  PrefixSums prefix_sums(device);
+  const ArcIndex open_count = read_back(prefix_sums(ranks, arcs.arc_count), device.stream);
 
   const auto owned_offsets = device.allocator->allocate<ArcIndex>(offset_count);
   const auto owned_heads = device.allocator->allocate<Vertex>(open_count);

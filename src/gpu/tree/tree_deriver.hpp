@@ -10,6 +10,7 @@
 #include <gpusssp/error.hpp>
 
 #include "gpu/runtime/delivery.hpp"
+#include "gpu/runtime/download.hpp"
 #include "gpu/runtime/resources.hpp"
 #include "gpu/tree/tree_launch.hpp"
 
@@ -67,10 +68,9 @@ class TreeDeriver {
   /// The path that a task of the last call found, from its source on. It waits for the copy.
   [[nodiscard]] std::vector<Vertex> fetch_path(std::size_t index) const {
     const TreeTask<W>& task = tasks_.get()[index];
-    std::vector<Vertex> path(task.path_length);
-    copy_async(path.data(), reinterpret_cast<const Vertex*>(task.workspace + layout_.queue),
-               path.size(), device_->stream());
-    synchronize(device_->stream());
+    std::vector<Vertex> path =
+        download(reinterpret_cast<const Vertex*>(task.workspace + layout_.queue), task.path_length,
+                 device_->stream());
     std::ranges::reverse(path);
     return path;
   }

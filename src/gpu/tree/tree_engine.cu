@@ -41,11 +41,14 @@ void answer_plainly(Engine<W>& engine, std::span<const Search> searches, const R
   plain.path = query.paths;
   engine.run(searches, plain, [&](Outcome<W>&& outcome) {
     Answer<W> answer;
-    if (request.distances) {
-      answer.distances = std::move(has_targets ? outcome.target_distances : outcome.tree.distances);
-    }
-    answer.predecessors = std::move(outcome.tree.predecessors);
-    answer.nearest_sources = std::move(outcome.tree.nearest_sources);
+    const auto trade_arrays = [&] {
+      if (request.distances) {
+        answer.distances.swap(has_targets ? outcome.target_distances : outcome.tree.distances);
+      }
+      answer.predecessors.swap(outcome.tree.predecessors);
+      answer.nearest_sources.swap(outcome.tree.nearest_sources);
+    };
+    trade_arrays();
     if (query.paths) {
       answer.paths.offsets = {0, outcome.path.size()};
       answer.paths.vertices = std::move(outcome.path);
@@ -53,6 +56,7 @@ void answer_plainly(Engine<W>& engine, std::span<const Search> searches, const R
     answer.summary = outcome.tree.summary;
     answer.statistics = outcome.tree.statistics;
     sink(std::move(answer));
+    trade_arrays();  // The engine fills again whatever the sink has left.
   });
 }
 
