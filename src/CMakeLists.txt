@@ -12,6 +12,7 @@ add_library(gpusssp
   io/bytes/input.cpp
   io/bytes/input_file.cpp
   io/bytes/output_file.cpp
+  io/bytes/write_queue.cpp
   io/formats/arc_batch.cpp
   io/formats/arc_table.cpp
   io/formats/detect.cpp

@@ -59,6 +59,7 @@ gpusssp_add_test(io_tests
     io/results_test.cpp
     io/round_trip_test.cpp
     io/saved_tables_test.cpp
+    io/streaming_test.cpp
     io/text_formats_test.cpp
   LIBRARIES gpusssp::gpusssp ${GPUSSSP_DECOMPRESSORS})
 if(GPUSSSP_STATIC_LIBARCHIVE)

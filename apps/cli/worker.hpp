@@ -32,16 +32,23 @@ class Worker {
 
   void answer(const Query& query, const Sink& sink) {
     if (query.pairing != Pairing::each) {
-      finish(query, timed(query), sink);
+      Result<W> result = timed(query);
+      finish(query, result, sink);
     } else if (settings_.repeat) {
       Query one = query;
       for (const Vertex& source : query.sources) {
         one.sources = {&source, 1};
-        finish(one, timed(one), sink);
+        Result<W> result = timed(one);
+        finish(one, result, sink);
       }
     } else {
       solver_.ask(
-          query, [&](Answer<W>&& answer) { finish(query, {std::move(answer)}, sink); },
+          query,
+          [&](Answer<W>&& answer) {
+            Result<W> result{std::move(answer)};
+            finish(query, result, sink);
+            answer = std::move(result.answer);  // The solver fills its arrays again.
+          },
           settings_.options);
     }
   }
@@ -70,7 +77,7 @@ class Worker {
     return result;
   }
 
-  void finish(const Query& query, Result<W> result, const Sink& sink) {
+  void finish(const Query& query, Result<W>& result, const Sink& sink) {
     // Asking for a route's nearest source would cost a whole tree, and its path names it anyway.
     if (Answer<W>& route = result.answer;
         query.pairing == Pairing::nearest && query.paths && !query.nearest_sources) {

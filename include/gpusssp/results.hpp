@@ -72,6 +72,9 @@ struct GraphOutline {
 
 /// Streams results into a file that appears on `commit`, or not at all. Throws OutputError if
 /// writing fails, and InputError for what the format or the layout cannot hold.
+///
+/// `add` copies what it needs, and other threads format and write that meanwhile. So a failure may
+/// come from a later call, and from `commit` at the latest.
 template <Weight W>
 class ResultWriter {
  public:

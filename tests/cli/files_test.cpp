@@ -61,6 +61,15 @@ TEST_CASE("a failed write to standard output stops the run", "[cli]") {
   CHECK(!shell.has("out.csv"));
 }
 
+TEST_CASE("a pipe gets long output in order, and its closing ends the run", "[cli]") {
+  const Shell shell;
+  const std::string solve = "$solve big.gr --source 0,1,2,3,4,5,6,7 ";
+  CHECK(shell.run("gpusssp generate grid -n 20000 -o big.gr; " + solve + "-o out.csv").status == 0);
+  CHECK(shell.run(solve + "-o - | cmp - out.csv").status == 0);
+  CHECK_THAT(shell.run("trap '' PIPE; " + solve + "-o - | head -1").err,
+             ContainsSubstring("Broken pipe"));
+}
+
 TEST_CASE("JSON refuses a label that is not UTF-8, and CSV keeps it", "[cli]") {
   Shell shell;
   shell.write("g.csv", "K\xF6ln,K\xE4ln,4\n");

@@ -3,6 +3,7 @@ gpusssp_add_test(gpu_tests
     decisions_test.cpp
     device_test.cpp
     dispatch_test.cpp
+    download_test.cpp
     effort_test.cpp
     hierarchy_decisions_test.cpp
     hierarchy_test.cpp

@@ -7,11 +7,9 @@
 #include <cstdio>
 #include <random>
 #include <utility>
-#include <vector>
 
 #include <gpusssp/error.hpp>
 
-#include "support/parallel.hpp"
 #include "support/text.hpp"
 
 namespace gpusssp::detail::io {
@@ -19,9 +17,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t buffer_bytes = std::size_t{1} << 18;
-constexpr std::size_t largest_write = std::size_t{1} << 24;
-constexpr std::size_t rows_per_task = std::size_t{1} << 16;
+constexpr std::size_t buffer_bytes = std::size_t{1} << 20;
+constexpr std::size_t rows_per_piece = std::size_t{1} << 15;
 constexpr mode_t default_mode = 0666;
 
 /// The number in `/proc/self/fd/1`, under any name of that folder.
@@ -54,33 +51,40 @@ std::optional<int> descriptor_named(const fs::path& path) {
 }
 
 OutputFile::OutputFile(fs::path path, std::stop_token stop)
-    : path_(std::move(path)), stop_(std::move(stop)) {
+    : path_(std::move(path)),
+      stop_(std::move(stop)),
+      file_(open()),
+      queue_([this](std::string_view bytes) { write_through(bytes); }) {}
+
+Descriptor OutputFile::open() {
+  Descriptor file;
   const std::optional descriptor = descriptor_named(path_);
   struct stat existing{};
   const bool exists = ::stat(path_.c_str(), &existing) == 0;
   if (descriptor) {
     // Opening it anew would lose its place, and `>>` its appending.
-    file_ = Descriptor(::dup(*descriptor));
+    file = Descriptor(::dup(*descriptor));
   } else if (exists && !S_ISREG(existing.st_mode)) {
-    file_ = Descriptor(::open(path_.c_str(), O_WRONLY | O_CLOEXEC));
+    file = Descriptor(::open(path_.c_str(), O_WRONLY | O_CLOEXEC));
   } else if (exists ? ::access(path_.c_str(), W_OK) == 0 : errno == ENOENT) {
     destination_ = follow_links(path_);
     const fs::path folder = destination_.parent_path();
     temporary_ = folder / concat(".gpusssp-", ::getpid(), '-', std::random_device()());
-    file_ = Descriptor(::open(folder.c_str(), O_WRONLY | O_CLOEXEC | O_TMPFILE, default_mode));
-    is_nameless_ = file_.is_open();
+    file = Descriptor(::open(folder.c_str(), O_WRONLY | O_CLOEXEC | O_TMPFILE, default_mode));
+    is_nameless_ = file.is_open();
     if (!is_nameless_) {
-      file_ = Descriptor(
+      file = Descriptor(
           ::open(temporary_.c_str(), O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, default_mode));
       on_stop_.emplace(stop_, [name = temporary_] { ::unlink(name.c_str()); });
     }
-    if (exists && file_.is_open()) {
-      ::fchmod(file_.get(), existing.st_mode & ACCESSPERMS);
+    if (exists && file.is_open()) {
+      ::fchmod(file.get(), existing.st_mode & ACCESSPERMS);
     }
   }
-  if (!file_.is_open()) {
+  if (!file.is_open()) {
     fail();
   }
+  return file;
 }
 
 OutputFile::~OutputFile() {
@@ -90,36 +94,37 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::write(std::string_view bytes) {
-  if (buffer_.size() + bytes.size() > buffer_bytes) {
-    flush();
-    write_through(bytes);
-  } else {
-    buffer_ += bytes;
+  while (buffer_.size() + bytes.size() >= buffer_bytes) {
+    const std::size_t room = buffer_bytes - buffer_.size();
+    buffer_ += bytes.substr(0, room);
+    bytes.remove_prefix(room);
+    send_buffer();
+    buffer_.reserve(buffer_bytes);
   }
+  buffer_ += bytes;
+}
+
+void OutputFile::write_later(WriteQueue::Format format) {
+  send_buffer();
+  queue_.push(std::move(format));
 }
 
 void OutputFile::write_rows(std::size_t count, const FormatRows& format) {
-  std::vector<std::string> texts(std::size_t{2} * thread_count());
-  for (std::size_t first = 0; first < count; first += texts.size() * rows_per_task) {
-    const std::size_t tasks =
-        std::min(texts.size(), (count - first + rows_per_task - 1) / rows_per_task);
-    parallel_for(tasks, 0, [&](std::size_t task) {
-      // A string of the thread's own, since neighbours in `texts` share a cache line.
-      std::string text = std::move(texts[task]);
-      text.clear();
-      const std::size_t begin = first + (task * rows_per_task);
-      format(text, begin, std::min(count, begin + rows_per_task));
-      texts[task] = std::move(text);
-    });
-    for (const std::string& text : std::span(texts).first(tasks)) {
-      write(text);
+  try {
+    for (std::size_t begin = 0; begin < count; begin += rows_per_piece) {
+      write_later([&format, begin, end = std::min(count, begin + rows_per_piece)](
+                      std::string& text) { format(text, begin, end); });
     }
+    queue_.finish();
+  } catch (...) {
+    queue_.abandon(std::current_exception());  // No thread may go on using `format`.
+    throw;
   }
 }
 
 void OutputFile::flush() {
-  write_through(buffer_);
-  buffer_.clear();
+  send_buffer();
+  queue_.finish();
 }
 
 void OutputFile::commit() {
@@ -135,17 +140,27 @@ void OutputFile::commit() {
   temporary_.clear();
 }
 
-void OutputFile::write_through(std::string_view bytes) {
+void OutputFile::send_buffer() {
+  check_stop();
+  if (!buffer_.empty()) {
+    queue_.push(buffer_);
+  }
+}
+
+void OutputFile::write_through(std::string_view bytes) const {
   while (!bytes.empty()) {
-    if (stop_.stop_requested()) {
-      throw Interrupted();
-    }
-    const std::string_view part = bytes.substr(0, largest_write);
-    const ssize_t written = TEMP_FAILURE_RETRY(::write(file_.get(), part.data(), part.size()));
+    check_stop();
+    const ssize_t written = TEMP_FAILURE_RETRY(::write(file_.get(), bytes.data(), bytes.size()));
     if (written < 0) {
       fail();
     }
     bytes.remove_prefix(written);
+  }
+}
+
+void OutputFile::check_stop() const {
+  if (stop_.stop_requested()) {
+    throw Interrupted();
   }
 }
 

@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "io/bytes/descriptor.hpp"
+#include "io/bytes/write_queue.hpp"
 
 namespace gpusssp::detail::io {
 
@@ -20,7 +21,8 @@ namespace gpusssp::detail::io {
 /// a killed process leaves nothing behind; where the file system cannot do that, a temporary one.
 /// Descriptors, devices and pipes are written directly, and a symbolic link is written through.
 ///
-/// Throws OutputError, and Interrupted on a stop request.
+/// Other threads do the writing, so a failure comes from a later call, and from `commit` at the
+/// latest: OutputError, or Interrupted on a stop request.
 class OutputFile {
  public:
   using FormatRows = std::function<void(std::string& text, std::size_t begin, std::size_t end)>;
@@ -37,15 +39,21 @@ class OutputFile {
     write({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
   }
 
+  /// Writes what `format` makes, on another thread and at any time until the next `flush`.
+  void write_later(WriteQueue::Format format);
+
   /// Formats rows `[0, count)` in parallel, a range at a time, and writes them in order.
   void write_rows(std::size_t count, const FormatRows& format);
 
-  /// Writes what is buffered. Flush all files of a set before committing the first.
+  /// Waits until all is written. Flush all files of a set before committing the first.
   void flush();
   void commit();
 
  private:
-  void write_through(std::string_view bytes);
+  [[nodiscard]] Descriptor open();
+  void send_buffer();
+  void write_through(std::string_view bytes) const;
+  void check_stop() const;
   [[noreturn]] void fail() const;
 
   std::filesystem::path path_;
@@ -58,6 +66,7 @@ class OutputFile {
   std::optional<std::stop_callback<std::function<void()>>> on_stop_;
   Descriptor file_;
   std::string buffer_;
+  WriteQueue queue_;
 };
 
 }  // namespace gpusssp::detail::io

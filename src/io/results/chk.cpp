@@ -2,8 +2,8 @@
 
 #include <gpusssp/error.hpp>
 
-#include "io/bytes/output_file.hpp"
 #include "io/results/result_formats.hpp"
+#include "io/results/text_rows.hpp"
 #include "support/instantiate.hpp"
 
 namespace gpusssp::detail::io {
@@ -14,7 +14,7 @@ class ChkWriter final : public RowWriter<W> {
  public:
   ChkWriter(const std::filesystem::path& path, const ResultSubject<W>& graph,
             const ResultLayout& layout)
-      : RowWriter<W>(graph.ids(), layout), file_(path, layout.stop) {
+      : RowWriter<W>(graph.ids(), layout), file_(path, this->layout(), false, append_pair) {
     const bool holds_trees = layout.content == ResultLayout::Content::trees;
     const auto [vertices, arcs, lightest, heaviest] = graph.outline();
     file_.write(concat("p chk sp ", holds_trees ? "ss" : "p2p", " gpusssp\n"));
@@ -31,18 +31,20 @@ class ChkWriter final : public RowWriter<W> {
       if (rows.first_vertex == 0) {
         file_.write(concat("d ", rows.source(0) + 1, ' ', rows.summary.checksum, '\n'));
       }
-      return;
+    } else {
+      file_.add(rows);
     }
-    for (std::size_t row = 0; row < rows.count; ++row) {
-      std::string line = concat("d ", rows.source(row) + 1, ' ', rows.vertex(row) + 1, ' ');
-      append_distance<W>(line, rows.distances[row]);
-      file_.write(line + '\n');
-    }
+  }
+
+  static void append_pair(std::string& text, const RowBlock<W>& rows, std::size_t row) {
+    append(text, "d ", rows.sources[row] + 1, ' ', rows.vertices[row] + 1, ' ');
+    append_distance<W>(text, rows.distances[row]);
+    text += '\n';
   }
 
   void commit_files() override { file_.commit(); }
 
-  OutputFile file_;
+  TextRows<W> file_;
 };
 
 }  // namespace

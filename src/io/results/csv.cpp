@@ -1,15 +1,14 @@
 #include <algorithm>
 #include <cctype>
+#include <functional>
 
-#include "io/bytes/output_file.hpp"
 #include "io/results/fields.hpp"
 #include "io/results/result_formats.hpp"
+#include "io/results/text_rows.hpp"
 #include "support/instantiate.hpp"
 
 namespace gpusssp::detail::io {
 namespace {
-
-constexpr std::size_t rows_worth_threads = 1024;
 
 bool needs_quotes(std::string_view name) {
   return !std::ranges::all_of(name,
@@ -23,7 +22,8 @@ class CsvWriter final : public RowWriter<W> {
             const ResultLayout& layout)
       : RowWriter<W>(graph.ids(), layout),
         fields_(graph, this->ids(), layout),
-        file_(path, layout.stop) {
+        file_(path, this->layout(), layout.reached_only,
+              std::bind_front(&CsvWriter::append_row, this)) {
     std::string header;
     for (const Field<W>& field : fields_) {
       if (needs_quotes(field.name)) {
@@ -38,32 +38,20 @@ class CsvWriter final : public RowWriter<W> {
   }
 
  private:
-  void write(const ResultRows<W>& rows) override {
-    const auto format = [&](std::string& text, std::size_t begin, std::size_t end) {
-      for (std::size_t row = begin; row < end; ++row) {
-        if (this->layout().reached_only && rows.is_unreached(row)) {
-          continue;
-        }
-        for (const Field<W>& field : fields_) {
-          field.append(text, rows, row);
-          text += ',';
-        }
-        text.back() = '\n';
-      }
-    };
-    if (rows.count > rows_worth_threads) {
-      file_.write_rows(rows.count, format);
-    } else {
-      std::string text;
-      format(text, 0, rows.count);
-      file_.write(text);
+  void write(const ResultRows<W>& rows) override { file_.add(rows); }
+
+  void append_row(std::string& text, const RowBlock<W>& rows, std::size_t row) const {
+    for (const Field<W>& field : fields_) {
+      field.append(text, rows, row);
+      text += ',';
     }
+    text.back() = '\n';
   }
 
   void commit_files() override { file_.commit(); }
 
   ResultFields<W, CsvSyntax> fields_;
-  OutputFile file_;
+  TextRows<W> file_;
 };
 
 }  // namespace

@@ -15,6 +15,7 @@
 #include <gpusssp/error.hpp>
 
 #include "io/results/result_formats.hpp"
+#include "io/results/text_rows.hpp"
 #include "io/text/table.hpp"
 #include "io/text/weights.hpp"
 
@@ -92,7 +93,7 @@ void append_list(std::string& text, std::span<const T> items, const auto& append
 template <Weight W>
 struct Field {
   std::string name;
-  std::function<void(std::string& text, const ResultRows<W>& rows, std::size_t row)> append;
+  std::function<void(std::string& text, const RowBlock<W>& rows, std::size_t row)> append;
 };
 
 /// `ids` must outlive them.
@@ -103,18 +104,17 @@ class ResultFields {
       : graph_(graph), ids_(ids) {
     const bool holds_pairs = layout.content == ResultLayout::Content::pairs;
     add_id(holds_pairs || layout.source_column, "source",
-           [](Rows rows, std::size_t row) { return rows.source(row); });
+           [](Rows rows, std::size_t row) { return rows.sources[row]; });
     if (layout.content == ResultLayout::Content::totals) {
-      add(true, "total", [](std::string& text, Rows rows, std::size_t /*row*/) {
-        append_number<Syntax>(text, rows.total);
+      add(true, "total", [](std::string& text, Rows rows, std::size_t row) {
+        append_number<Syntax>(text, rows.totals[row]);
       });
       return;
     }
     add_id(true, holds_pairs ? "target" : "vertex",
-           [](Rows rows, std::size_t row) { return rows.vertex(row); });
-    add(layout.k_nearest != 0, "rank", [](std::string& text, Rows rows, std::size_t row) {
-      append(text, (row % rows.rows_per_vertex) + 1);
-    });
+           [](Rows rows, std::size_t row) { return rows.vertices[row]; });
+    add(layout.k_nearest != 0, "rank",
+        [](std::string& text, Rows rows, std::size_t row) { append(text, rows.ranks[row]); });
     add(true, "distance", [](std::string& text, Rows rows, std::size_t row) {
       append_number<Syntax>(text, rows.distances[row]);
     });
@@ -132,7 +132,7 @@ class ResultFields {
   [[nodiscard]] auto end() const { return fields_.end(); }
 
  private:
-  using Rows = const ResultRows<W>&;
+  using Rows = const RowBlock<W>&;
 
   void add(bool is_wanted, std::string name, const auto& append_value) {
     if (is_wanted) {
@@ -167,11 +167,11 @@ class ResultFields {
   void add_paths(const ResultLayout& layout) {
     add(layout.paths, "path", [this](std::string& text, Rows rows, std::size_t row) {
       append_list<Syntax>(
-          text, rows.paths->vertices_of(row),
+          text, rows.paths.vertices_of(row),
           [this](std::string& list, Vertex vertex) { append_id<JsonSyntax>(list, ids_, vertex); });
     });
     add(layout.arcs, "arcs", [this](std::string& text, Rows rows, std::size_t row) {
-      append_list<Syntax>(text, rows.paths->arcs_of(row),
+      append_list<Syntax>(text, rows.paths.arcs_of(row),
                           [this](std::string& list, ArcIndex arc) { append_arc(list, arc); });
     });
   }

@@ -2,11 +2,13 @@
 // it.
 
 #include <algorithm>
+#include <functional>
 #include <vector>
 
-#include "io/results/feature_file.hpp"
+#include "io/results/features.hpp"
 #include "io/results/fields.hpp"
 #include "io/results/result_formats.hpp"
+#include "io/results/text_rows.hpp"
 #include "support/instantiate.hpp"
 
 namespace gpusssp::detail::io {
@@ -19,43 +21,54 @@ class GeoJsonWriter final : public RowWriter<W> {
                 const ResultLayout& layout)
       : RowWriter<W>(graph.ids(), layout),
         fields_(graph, this->ids(), layout),
-        file_(path, this->ids(), layout) {}
+        geometries_(this->ids(), layout.places),
+        file_(path, this->layout(), layout.reached_only || !holds_pairs(),
+              std::bind_front(&GeoJsonWriter::append_row, this)) {
+    file_.write(collection_start);
+  }
 
  private:
+  [[nodiscard]] bool holds_pairs() const {
+    return this->layout().content == ResultLayout::Content::pairs;
+  }
+
   void write(const ResultRows<W>& rows) override {
-    const ResultLayout& layout = this->layout();
-    const bool holds_pairs = layout.content == ResultLayout::Content::pairs;
-    if (holds_pairs && (rows.paths == nullptr || rows.paths->offsets.size() != rows.count + 1)) {
+    if (holds_pairs() && !rows.has_paths()) {
       throw InputError("GeoJSON needs the paths of pairs");
     }
-    for (std::size_t row = 0; row < rows.count; ++row) {
-      if (rows.is_unreached(row) && (layout.reached_only || !holds_pairs)) {
-        continue;
-      }
-      const Vertex vertex = rows.vertex(row);
-      if (layout.content == ResultLayout::Content::totals) {
-        file_.add_point(rows.source(row), properties(rows, row));
-      } else if (holds_pairs) {
-        const std::span path = rows.paths->vertices_of(row);
-        add_line({path.begin(), path.end()}, properties(rows, row));
-      } else if (layout.predecessors) {
-        const Vertex predecessor = rows.predecessors[row];
-        add_line({predecessor == no_vertex ? vertex : predecessor, vertex}, properties(rows, row));
-      } else {
-        file_.add_point(vertex, properties(rows, row));
-      }
+    file_.add(rows);
+  }
+
+  void append_row(std::string& text, const RowBlock<W>& rows, std::size_t row) const {
+    const std::string described = properties(rows, row);
+    append_feature(text, rows.first_row + row, geometry(rows, row), described);
+  }
+
+  [[nodiscard]] std::string geometry(const RowBlock<W>& rows, std::size_t row) const {
+    if (this->layout().content == ResultLayout::Content::totals) {
+      return geometries_.point(rows.sources[row]);
     }
+    if (holds_pairs()) {
+      const std::span path = rows.paths.vertices_of(row);
+      return line({path.begin(), path.end()});
+    }
+    const Vertex vertex = rows.vertices[row];
+    if (this->layout().predecessors) {
+      const Vertex predecessor = rows.predecessors[row];
+      return line({predecessor == no_vertex ? vertex : predecessor, vertex});
+    }
+    return geometries_.point(vertex);
   }
 
   /// Lines run the way of their arcs.
-  void add_line(std::vector<Vertex> vertices, const std::string& described) {
+  [[nodiscard]] std::string line(std::vector<Vertex> vertices) const {
     if (this->layout().reverse) {
       std::ranges::reverse(vertices);
     }
-    file_.add_line(vertices, described);
+    return geometries_.line(vertices);
   }
 
-  [[nodiscard]] std::string properties(const ResultRows<W>& rows, std::size_t row) const {
+  [[nodiscard]] std::string properties(const RowBlock<W>& rows, std::size_t row) const {
     std::string text;
     for (const Field<W>& field : fields_) {
       text += text.empty() ? "" : ",";
@@ -66,10 +79,14 @@ class GeoJsonWriter final : public RowWriter<W> {
     return text;
   }
 
-  void commit_files() override { file_.commit(); }
+  void commit_files() override {
+    file_.write(collection_end);
+    file_.commit();
+  }
 
   ResultFields<W, JsonSyntax> fields_;
-  FeatureFile file_;
+  Geometries geometries_;
+  TextRows<W> file_;
 };
 
 }  // namespace

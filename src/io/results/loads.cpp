@@ -7,7 +7,8 @@
 
 #include <gpusssp/results.hpp>
 
-#include "io/results/feature_file.hpp"
+#include "io/bytes/output_file.hpp"
+#include "io/results/features.hpp"
 #include "io/results/fields.hpp"
 #include "support/instantiate.hpp"
 
@@ -40,16 +41,22 @@ void write_csv(const std::filesystem::path& path, std::span<const LoadedArc> arc
 
 void write_geojson(const std::filesystem::path& path, std::span<const LoadedArc> arcs,
                    const VertexIds& ids, const ResultLayout& layout) {
-  FeatureFile file(path, ids, layout);
-  for (const LoadedArc& arc : arcs) {
-    std::string properties = concat(R"("arc":)", arc.position, R"(,"from":)");
-    append_id<JsonSyntax>(properties, ids, arc.ends[0]);
-    properties += R"(,"to":)";
-    append_id<JsonSyntax>(properties, ids, arc.ends[1]);
-    properties += R"(,"load":)";
-    append_number<JsonSyntax>(properties, arc.load);
-    file.add_line(arc.ends, properties);
-  }
+  const Geometries geometries(ids, layout.places);
+  OutputFile file(path, layout.stop);
+  file.write(collection_start);
+  file.write_rows(arcs.size(), [&](std::string& text, std::size_t begin, std::size_t end) {
+    for (std::size_t index = begin; index < end; ++index) {
+      const LoadedArc& arc = arcs[index];
+      std::string properties = concat(R"("arc":)", arc.position, R"(,"from":)");
+      append_id<JsonSyntax>(properties, ids, arc.ends[0]);
+      properties += R"(,"to":)";
+      append_id<JsonSyntax>(properties, ids, arc.ends[1]);
+      properties += R"(,"load":)";
+      append_number<JsonSyntax>(properties, arc.load);
+      append_feature(text, index, geometries.line(arc.ends), properties);
+    }
+  });
+  file.write(collection_end);
   file.commit();
 }
 

@@ -9,7 +9,6 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 #include <gpusssp/error.hpp>
 
@@ -52,13 +51,19 @@ std::string npy_header(std::string_view type, std::string_view shape) {
 
 template <class T, class Convert>
 void write_converted(OutputFile& file, std::span<const T> values, const Convert& convert) {
-  std::vector<std::invoke_result_t<Convert, T>> converted;
+  std::array<std::invoke_result_t<Convert, T>, 2048> converted;  // It stays in the cache.
   while (!values.empty()) {
-    converted.resize(std::min<std::size_t>(values.size(), 1 << 16));
-    std::ranges::transform(values.first(converted.size()), converted.begin(), convert);
-    file.write_array(std::span(std::as_const(converted)));
-    values = values.subspan(converted.size());
+    const std::size_t count = std::min(values.size(), converted.size());
+    std::ranges::transform(values.first(count), converted.begin(), convert);
+    file.write_array(std::span(std::as_const(converted).data(), count));
+    values = values.subspan(count);
   }
+}
+
+[[noreturn]] void refuse_inexact(std::uint64_t distance) {
+  throw InputError(message("the distance ", distance,
+                           " is above 2^53, where float64 is not exact; pass ",
+                           Option::npy_uint64));
 }
 
 template <Weight W>
@@ -68,10 +73,7 @@ double to_float64(Distance<W> distance) {
   }
   if constexpr (std::is_integral_v<W>) {
     if (distance > std::uint64_t{1} << 53) {
-      throw InputError(message("the distance ", distance,
-                               " is above 2^53, where float64 is not "
-                               "exact; pass ",
-                               Option::npy_uint64));
+      refuse_inexact(distance);
     }
   }
   return static_cast<double>(distance);
@@ -188,10 +190,14 @@ class NpyWriter final : public RowWriter<W> {
     if (columns == 0 && rows.count > 0 && rows.first_vertex == 0) {
       write_label(row_labels_, rows.source(0));
     }
-    for (std::size_t row = 0; column_labels_ != nullptr && row < rows.count;
-         ++row, ++pairs_written_) {
-      write_label(pairs_written_ % columns == 0 ? row_labels_ : nullptr, rows.source(row));
-      write_label(pairs_written_ < columns ? column_labels_ : nullptr, rows.vertex(row));
+    for (std::size_t row = 0; column_labels_ != nullptr && row < rows.count;) {
+      const std::size_t column = pairs_written_ % columns;
+      const bool is_first_row = pairs_written_ < columns;
+      write_label(column == 0 ? row_labels_ : nullptr, rows.source(row));
+      write_label(is_first_row ? column_labels_ : nullptr, rows.vertex(row));
+      const std::size_t step = is_first_row ? 1 : std::min(columns - column, rows.count - row);
+      row += step;
+      pairs_written_ += step;
     }
   }
 
@@ -205,7 +211,8 @@ class NpyWriter final : public RowWriter<W> {
     if (this->layout().npy_uint64) {
       distances_->write_array(distances);
     } else {
-      write_converted(*distances_, distances, to_float64<W>);
+      write_converted(*distances_, distances,
+                      [](Distance<W> distance) { return to_float64<W>(distance); });
     }
   }
 

@@ -70,8 +70,14 @@ struct ResultRows {
     return sources[sources.size() == 1 ? 0 : row];
   }
   [[nodiscard]] Vertex vertex(std::size_t row) const {
-    return vertices.empty() ? first_vertex + static_cast<Vertex>(row / rows_per_vertex)
-                            : vertices[row];
+    if (!vertices.empty()) {
+      return vertices[row];
+    }
+    // Most rows are spared the division.
+    return first_vertex + static_cast<Vertex>(rows_per_vertex == 1 ? row : row / rows_per_vertex);
+  }
+  [[nodiscard]] bool has_paths() const {
+    return paths != nullptr && paths->offsets.size() == count + 1;
   }
   [[nodiscard]] bool is_unreached(std::size_t row) const {
     return !distances.empty() && distances[row] == unreached<W>;
