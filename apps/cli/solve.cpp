@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <future>
 #include <string_view>
 #include <thread>
@@ -21,6 +22,8 @@ namespace {
 
 /// Starts CUDA beside the reading. The thread is detached so that an error need not wait for it.
 std::future<SolverOptions> start_backend(const SolveArguments& arguments, int local_rank) {
+  // CUDA would set up eight queues to the GPU, a quarter of its start and its end. One will do.
+  ::setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
   const SolverOptions asked{
       .backend = arguments.backend, .reverse = arguments.reverse, .hierarchy = arguments.hierarchy};
   std::packaged_task task([asked, device = arguments.device, local_rank] {

@@ -2,6 +2,7 @@ target_sources(gpusssp PRIVATE
   availability.cpp
   graph/potentials.cu
   graph/device_csr.cu
+  runtime/pinning.cpp
   runtime/upload.cpp
   runtime/device.cpp
   runtime/prefix_sums.cu

@@ -39,7 +39,8 @@ void fill_from_host(SortedRows<W>& rows, const CsrArrays<W>& graph, const Device
   };
   const DeviceCsr<W>& csr = rows.csr;
   Upload upload({Upload::part(csr.offsets, csr.offset_count(), copy_offsets),
-                 Upload::part(csr.arcs, csr.arc_count, pack_arcs)});
+                 Upload::part(csr.arcs, csr.arc_count, pack_arcs)},
+                *device.allocator);
   meanwhile();
   upload.wait_for(0, csr.offset_count());
   rows.is_symmetric =

@@ -6,8 +6,8 @@
 
 #include <gpusssp/error.hpp>
 
+#include "gpu/runtime/pinning.hpp"
 #include "support/memory.hpp"
-#include "support/text.hpp"
 
 namespace gpusssp::detail::gpu {
 namespace {
@@ -70,21 +70,14 @@ DeviceAllocator::Array<void> DeviceAllocator::allocate_bytes(std::size_t bytes, 
 DeviceAllocator::Array<void> DeviceAllocator::allocate_on_host(std::size_t bytes) {
   require_host_memory(static_cast<double>(account_->host_bytes + bytes),
                       "what the GPU has no room for");
-  void* memory = nullptr;
-  const cudaError_t status = cudaHostAlloc(&memory, bytes, cudaHostAllocMapped);
-  if (status == cudaErrorMemoryAllocation) {
-    cudaGetLastError();
-    throw OutOfHostMemory(concat("what the GPU has no room for needs ", bytes >> 20,
-                                 " MiB of pinned host memory, which the system refuses"));
-  }
-  check(status, "pinning host memory");
+  void* memory = pin_new_memory(bytes);
   account_->host_bytes += bytes;
   return {memory, Release(account_, bytes, Place::host)};
 }
 
 void DeviceAllocator::Release::operator()(void* memory) const noexcept {
   if (place_ == Place::host) {
-    cudaFreeHost(memory);
+    free_pinned_memory(memory, bytes_);
     account_->host_bytes -= bytes_;
   } else {
     cudaFree(memory);

@@ -1,32 +1,23 @@
 #include "gpu/runtime/upload.hpp"
 
 #include <algorithm>
-#include <memory>
-#include <type_traits>
 
 #include "gpu/runtime/device.hpp"
+#include "gpu/runtime/resources.hpp"
 #include "support/parallel.hpp"
 
 namespace gpusssp::detail::gpu {
 namespace {
 
 /// Small enough to stay in a core's cache and to be pinned soon, large enough for the bus.
-constexpr std::size_t buffer_bytes = std::size_t{1} << 20;
+constexpr std::size_t buffer_bytes = std::size_t{2} << 20;
 /// A thread pays for its start and its buffer with this much.
-constexpr std::size_t bytes_per_thread = 8 * buffer_bytes;
-constexpr std::size_t max_threads = 12;
-
-using Event = std::unique_ptr<std::remove_pointer_t<cudaEvent_t>, decltype(&cudaEventDestroy)>;
-
-Event make_event() {
-  cudaEvent_t event = nullptr;
-  check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "making an event");
-  return {event, cudaEventDestroy};
-}
+constexpr std::size_t bytes_per_thread = 2 * buffer_bytes;
+constexpr std::size_t max_threads = 8;
 
 }  // namespace
 
-Upload::Upload(std::vector<Part> parts) : parts_(std::move(parts)), stream_(make_stream()) {
+Upload::Upload(std::vector<Part> parts, DeviceAllocator& allocator) : parts_(std::move(parts)) {
   std::size_t bytes = 0;
   for (std::size_t index = 0; index < parts_.size(); ++index) {
     const Part& part = parts_[index];
@@ -38,7 +29,7 @@ Upload::Upload(std::vector<Part> parts) : parts_(std::move(parts)), stream_(make
   }
   const std::size_t threads =
       std::min({1 + (bytes / bytes_per_thread), max_threads, std::size_t{thread_count()}});
-  buffers_ = allocate_pinned<std::byte>(std::min(bytes, threads * buffer_bytes));
+  buffers_ = allocator.allocate<std::byte>(std::min(bytes, threads * buffer_bytes), Place::host);
 
   int device = 0;
   check(cudaGetDevice(&device), "asking about the GPU");
@@ -52,16 +43,15 @@ Upload::Upload(std::vector<Part> parts) : parts_(std::move(parts)), stream_(make
 void Upload::work(int device, std::byte* buffer, const std::stop_token& stop) {
   try {
     const CurrentDevice current(device);
-    const Event sent = make_event();
+    const OwnStream stream = make_stream();
     for (Chunk* chunk = exchange(nullptr); chunk != nullptr && !stop.stop_requested();
          chunk = exchange(chunk)) {
       const Part& part = parts_[chunk->part];
       std::byte* to = static_cast<std::byte*>(part.array) + (chunk->first * part.element_bytes);
       part.fill(chunk->first, chunk->count, part.place == Place::host ? to : buffer);
       if (part.place == Place::device) {
-        copy_async(to, buffer, chunk->count * part.element_bytes, stream_.get());
-        check(cudaEventRecord(sent.get(), stream_.get()), "copying");
-        check(cudaEventSynchronize(sent.get()), "copying");
+        copy_async(to, buffer, chunk->count * part.element_bytes, stream.get());
+        synchronize(stream.get());
       }
     }
   } catch (...) {

@@ -14,12 +14,11 @@
 #include <vector>
 
 #include "gpu/runtime/device_memory.hpp"
-#include "gpu/runtime/resources.hpp"
 #include "support/stopwatch.hpp"
 
 namespace gpusssp::detail::gpu {
 
-/// Fills arrays in the background, one after another, from its making to its end. It uses a stream
+/// Fills arrays in the background, one after another, from its making to its end. It uses streams
 /// of its own, so no work that is queued may touch them. The device must be current.
 class Upload {
  public:
@@ -39,7 +38,7 @@ class Upload {
     return {array.get(), place_of(array), count, sizeof(T), std::move(fill)};
   }
 
-  explicit Upload(std::vector<Part> parts);
+  Upload(std::vector<Part> parts, DeviceAllocator& allocator);
   Upload(const Upload&) = delete;
   Upload(Upload&&) = delete;
   Upload& operator=(const Upload&) = delete;
@@ -67,8 +66,7 @@ class Upload {
 
   Stopwatch stopwatch_;
   std::vector<Part> parts_;
-  PinnedArray<std::byte> buffers_;
-  OwnStream stream_;
+  DeviceArray<std::byte> buffers_;
 
   std::mutex mutex_;
   std::condition_variable arrival_;
