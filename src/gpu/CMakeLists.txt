@@ -2,6 +2,7 @@ target_sources(gpusssp PRIVATE
   availability.cpp
   graph/potentials.cu
   graph/device_csr.cu
+  graph/light_rows.cu
   runtime/pinning.cpp
   runtime/upload.cpp
   runtime/device.cpp

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <random>
 #include <vector>
 
@@ -13,6 +14,7 @@
 #include <gpusssp/graph.hpp>
 
 #include "gpu/graph/leading_arc.hpp"
+#include "gpu/graph/light_rows.hpp"
 #include "gpu/graph/memory_plan.hpp"
 #include "gpu/graph/symmetry.hpp"
 #include "gpu/stepping/split_workspace.hpp"
@@ -82,6 +84,17 @@ TEST_CASE("The lightest arcs stay on the device when the rest cannot", "[memory]
   CHECK(plan.rows.arcs == Place::host);
   CHECK(plan.rows.offsets == Place::device);
   CHECK(most_leading_slots(sizes.graph, plan.room_for_copies) == few_slots);
+}
+
+TEST_CASE("Light rows take a little less than the share that there is room for", "[memory]") {
+  std::vector<double> sample(1000);
+  std::iota(sample.begin(), sample.end(), 0);
+  CHECK(choose_heavy_from(sample, 0.2) > 150);
+  CHECK(choose_heavy_from(sample, 0.2) < 200);
+  CHECK(choose_heavy_from(sample, 0.9) == 500);
+  CHECK_FALSE(choose_heavy_from(sample, 0.01));
+  CHECK_FALSE(choose_heavy_from(sample, -1));
+  CHECK_FALSE(choose_heavy_from(std::vector(1000, 7.0), 0.2));
 }
 
 TEST_CASE("Each array of a split workspace lies within one of its two parts", "[memory]") {

@@ -20,6 +20,7 @@
 #include "gpu/random_graphs.hpp"
 #include "gpu/random_queries.hpp"
 #include "gpu/runtime/device.hpp"
+#include "gpu/runtime/download.hpp"
 #include "gpu/stepping/split_workspace.hpp"
 #include "support/require_gpu.hpp"
 
@@ -41,6 +42,7 @@ std::vector<std::size_t> telling_budgets(const Graph<W>& graph, const Tuning& tu
   return {workspace.device_bytes(WorkspaceFit::labels),
           with_tree + needs.offsets,
           with_tree + needs.offsets + leading,
+          with_tree + rows - 1,
           with_tree + rows,
           workspace.device_bytes(WorkspaceFit::tight) + rows,
           workspace.device_bytes(WorkspaceFit::roomy) + rows + leading,
@@ -75,11 +77,21 @@ TEMPLATE_TEST_CASE("Random graphs are solved under any budget, and within it", "
         std::set<std::string>{"nothing", "the arcs", "the rows' offsets", "the search's heap"});
 }
 
-template <class T>
-std::vector<T> download(const T* from, std::size_t count) {
-  std::vector<T> copy(count);
-  REQUIRE(cudaMemcpy(copy.data(), from, count * sizeof(T), cudaMemcpyDefault) == cudaSuccess);
-  return copy;
+TEMPLATE_TEST_CASE("Light rows on the device stand in for whole ones on the host", "[gpu][memory]",
+                   GPUSSSP_WEIGHT_TYPES) {
+  require_gpu();
+  const Weights weights = GENERATE(Weights::small, Weights::wide, Weights::huge, Weights::outliers);
+  RandomGraph<TestType> random(1, 2000, Shape::dense, weights);
+  const Graph<TestType> graph = random.graph();
+  const Tuning tuning = cramped(3);
+  const auto needs = gpu::GraphNeeds::of<TestType>(graph.vertex_count(), graph.arc_count());
+  const auto workspace = gpu::SplitWorkspace::needs<TestType>(graph.vertex_count(), 3, tuning);
+  const CheckedEngine engine(graph, tuning, false, Hierarchy::off,
+                             workspace.device_bytes(WorkspaceFit::labels) + needs.arcs);
+  REQUIRE(dynamic_cast<gpu::DeviceEngine<TestType>&>(engine.gpu()).graph().light.heavy_from > 0);
+  for (int ask = 0; ask < 2 * ask_count; ++ask) {
+    check_queries(engine, random, static_cast<Ask>(ask / 2), ask % 2 == 0, 2);
+  }
 }
 
 /// Tail, weight and head, which is the order of prepared rows.
@@ -98,8 +110,8 @@ Listing<W> sorted_arcs(const Graph<W>& graph, bool reverse) {
 
 template <Weight W>
 Listing<W> list_rows(const gpu::CsrView<W>& rows, Vertex vertex_count) {
-  const auto offsets = download(rows.offsets, std::size_t{vertex_count} + 1);
-  const auto packed = download(rows.arcs, offsets.back());
+  const auto offsets = gpu::download(rows.offsets, std::size_t{vertex_count} + 1, nullptr);
+  const auto packed = gpu::download(rows.arcs, offsets.back(), nullptr);
   Listing<W> arcs;
   for (Vertex tail = 0; tail < vertex_count; ++tail) {
     for (ArcIndex arc = offsets[tail]; arc < offsets[tail + 1]; ++arc) {

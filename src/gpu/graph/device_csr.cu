@@ -4,10 +4,9 @@
 #include <cstring>
 #include <utility>
 
-#include <cub/device/device_scan.cuh>
-
 #include "gpu/graph/row_sorter.cuh"
 #include "gpu/graph/validate.cuh"
+#include "gpu/runtime/prefix_sums.hpp"
 #include "gpu/runtime/upload.hpp"
 #include "support/instantiate.hpp"
 #include "support/stopwatch.hpp"
@@ -102,22 +101,18 @@ DeviceCsr<W> transpose(const DeviceCsr<W>& graph, CsrPlaces places, const Device
   const Vertex vertices = graph.vertex_count;
   auto result = DeviceCsr<W>::allocate(vertices, graph.arc_count, places, device);
   const CsrView<W> from = graph.view();
-  ArcIndex* offsets = result.offsets.get();
   PackedArc<W>* arcs = result.arcs.get();
-
-  fill_bytes_async(offsets, 0, graph.offset_count(), device.stream);
-  for_each_on_device(graph.arc_count, device.stream, [=] __device__(ArcIndex arc) {
-    fetch_add(offsets[from.arcs[arc].head()], 1);
-  });
-  run_with_scratch(device, [&](void* scratch, std::size_t& bytes) {
-    return cub::DeviceScan::InclusiveSum(scratch, bytes, offsets, offsets, graph.offset_count(),
-                                         device.stream);
-  });
-  // Rows fill from their ends, which leaves each offset at its row's beginning.
+  // A row's end first counts its arcs, then goes to its start, and moves on as the row fills.
+  ArcIndex* ends = result.offsets.get() + 1;
+  fill_bytes_async(result.offsets.get(), 0, graph.offset_count(), device.stream);
+  for_each_on_device(graph.arc_count, device.stream,
+                     [=] __device__(ArcIndex arc) { fetch_add(ends[from.arcs[arc].head()], 1); });
+  PrefixSums prefix_sums(device);
+  prefix_sums(ends, vertices - 1);
   for_each_on_device(graph.arc_count, device.stream, [=] __device__(ArcIndex index) {
     const PackedArc<W> arc = from.arcs[index];
-    const ArcIndex place = fetch_add(offsets[arc.head()], ~ArcIndex{0}) - 1;
-    arcs[place] = {tail_of_arc(from.offsets, vertices, index), arc.weight()};
+    arcs[fetch_add(ends[arc.head()], 1)] = {tail_of_arc(from.offsets, vertices, index),
+                                            arc.weight()};
   });
   return sort_rows(std::move(result), device).csr;
 }

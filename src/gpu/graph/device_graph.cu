@@ -77,7 +77,8 @@ DeviceGraph<W>::DeviceGraph(SortedRows<W> rows, std::size_t room_for_copies, con
     : out_(std::move(rows.csr)) {
   const DeviceContext context = device.spilling_context();
   const RowCounts counts = count_rows(out_, context);
-  profile_ = profile_graph(sample(out_, counts.not_empty, context), tuning);
+  GraphSample sampled = sample(out_, counts.not_empty, context);
+  profile_ = profile_graph(sampled, tuning);
   profile_.is_symmetric = rows.is_symmetric;
 
   const auto needs = GraphNeeds::of<W>(out_.vertex_count, out_.arc_count);
@@ -88,9 +89,16 @@ DeviceGraph<W>::DeviceGraph(SortedRows<W> rows, std::size_t room_for_copies, con
   if (profile_.has_in_arcs && !rows.is_symmetric) {
     in_ = transpose(out_, {}, context);
   }
+  const bool wants_light_rows =
+      place_of(out_.arcs) == Place::host && std::isfinite(profile_.light_weight);
   if (const unsigned most_slots = most_leading_slots(needs, room_for_copies); most_slots > 0) {
-    leading_slots_ = std::min(leading_slots_, most_slots);
+    leading_slots_ = wants_light_rows ? few_slots : std::min(leading_slots_, most_slots);
     leading_arcs_ = copy_leading_arcs(out_, leading_slots_, device.context());
+    room_for_copies -= needs.leading_arcs(leading_slots_);
+  }
+  if (wants_light_rows) {
+    std::ranges::sort(sampled.weights);
+    light_ = copy_light_rows(out_, counts.not_empty, sampled.weights, room_for_copies, context);
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "gpu/graph/device_csr.hpp"
 #include "gpu/graph/graph_view.hpp"
+#include "gpu/graph/light_rows.hpp"
 #include "gpu/runtime/resources.hpp"
 #include "gpu/runtime/tuning.hpp"
 
@@ -26,13 +27,15 @@ class DeviceGraph {
             (profile_.is_symmetric ? out_ : in_).view(),
             leading_arcs_.get(),
             leading_slots_,
-            profile_};
+            profile_,
+            {(light_.offsets ? light_.offsets : out_.offsets).get(), light_.heavy_from}};
   }
 
  private:
   DeviceCsr<W> out_;
   DeviceCsr<W> in_;
   DeviceArray<PackedArc<W>> leading_arcs_;
+  LightRows<W> light_;
   unsigned leading_slots_ = few_slots;
   GraphProfile profile_{};
 };

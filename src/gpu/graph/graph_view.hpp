@@ -22,6 +22,15 @@ struct GraphProfile {
   bool is_symmetric;
 };
 
+/// A copy on the device of the start of each row: its arcs that are lighter than `heavy_from`, and
+/// the next. The host and the device share one address space, so these offsets too count from
+/// `out.arcs`. Without such a copy they are those of `out`.
+template <Weight W>
+struct LightView {
+  const ArcIndex* offsets;
+  W heavy_from;
+};
+
 /// A prepared graph as the kernel sees it. `out` and `in` may lie in mapped host memory.
 template <Weight W>
 struct GraphView {
@@ -38,6 +47,7 @@ struct GraphView {
   const PackedArc<W>* leading_arcs;
   unsigned leading_slots;
   GraphProfile profile;
+  LightView<W> light;
 };
 
 }  // namespace gpusssp::detail::gpu

@@ -129,6 +129,7 @@ auto HierarchyRunner<W>::tree_deriver() -> TreeDeriver<TreeWeight>& {
     keyed.vertex_count = graph_.vertex_count;
     keyed.arc_count = graph_.arc_count;
     keyed.out = {graph_.out.offsets, keyed_arcs_.get()};
+    keyed.light = {graph_.out.offsets, 0};
     return trees_.emplace(keyed, *device_, tuning_, blocks_);
   }
 }

@@ -46,6 +46,7 @@ cudaError_t map_and_register(void*& memory, std::size_t bytes) {
   if (memory == MAP_FAILED) {
     return cudaErrorMemoryAllocation;
   }
+  ::madvise(memory, bytes, MADV_DONTFORK);  // A child would have to copy pinned pages at once.
   fault_in({static_cast<std::byte*>(memory), bytes});
   const cudaError_t status = cudaHostRegister(memory, bytes, cudaHostRegisterMapped);
   if (status != cudaSuccess) {

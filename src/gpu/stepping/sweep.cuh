@@ -3,6 +3,7 @@
 // The steps that pass over all vertices. The labels are the truth and the heap only an index into
 // them, so these steps lower labels without it and then index what they find.
 
+#include "gpu/graph/row_through.cuh"
 #include "gpu/runtime/passes.cuh"
 #include "gpu/stepping/context.cuh"
 #include "gpu/stepping/relaxer.cuh"
@@ -50,7 +51,7 @@ __device__ void push_heavy_arcs(const Context<Metric>& context, typename Metric:
     if (key > settled) {
       return Row<Key>{};
     }
-    Row<Key> row = whole_row(graph, vertex, key);
+    Row<Key> row = row_through<Metric>(context.graph(), vertex, key, relaxer.reach());
     row.begin = first_arc_beyond<Metric>(graph.arcs, row, settled);
     cut_row<Metric>(graph.arcs, row, relaxer.reach());
     return row;

@@ -8,6 +8,7 @@
 #include <cuda/std/array>
 
 #include "gpu/graph/leading_arc.hpp"
+#include "gpu/graph/row_through.cuh"
 #include "gpu/runtime/arc_loads.cuh"
 #include "gpu/stepping/context.cuh"
 #include "gpu/stepping/hop_queue.cuh"
@@ -199,7 +200,7 @@ class WarpSearch {
     const CsrView<W>& graph = context_.graph().out;
     Row<Key> row;
     if (goes_on) {
-      row = whole_row(graph, entry.vertex, entry.key);
+      row = row_through<Metric>(context_.graph(), entry.vertex, entry.key, relaxer_.reach());
       row.begin += last_slot;
       cut_row<Metric>(graph.arcs, row, relaxer_.reach());
     }

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 
+#include "gpu/graph/row_through.cuh"
 #include "gpu/tree/tree_context.cuh"
 
 namespace gpusssp::detail::gpu {
@@ -62,7 +63,7 @@ template <class Metric>
 
   const auto out_row = [&](Vertex tail) {
     const Key key = context.label(tail);
-    Row<Key> row = key <= pushed ? whole_row(graph.out, tail, key) : Row<Key>{};
+    Row<Key> row = key <= pushed ? row_through<Metric>(graph, tail, key, pushed) : Row<Key>{};
     cut_row<Metric>(graph.out.arcs, row, pushed);
     return row;
   };
