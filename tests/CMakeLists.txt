@@ -82,6 +82,7 @@ add_subdirectory(release)
 if(GPUSSSP_APPS)
   gpusssp_add_test(cli_tests
     SOURCES
+      cli/bench_test.cpp
       cli/errors_test.cpp
       cli/files_test.cpp
       cli/mpi_test.cpp
@@ -89,7 +90,7 @@ if(GPUSSSP_APPS)
       cli/shell.cpp
       cli/solve_test.cpp
       cli/subcommands_test.cpp)
-  add_dependencies(cli_tests gpusssp_programs)
+  add_dependencies(cli_tests gpusssp_programs gpusssp_bench)
 endif()
 
 if(GPUSSSP_FUZZ)

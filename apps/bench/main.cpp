@@ -33,6 +33,7 @@ struct Arguments {
   bool types = false;
   bool weights = false;
   std::size_t mode_trees = 0;
+  std::string save_folder;
 };
 
 using Sources = std::vector<Vertex>;
@@ -136,8 +137,8 @@ int run(int argc, char** argv) {
       "Times gpusssp beside Boost.Graph's Dijkstra, and checks the first source's answer.");
   app.add_option("GRAPH", arguments.graphs,
                  "A file, or KIND:VERTICES with KIND one of grid, road, uniform, kronecker, "
-                 "directed-kronecker and star, or for float weights raster, voxels, neighbours and "
-                 "graph500")
+                 "directed-kronecker and star, or for float weights raster, voxels, neighbours, "
+                 "graph500 and curve")
       ->required();
   app.add_option("--sources", arguments.sources,
                  "How many: from GRAPH's .ss file if it has one, or else at random")
@@ -154,12 +155,21 @@ int run(int argc, char** argv) {
   app.add_option("--modes", arguments.mode_trees,
                  "In place of all that, compare the hierarchy's modes on up to this many trees")
       ->check(CLI::PositiveNumber);
+  app.add_option("--save", arguments.save_folder,
+                 "In place of timing them, write generated graphs and their sources to this folder")
+      ->check(CLI::ExistingDirectory);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }
 
+  if (!arguments.save_folder.empty()) {
+    for (const std::string& recipe : arguments.graphs) {
+      save(recipe, arguments.sources, arguments.seed, arguments.save_folder);
+    }
+    return 0;
+  }
   if (arguments.mode_trees > 0) {
     return compare_modes(arguments) ? 0 : 1;
   }

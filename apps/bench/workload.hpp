@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
+#include <fstream>
 #include <map>
 #include <random>
 #include <string>
@@ -12,6 +13,8 @@
 #include <CLI/CLI.hpp>
 
 #include <gpusssp/gpusssp.hpp>
+
+#include "curve.hpp"
 
 namespace gpusssp::bench {
 
@@ -49,6 +52,9 @@ inline AnyGraph generate(const std::string& recipe, std::uint64_t seed) {
       CLI::detail::lexical_cast(recipe.substr(colon + 1), options.vertex_count)) {
     if (kind == "star") {
       return star(options.vertex_count);
+    }
+    if (kind == "curve") {
+      return curve(options.vertex_count, seed);
     }
     if (with_integers.contains(kind)) {
       return generate_graph<std::uint32_t>(with_integers.at(kind), options);
@@ -91,6 +97,27 @@ inline Workload load(const std::string& argument, std::size_t source_count, std:
       workload.graph);
   workload.sources.resize(std::min(workload.sources.size(), source_count));
   return workload;
+}
+
+/// Writes KIND-VERTICES.gr and its sources in KIND-VERTICES.ss, for other programs to time.
+inline void save(const std::string& recipe, std::size_t source_count, std::uint64_t seed,
+                 const std::filesystem::path& folder) {
+  if (std::filesystem::exists(recipe)) {
+    throw InputError("--save is for generated graphs, and " + recipe + " is a file");
+  }
+  auto [name, graph, sources] = load(recipe, source_count, seed);
+  std::ranges::replace(name, ':', '-');
+  write_graph(folder / (name + ".gr"), graph);
+
+  const std::filesystem::path path = folder / (name + ".ss");
+  std::ofstream file(path);
+  file << "p aux sp ss " << sources.size() << '\n';
+  for (const Vertex source : sources) {
+    file << "s " << source + 1 << '\n';
+  }
+  if (!file.flush()) {
+    throw OutputError("cannot write " + path.string());
+  }
 }
 
 }  // namespace gpusssp::bench
