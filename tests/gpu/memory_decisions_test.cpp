@@ -4,8 +4,10 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <numeric>
 #include <random>
+#include <tuple>
 #include <vector>
 
 #include <catch2/catch_test_macros.hpp>
@@ -146,32 +148,53 @@ TEST_CASE("A longer row's last leading arc leads back to its vertex", "[memory]"
 
 using Arcs = std::vector<Arc<std::uint64_t>>;
 
-bool seems_symmetric(const Arcs& arcs, std::mt19937_64& random) {
-  const SymmetryTest test(random);
-  SymmetryTest::Products products;
+/// As the device does it, with a window for every `window_rows` rows.
+bool pairs_off(Arcs arcs, Vertex window_rows) {
+  constexpr Vertex vertices = 64;
+  std::ranges::sort(arcs, {},
+                    [](const auto& arc) { return std::tuple(arc.tail, arc.weight, arc.head); });
+  std::vector<ArcIndex> offsets(vertices + 1);
+  std::vector<PackedArc<std::uint64_t>> packed;
   for (const auto& arc : arcs) {
-    products.include(test.of_arc(arc.tail, arc.head, arc.weight));
+    ++offsets[arc.tail + 1];
+    packed.emplace_back(arc.head, arc.weight);
   }
-  return products.are_symmetric();
+  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+
+  std::map<ArcPairing, int> counts;
+  for (Vertex row = 0; row < vertices; row += window_rows) {
+    const ArcIndex first = offsets[row];
+    const ArcIndex end = offsets[row + window_rows];
+    for (ArcIndex arc = first; arc < arcs.size(); ++arc) {
+      ++counts[pair_arc<std::uint64_t>({offsets.data(), packed.data()},
+                                       {packed.data() + first, first, end}, arcs[arc].tail, arc)];
+    }
+  }
+  return counts[ArcPairing::lacks_partner] == 0 &&
+         counts[ArcPairing::rises] == counts[ArcPairing::found_partner];
 }
 
 TEST_CASE("Symmetry counts parallel arcs, and every bit of a weight or an id", "[memory]") {
-  std::mt19937_64 random(GENERATE(1U, 2U, 3U));
-  CHECK(seems_symmetric({}, random));
-  CHECK(seems_symmetric({{3, 3, 1}}, random));
-  CHECK_FALSE(seems_symmetric({{0, 1, 1}, {1, 2, 1}, {2, 0, 1}}, random));
-  CHECK_FALSE(seems_symmetric({{0, 1, 1}, {0, 1, 1}, {1, 0, 1}}, random));
-  CHECK_FALSE(seems_symmetric({{0, 1, 1}, {0, 1, 4}, {1, 0, 2}, {1, 0, 3}}, random));
-  CHECK_FALSE(seems_symmetric({{0, 1, 0}, {1, 0, SymmetryTest::prime}}, random));
+  const Vertex rows = GENERATE(1U, 8U, 64U);
+  CHECK(pairs_off({}, rows));
+  CHECK(pairs_off({{3, 3, 1}}, rows));
+  CHECK_FALSE(pairs_off({{0, 1, 1}}, rows));
+  CHECK_FALSE(pairs_off({{1, 0, 1}}, rows));
+  CHECK_FALSE(pairs_off({{0, 1, 1}, {1, 2, 1}, {2, 0, 1}}, rows));
+  CHECK_FALSE(pairs_off({{0, 1, 1}, {0, 1, 1}, {1, 0, 1}}, rows));
+  CHECK_FALSE(pairs_off({{0, 1, 1}, {0, 2, 1}, {1, 0, 1}, {1, 0, 1}}, rows));
+  CHECK_FALSE(pairs_off({{0, 1, 1}, {0, 1, 4}, {1, 0, 2}, {1, 0, 3}}, rows));
 
+  std::mt19937_64 random(rows);
   Arcs arcs;
-  for (int edge = 0; edge < 200; ++edge) {
-    arcs.push_back({static_cast<Vertex>(random()), static_cast<Vertex>(random()), random()});
-    arcs.push_back({arcs.back().head, arcs.back().tail, arcs.back().weight});
+  for (int edge = 0; edge < 500; ++edge) {
+    // Few enough ends and weights for many arcs to repeat.
+    const auto tail = static_cast<Vertex>(random() % 8);
+    arcs.push_back({tail, static_cast<Vertex>(40 + (random() % 8)), (random() % 4) << 31});
+    arcs.push_back({arcs.back().head, tail, arcs.back().weight});
   }
-  std::ranges::shuffle(arcs, random);
-  CHECK(seems_symmetric(arcs, random));
-  for (unsigned bit = 0; bit < 96; ++bit) {
+  CHECK(pairs_off(arcs, rows));
+  for (unsigned bit = 0; bit < 70; ++bit) {
     CAPTURE(bit);
     Arcs changed = arcs;
     if (bit < 64) {
@@ -179,7 +202,7 @@ TEST_CASE("Symmetry counts parallel arcs, and every bit of a weight or an id", "
     } else {
       changed[bit].head ^= Vertex{1} << (bit - 64);
     }
-    CHECK_FALSE(seems_symmetric(changed, random));
+    CHECK_FALSE(pairs_off(changed, rows));
   }
 }
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <set>
 #include <string>
-#include <tuple>
 #include <vector>
 
 #include <catch2/catch_template_test_macros.hpp>
@@ -94,31 +94,45 @@ TEMPLATE_TEST_CASE("Light rows on the device stand in for whole ones on the host
   }
 }
 
-/// Tail, weight and head, which is the order of prepared rows.
+/// A sum over these stands for a multiset of arcs. Sorting them would take most of the test's time.
 template <Weight W>
-using Listing = std::vector<std::tuple<Vertex, W, Vertex>>;
-
-template <Weight W>
-Listing<W> sorted_arcs(const Graph<W>& graph, bool reverse) {
-  Listing<W> arcs;
-  detail::for_each_arc(graph, [&](const Arc<W>& arc) {
-    arcs.emplace_back(reverse ? arc.head : arc.tail, arc.weight, reverse ? arc.tail : arc.head);
-  });
-  std::ranges::sort(arcs);
-  return arcs;
+std::uint64_t hash_of(Vertex tail, Vertex head, W weight) {
+  std::uint64_t hash = (std::uint64_t{tail} << 32) | head;
+  for (int round = 0; round < 2; ++round) {
+    hash =
+        ((hash ^ (hash >> 31)) * 0x9E3779B97F4A7C15U) + static_cast<std::uint64_t>(weight * 1024);
+  }
+  return hash ^ (hash >> 29);
 }
 
 template <Weight W>
-Listing<W> list_rows(const gpu::CsrView<W>& rows, Vertex vertex_count) {
+std::uint64_t hash_of(const Graph<W>& graph, bool reverse) {
+  std::uint64_t sum = 0;
+  detail::for_each_arc(graph, [&](const Arc<W>& arc) {
+    sum += hash_of(reverse ? arc.head : arc.tail, reverse ? arc.tail : arc.head, arc.weight);
+  });
+  return sum;
+}
+
+template <Weight W>
+void check_rows(const gpu::CsrView<W>& rows, Vertex vertex_count, std::uint64_t expected_hash) {
   const auto offsets = gpu::download(rows.offsets, std::size_t{vertex_count} + 1, nullptr);
   const auto packed = gpu::download(rows.arcs, offsets.back(), nullptr);
-  Listing<W> arcs;
+  std::uint64_t sum = 0;
+  std::size_t out_of_order = 0;
   for (Vertex tail = 0; tail < vertex_count; ++tail) {
-    for (ArcIndex arc = offsets[tail]; arc < offsets[tail + 1]; ++arc) {
-      arcs.emplace_back(tail, packed[arc].weight(), packed[arc].head());
+    Arc<W> last{tail, 0, 0};
+    for (ArcIndex index = offsets[tail]; index < offsets[tail + 1]; ++index) {
+      const Arc<W> arc{tail, packed[index].head(), packed[index].weight()};
+      sum += hash_of(tail, arc.head, arc.weight);
+      const bool falls =
+          arc.weight == last.weight ? arc.head < last.head : arc.weight < last.weight;
+      out_of_order += falls ? 1 : 0;
+      last = arc;
     }
   }
-  return arcs;
+  CHECK(sum == expected_hash);
+  CHECK(out_of_order == 0);
 }
 
 // Large enough for several threads and slices.
@@ -131,8 +145,8 @@ TEMPLATE_TEST_CASE("Rows arrive whole and sorted, and only symmetric ones serve 
   const bool symmetric = GENERATE(true, false);
   weights[weights.size() / 3] += symmetric ? 0 : 1;
   const auto graph = Graph<W>::view(edges.offsets(), edges.heads(), weights);
-  const Listing<W> forward = sorted_arcs(graph, false);
-  const Listing<W> backward = sorted_arcs(graph, true);
+  const std::uint64_t forward = hash_of(graph, false);
+  const std::uint64_t backward = hash_of(graph, true);
   REQUIRE((forward == backward) == symmetric);
 
   for (const std::size_t budget : {6 * mebibyte, 1024 * mebibyte}) {
@@ -141,12 +155,12 @@ TEMPLATE_TEST_CASE("Rows arrive whole and sorted, and only symmetric ones serve 
       const auto prepared = make_gpu_engine(graph, {}, reverse, Hierarchy::off, budget);
       const auto view = dynamic_cast<gpu::DeviceEngine<W>&>(*prepared.engine).graph();
       const gpu::CurrentDevice current(0);
-      CHECK((list_rows(view.out, view.vertex_count) == (reverse ? backward : forward)));
+      check_rows(view.out, view.vertex_count, reverse ? backward : forward);
       CHECK(view.profile.is_symmetric == symmetric);
       CHECK((view.in.arcs == view.out.arcs) == symmetric);
       REQUIRE(view.profile.has_in_arcs == (symmetric || budget > 6 * mebibyte));
-      if (view.profile.has_in_arcs) {
-        CHECK((list_rows(view.in, view.vertex_count) == (reverse ? forward : backward)));
+      if (view.profile.has_in_arcs && !symmetric) {
+        check_rows(view.in, view.vertex_count, reverse ? forward : backward);
       }
     }
   }
@@ -204,6 +218,34 @@ TEST_CASE("Sums, loads, new weights and the hierarchy keep to the budget", "[gpu
   } else if (budget == 1000 * mebibyte) {
     CHECK(solver.memory_notice().empty());
     CHECK(solver.hierarchy().in_use);
+  }
+}
+
+TEST_CASE("Matrices and many trees are the same under any budget", "[gpu][memory]") {
+  require_gpu();
+  const auto graph = generate_graph<W>(GraphKind::road, {.vertex_count = 20'000});
+  std::vector<Vertex> sources(40);
+  std::vector<Vertex> targets(graph.vertex_count());
+  std::iota(sources.begin(), sources.end(), 5000);
+  std::iota(targets.begin(), targets.end(), 0);
+  const auto rows_from = [&](Solver<W>& solver, const Query& query) {
+    std::vector<std::vector<Distance<W>>> rows;
+    solver.ask(query, [&](Answer<W>&& row) { rows.push_back(row.distances); });
+    return rows;
+  };
+  Solver reference(graph, {.backend = Backend::cpu});
+  const auto expected = rows_from(reference, {.sources = sources});
+
+  for (const Hierarchy hierarchy : {Hierarchy::off, Hierarchy::on}) {
+    for (const std::size_t budget : {3U, 5U, 16U, 24U, 40U, 64U, 100U}) {
+      CAPTURE(hierarchy, budget);
+      Solver solver(
+          graph,
+          {.backend = Backend::gpu, .hierarchy = hierarchy, .device_memory = budget * mebibyte});
+      CHECK((rows_from(solver, {.sources = sources, .targets = targets}) == expected));
+      CHECK((rows_from(solver, {.sources = sources}) == expected));
+      CHECK(solver.peak_device_bytes() <= budget * mebibyte);
+    }
   }
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "gpu/graph/row_sorter.cuh"
+#include "gpu/graph/symmetry_check.cuh"
 #include "gpu/graph/validate.cuh"
 #include "gpu/runtime/prefix_sums.hpp"
 #include "gpu/runtime/upload.hpp"
@@ -22,6 +23,17 @@ void move_to(Place place, DeviceArray<T>& array, std::size_t count, const Device
     synchronize(device.stream);
     array = std::move(moved);
   }
+}
+
+/// Says whether the graph is symmetric. `wait_for` is as in `RowSorter::sort`.
+template <Weight W>
+bool sort_and_compare(const DeviceCsr<W>& csr, const DeviceContext& device,
+                      const std::function<void(ArcIndex)>& wait_for) {
+  const SymmetryCheck<W> symmetry(csr, device);
+  RowSorter<W>(csr, device).sort(wait_for, [&](ArcIndex first, ArcIndex end) {
+    symmetry.follow(first, end);
+  });
+  return symmetry.finish();
 }
 
 /// The arcs are packed on their way into the buffers, and sorted while later ones travel.
@@ -42,8 +54,7 @@ void fill_from_host(SortedRows<W>& rows, const CsrArrays<W>& graph, const Device
                 *device.allocator);
   meanwhile();
   upload.wait_for(0, csr.offset_count());
-  rows.is_symmetric =
-      RowSorter<W>(csr, device).sort([&](ArcIndex count) { upload.wait_for(1, count); });
+  rows.is_symmetric = sort_and_compare(csr, device, [&](ArcIndex end) { upload.wait_for(1, end); });
   rows.upload_ms += upload.elapsed_ms();
 }
 
@@ -92,7 +103,7 @@ SortedRows<W> load_rows(const CsrArrays<W>& graph, bool reverse, CsrPlaces place
 
 template <Weight W>
 SortedRows<W> sort_rows(DeviceCsr<W> csr, const DeviceContext& device) {
-  const bool is_symmetric = RowSorter<W>(csr, device).sort([](ArcIndex /*count*/) {});
+  const bool is_symmetric = sort_and_compare(csr, device, [](ArcIndex /*end*/) {});
   return {std::move(csr), is_symmetric};
 }
 

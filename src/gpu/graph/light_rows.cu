@@ -23,8 +23,7 @@ ArcIndex measure(const DeviceCsr<W>& graph, W heavy_from, ArcIndex* offsets,
         begin, end, [&](ArcIndex arc) { return csr.arcs[arc].weight() < heavy_from; });
     offsets[vertex] = smaller(first_heavy + 1, end) - begin;
   });
-  PrefixSums prefix_sums(device);
-  return read_back(prefix_sums(offsets, graph.vertex_count), device.stream);
+  return read_back(PrefixSums(device)(offsets, graph.vertex_count), device.stream);
 }
 
 /// Copies the arcs, and makes the offsets count from the start of the graph's own.

@@ -7,19 +7,16 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <random>
 #include <type_traits>
-#include <vector>
 
 #include <cub/device/device_merge_sort.cuh>
 #include <cuda/std/bit>
 
 #include "gpu/graph/device_csr.hpp"
-#include "gpu/graph/symmetry.hpp"
+#include "gpu/graph/row_slices.cuh"
 #include "gpu/graph/tail_of_arc.cuh"
 #include "gpu/runtime/arena.hpp"
 #include "gpu/runtime/launching.cuh"
-#include "gpu/runtime/team.cuh"
 
 namespace gpusssp::detail::gpu {
 
@@ -41,50 +38,6 @@ struct ByTailWeightHead {
   }
 };
 
-/// Cuts the arcs between rows, about every `length`. The first cut is 0 and the last the end.
-inline std::vector<ArcIndex> cut_between_rows(const ArcIndex* offsets, Vertex vertex_count,
-                                              ArcIndex arc_count, ArcIndex length,
-                                              const DeviceContext& device) {
-  std::vector<ArcIndex> cuts((arc_count + length - 1) / length);
-  if (cuts.size() > 1) {
-    const auto found = device.allocator->allocate<ArcIndex>(cuts.size());
-    ArcIndex* cut = found.get();
-    for_each_on_device(cuts.size(), device.stream, [=] __device__(std::size_t i) {
-      cut[i] = offsets[tail_of_arc(offsets, vertex_count, i * length)];
-    });
-    copy_async(cuts.data(), cut, cuts.size(), device.stream);
-    synchronize(device.stream);
-  }
-  cuts.push_back(arc_count);
-  cuts.erase(std::unique(cuts.begin(), cuts.end()), cuts.end());
-  return cuts;
-}
-
-/// Each of `warps` warps multiplies its share of the arcs into its own element of `products`.
-template <class Bits>
-void include_in_products(const SymmetryTest& test, const LooseArc<Bits>* arcs, ArcIndex count,
-                         SymmetryTest::Products* products, std::size_t warps, cudaStream_t stream) {
-  const std::size_t threads = warps * warp_threads;
-  for_each_on_device(threads, stream, [=] __device__(std::size_t thread) {
-    SymmetryTest::Products own;
-    for (ArcIndex i = thread; i < count; i += threads) {
-      own.include(test.of_arc(arcs[i].tail, arcs[i].head, arcs[i].weight));
-    }
-#pragma unroll 1
-    for (unsigned distance = 1; distance < warp_threads; distance *= 2) {
-      SymmetryTest::Products other = own;
-      for (std::uint64_t& value : other.values) {
-        value = from_lane(value, lane_rank() ^ distance);
-      }
-      own.include(other);
-    }
-    if (lane_rank() == 0) {
-      products[thread / warp_threads].include(own);
-    }
-  });
-}
-
-/// It sees every arc beside its tail, and so also finds whether the graph is symmetric.
 template <Weight W>
 class RowSorter {
  public:
@@ -92,44 +45,27 @@ class RowSorter {
   RowSorter(const DeviceCsr<W>& csr, const DeviceContext& device)
       : csr_(&csr),
         stream_(device.stream),
-        cuts_(cut_between_rows(csr.offsets.get(), csr.vertex_count, csr.arc_count,
-                               slice_length(csr.arc_count, device), device)),
+        slices_(csr, slice_length(csr.arc_count, device), device),
         memory_(device) {
-    ArcIndex longest = 0;
-    for (std::size_t slice = 1; slice < cuts_.size(); ++slice) {
-      longest = std::max(longest, cuts_[slice] - cuts_[slice - 1]);
-    }
+    const ArcIndex longest = slices_.longest();
     check(merge_sort(longest), "sorting the arcs");
-    products_.resize(std::min<ArcIndex>(1 + (longest / arcs_per_warp), max_warps));
     arrays_ = memory_.carve([&](Carver& carver) {
-      return Arrays{carver.take<Loose>(longest), carver.take<std::byte>(scratch_bytes_),
-                    carver.take<SymmetryTest::Products>(products_.size())};
+      return Arrays{carver.take<Loose>(longest), carver.take<std::byte>(scratch_bytes_)};
     });
-    copy_async(arrays_.products, products_.data(), products_.size(), stream_);
   }
 
-  /// Before each slice it calls `wait_for(count)`, after which the first `count` arcs are there.
-  /// Waits for the stream, and says whether the graph is symmetric.
-  template <class WaitFor>
-  bool sort(const WaitFor& wait_for) {
-    std::random_device entropy;
-    const SymmetryTest test(entropy);
-    for (std::size_t slice = 1; slice < cuts_.size(); ++slice) {
-      const ArcIndex first = cuts_[slice - 1];
-      const ArcIndex count = cuts_[slice] - first;
-      wait_for(cuts_[slice]);
-      loosen(first, count);
-      include_in_products(test, arrays_.loose, count, arrays_.products, products_.size(), stream_);
-      check(merge_sort(count), "sorting the arcs");
-      put_back(first, count);
-    }
-    copy_async(products_.data(), arrays_.products, products_.size(), stream_);
+  /// Before each slice it calls `wait_for(end)`, after which the arcs up to `end` are there, and
+  /// then `follow(first, end)`, which may queue more work on them. Waits for the stream.
+  template <class WaitFor, class Follow>
+  void sort(const WaitFor& wait_for, const Follow& follow) {
+    slices_.for_each([&](ArcIndex first, ArcIndex end) {
+      wait_for(end);
+      loosen(first, end - first);
+      check(merge_sort(end - first), "sorting the arcs");
+      put_back(first, end - first);
+      follow(first, end);
+    });
     synchronize(stream_);
-    SymmetryTest::Products all;
-    for (const SymmetryTest::Products& some : products_) {
-      all.include(some);
-    }
-    return all.are_symmetric();
   }
 
   // A function with a device lambda must be public.
@@ -159,11 +95,7 @@ class RowSorter {
   struct Arrays {
     Loose* loose = nullptr;
     std::byte* scratch = nullptr;
-    SymmetryTest::Products* products = nullptr;
   };
-
-  static constexpr ArcIndex arcs_per_warp = 512;
-  static constexpr ArcIndex max_warps = 2048;
 
   /// The sort holds a slice twice, and a slice can be longer than was meant by a row.
   [[nodiscard]] static ArcIndex slice_length(ArcIndex arc_count, const DeviceContext& device) {
@@ -182,8 +114,7 @@ class RowSorter {
 
   const DeviceCsr<W>* csr_;
   cudaStream_t stream_;
-  std::vector<ArcIndex> cuts_;
-  std::vector<SymmetryTest::Products> products_;
+  RowSlices slices_;
   std::size_t scratch_bytes_ = 0;
   Arena memory_;
   Arrays arrays_;

@@ -1,92 +1,73 @@
 #pragma once
 
-// Whether a graph equals its transpose, from one pass over its arcs in any order. Looking each
-// arc's reverse up instead would take minutes where the arcs lie in host memory.
-//
-// Each arc stands for the factor r + tail + a head + b (weight's low half) + c (its high half),
-// modulo the prime p = 2^61 - 1. Different arcs give different irreducible polynomials in r, a, b
-// and c. So the product over all arcs is the same polynomial as that over all arcs turned round
-// only if both are the same multiset. Otherwise their difference has a degree of at most m, the
-// number of arcs, and by the Schwartz-Zippel lemma vanishes at a random point with a probability of
-// at most m / p. Four points are drawn afresh for each graph, so whatever the graph, it is wrongly
-// called symmetric with a probability of at most (m / p)^4: about 2^-116 for 2^32 arcs.
+// Whether a graph equals its transpose. An arc *falls* if its head is less than its tail, and
+// *rises* if it is greater. The k-th of equal falling arcs looks for the k-th arc back. No two find
+// the same, so if all find one, and as many arcs rise as fall, all arcs have been paired off.
 
+#include <cstddef>
 #include <cstdint>
-#include <random>
-
-#include <cuda/std/array>
 
 #include <gpusssp/types.hpp>
 
+#include "gpu/runtime/csr_view.hpp"
 #include "gpu/runtime/host_device.hpp"
 
 namespace gpusssp::detail::gpu {
 
-class SymmetryTest {
- public:
-  static constexpr int trials = 4;
-  static constexpr std::uint64_t prime = (std::uint64_t{1} << 61) - 1;
-
-  /// The values at each point for some arcs: first as they are, then turned round.
-  struct Products {
-    cuda::std::array<std::uint64_t, 2 * trials> values{1, 1, 1, 1, 1, 1, 1, 1};
-
-    GPUSSSP_HOST_DEVICE void include(const Products& other) {
-      for (int i = 0; i < 2 * trials; ++i) {
-        values[i] = reduce(Wide{values[i]} * other.values[i]);
-      }
-    }
-
-    [[nodiscard]] bool are_symmetric() const {
-      for (int i = 0; i < trials; ++i) {
-        if (values[i] != values[trials + i]) {
-          return false;
-        }
-      }
-      return true;
-    }
-  };
-
-  /// The bound holds for a true source of randomness, such as `std::random_device`.
-  template <class Random>
-  explicit SymmetryTest(Random& random) {
-    std::uniform_int_distribution<std::uint64_t> draw(0, prime - 1);
-    for (Point& point : points_) {
-      point = {draw(random), draw(random), draw(random), draw(random)};
-    }
-  }
-
-  [[nodiscard]] GPUSSSP_HOST_DEVICE Products of_arc(Vertex tail, Vertex head,
-                                                    std::uint64_t weight_bits) const {
-    Products factors;
-    for (int i = 0; i < trials; ++i) {
-      const Point& point = points_[i];
-      const Wide common = point.r + (Wide{point.b} * static_cast<std::uint32_t>(weight_bits)) +
-                          (Wide{point.c} * static_cast<std::uint32_t>(weight_bits >> 32));
-      factors.values[i] = reduce(common + tail + (Wide{point.a} * head));
-      factors.values[trials + i] = reduce(common + head + (Wide{point.a} * tail));
-    }
-    return factors;
-  }
-
- private:
-  using Wide = __uint128_t;
-
-  struct Point {
-    std::uint64_t r;
-    std::uint64_t a;
-    std::uint64_t b;
-    std::uint64_t c;
-  };
-
-  /// Modulo the prime, for a number below its square. 2^61 counts as 1.
-  [[nodiscard]] GPUSSSP_HOST_DEVICE static std::uint64_t reduce(Wide number) {
-    const std::uint64_t sum =
-        (static_cast<std::uint64_t>(number) & prime) + static_cast<std::uint64_t>(number >> 61);
-    return sum >= prime ? sum - prime : sum;
-  }
-
-  cuda::std::array<Point, trials> points_{};
+/// Some whole rows, in memory that is quick to search: a graph's arcs from `first` to `end`.
+template <Weight W>
+struct RowWindow {
+  const PackedArc<W>* arcs;
+  ArcIndex first;
+  ArcIndex end;
 };
+
+/// What an arc adds to the account of one window. Each arc but a self-loop counts in one of them.
+enum class ArcPairing : std::uint8_t { elsewhere, rises, found_partner, lacks_partner };
+
+/// How many of `count` sorted arcs come before `arc`.
+template <Weight W>
+[[nodiscard]] GPUSSSP_HOST_DEVICE ArcIndex rank_in_row(const PackedArc<W>* row, ArcIndex count,
+                                                       PackedArc<W> arc) {
+  ArcIndex rank = 0;
+  while (count > 0) {
+    const PackedArc<W> middle = row[rank + (count / 2)];
+    const bool is_before = middle.weight() < arc.weight() ||
+                           (middle.weight() == arc.weight() && middle.head() < arc.head());
+    rank += is_before ? (count / 2) + 1 : 0;
+    count = is_before ? (count - 1) / 2 : count / 2;
+  }
+  return rank;
+}
+
+/// For arc number `index`, which leaves `tail`. The rows up to `tail`'s must be sorted.
+template <Weight W>
+[[nodiscard]] GPUSSSP_HOST_DEVICE ArcPairing pair_arc(const CsrView<W>& graph,
+                                                      const RowWindow<W>& window, Vertex tail,
+                                                      ArcIndex index) {
+  const auto are_equal = [](PackedArc<W> a, PackedArc<W> b) {
+    return a.head() == b.head() && a.weight() == b.weight();
+  };
+  const PackedArc<W> arc = graph.arcs[index];
+  if (arc.head() >= tail) {
+    const bool counts = arc.head() > tail && index >= window.first && index < window.end;
+    return counts ? ArcPairing::rises : ArcPairing::elsewhere;
+  }
+  const ArcIndex begin = graph.offsets[arc.head()];
+  const ArcIndex end = graph.offsets[std::size_t{arc.head()} + 1];
+  if (begin < window.first || end > window.end) {
+    return ArcPairing::elsewhere;
+  }
+
+  const ArcIndex earlier = index - graph.offsets[tail];
+  const ArcIndex repeats = earlier > 0 && are_equal(graph.arcs[index - 1], arc)
+                               ? earlier - rank_in_row(graph.arcs + index - earlier, earlier, arc)
+                               : 0;
+  const PackedArc<W>* row = window.arcs + (begin - window.first);
+  const PackedArc<W> back(tail, arc.weight());
+  const ArcIndex partner = rank_in_row(row, end - begin, back) + repeats;
+  return partner < end - begin && are_equal(row[partner], back) ? ArcPairing::found_partner
+                                                                : ArcPairing::lacks_partner;
+}
 
 }  // namespace gpusssp::detail::gpu
