@@ -7,6 +7,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <map>
+#include <mutex>
+#include <utility>
 #include <vector>
 
 #include <gpusssp/error.hpp>
@@ -15,6 +18,7 @@
 #include "cpu/arithmetic.hpp"
 #include "graph/build.hpp"
 #include "support/instantiate.hpp"
+#include "support/parallel.hpp"
 #include "support/text.hpp"
 
 namespace gpusssp {
@@ -75,15 +79,33 @@ class Certificate {
   }
 
   [[nodiscard]] Finding no_arc_improves() const {
-    Finding first;
-    detail::for_each_arc(graph_, [&](const Arc<W>& arc) {
-      const Distance<W> offer = extend<W>(tree_.distances[arc.tail], arc.weight);
-      const bool counts = tolerance_.relative == 0 ? offer <= cutoff_ : is_below(offer, cutoff_);
-      if (counts && !is_dead_end_[arc.tail] && is_below(offer, tree_.distances[arc.head]) &&
-          (!first || arc.head < first->vertex)) {
-        first = {arc.head, concat("an arc leads to it at distance ", offer, ", which is shorter")};
+    std::map<std::size_t, Difference> by_slice;
+    std::mutex mutex;
+    detail::parallel_slices(graph_.vertex_count(), 0, [&](std::size_t begin, std::size_t end) {
+      if (Finding found = first_improved(static_cast<Vertex>(begin), static_cast<Vertex>(end))) {
+        const std::scoped_lock lock(mutex);
+        by_slice.emplace(begin, std::move(*found));
       }
     });
+    const auto first = std::ranges::min_element(
+        by_slice, {}, [](const auto& slice) { return slice.second.vertex; });
+    return first == by_slice.end() ? Finding() : first->second;
+  }
+
+  /// The least vertex that an arc from one of these tails improves.
+  [[nodiscard]] Finding first_improved(Vertex first_tail, Vertex end_tail) const {
+    Finding first;
+    for (Vertex tail = first_tail; tail < end_tail; ++tail) {
+      for (ArcIndex arc = graph_.offsets()[tail]; arc < graph_.offsets()[tail + 1]; ++arc) {
+        const Vertex head = graph_.heads()[arc];
+        const Distance<W> offer = extend<W>(tree_.distances[tail], graph_.weights()[arc]);
+        const bool counts = tolerance_.relative == 0 ? offer <= cutoff_ : is_below(offer, cutoff_);
+        if (counts && !is_dead_end_[tail] && is_below(offer, tree_.distances[head]) &&
+            (!first || head < first->vertex)) {
+          first = {head, concat("an arc leads to it at distance ", offer, ", which is shorter")};
+        }
+      }
+    }
     return first;
   }
 

@@ -5,6 +5,7 @@ gpusssp_add_test(embedding_tests
   PROPERTIES RUN_SERIAL ON)
 
 if(GPUSSSP_HAS_CUDA)
-  target_sources(embedding_tests PRIVATE device_test.cpp huge_test.cpp memory_test.cpp)
+  target_sources(embedding_tests PRIVATE
+    device_test.cpp huge_test.cpp memory_test.cpp oversize_test.cpp)
   target_link_libraries(embedding_tests PRIVATE CUDA::cudart_static)
 endif()
