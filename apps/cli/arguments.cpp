@@ -106,11 +106,8 @@ void add_execution(CLI::App& app, SolveArguments& solve) {
                  {"auto", Hierarchy::automatic}, {"on", Hierarchy::on}, {"off", Hierarchy::off}},
              "Shortcuts that make many queries faster; auto builds them when they pay");
   app.add_option("--device", solve.device, "Which GPU")->type_name("N")->check(at_least(0));
-  app.add_option("--device-memory", solve.device_memory,
-                 "The most to allocate on the GPU, such as 400M or 8G; the rest stays on the host")
-      ->type_name("SIZE")
-      ->transform(CLI::AsSizeValue(false).description(""))
-      ->check(CLI::Range(std::size_t{1}, std::size_t{1} << 62).description(""));
+  add_size(app, "--device-memory", solve.device_memory,
+           "The most to allocate on the GPU, such as 400M or 8G; the rest stays on the host");
   app.add_option("--repeat", solve.repeat, "Report the median of N solves after a warm-up")
       ->type_name("N")
       ->check(at_least(1));

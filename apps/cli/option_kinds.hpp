@@ -2,6 +2,9 @@
 
 // Kinds of option that CLI11 lacks.
 
+#include <charconv>
+#include <cmath>
+#include <cstddef>
 #include <initializer_list>
 #include <limits>
 #include <map>
@@ -52,6 +55,27 @@ void add_switch(CLI::App& app, std::optional<Value>& target,
   app.add_flag_callback(
          other.first, [&target, other] { target = other.second; }, other_help)
       ->excludes(first);
+}
+
+/// Bytes, or with K, M, G or T powers of 1,024 of them. CLI11's own sizes cannot be 1.5G.
+inline CLI::Option* add_size(CLI::App& app, const std::string& name,
+                             std::optional<std::size_t>& target, const std::string& help) {
+  const auto parse = [&target, name](const std::string& text) {
+    double number = 0;
+    const char* end = text.data() + text.size();
+    const char* rest = std::from_chars(text.data(), end, number, std::chars_format::fixed).ptr;
+    const std::string unit = CLI::detail::to_lower({rest, end});
+    double bytes = unit.empty() || unit == "b" ? number : 0;
+    for (const std::string letter : {"k", "m", "g", "t"}) {
+      number *= 1024;
+      bytes = unit == letter || unit == letter + "b" || unit == letter + "ib" ? number : bytes;
+    }
+    if (std::isnan(bytes) || bytes < 1 || bytes >= 0x1p63) {
+      throw CLI::ValidationError(name, "'" + text + "' is not a size such as 400M or 1.5G");
+    }
+    target = static_cast<std::size_t>(bytes);
+  };
+  return app.add_option_function<std::string>(name, parse, help)->type_name("SIZE");
 }
 
 /// CLI11's own ranges would print the bounds of a double.

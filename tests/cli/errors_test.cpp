@@ -1,6 +1,9 @@
+#include <string>
+
 #include <catch2/catch_test_macros.hpp>
 
 #include "cli/shell.hpp"
+#include "support/require_gpu.hpp"
 
 namespace gpusssp::test {
 
@@ -53,6 +56,18 @@ TEST_CASE("a failure of the machine gives status 3", "[cli]") {
   shell.check_failure("$solve g.gr --json >/dev/full", 3, "standard output");
   shell.check_failure("ulimit -f 8; gpusssp generate grid -n 10000 -o big.gr", 3, "File too large");
   CHECK(shell.output_of("ls -A") == "g.gr\n");
+}
+
+TEST_CASE("a small budget gives a notice, and one below the labels an error", "[cli][gpu]") {
+  require_gpu();
+  const Shell shell(Backend::gpu);
+  REQUIRE(shell.run("gpusssp generate grid -n 250000 -o big.gr").status == 0);
+  const Run spilled = shell.run("$solve big.gr --device-memory 10M --verify");
+  CHECK(spilled.status == 0);
+  CHECK(spilled.err.find("left on the host: the arcs (8 MiB)") != std::string::npos);
+  shell.check_failure(
+      "$solve big.gr --device-memory 0.002GiB", 3,
+      " MiB needed, 2 MiB free; several GPUs can share a graph through --partition");
 }
 
 TEST_CASE("a header that claims too much is refused under a 1 GB memory cap", "[cli]") {
