@@ -6,6 +6,7 @@ add_library(gpusssp
   graph/generate.cpp
   graph/graph.cpp
   graph/labels.cpp
+  graph/share.cpp
   graph/vertex_ids.cpp
   io/bytes/archive.cpp
   io/bytes/decompressor.cpp

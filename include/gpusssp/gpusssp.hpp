@@ -5,6 +5,7 @@
 #include <gpusssp/error.hpp>
 #include <gpusssp/generate.hpp>
 #include <gpusssp/graph.hpp>
+#include <gpusssp/graph_share.hpp>
 #include <gpusssp/hierarchy.hpp>
 #include <gpusssp/labels.hpp>
 #include <gpusssp/planning_files.hpp>

@@ -42,6 +42,10 @@ class Block {
       : file_(file), position_(position), size_(size) {}
 
   [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] Block part(std::size_t offset, std::size_t size) const {
+    return file_ < 0 ? Block(std::string_view(bytes_).substr(offset, size))
+                     : Block(file_, position_ + offset, size);
+  }
   /// Fills `destination` with the bytes from `offset` on.
   void copy(std::size_t offset, std::span<char> destination) const;
   /// All of them; they lie in `spare` unless the block holds them itself.

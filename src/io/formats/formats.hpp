@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include <gpusssp/graph.hpp>
+#include <gpusssp/graph_share.hpp>
 #include <gpusssp/read.hpp>
 
 #include "io/bytes/input_file.hpp"
@@ -31,6 +32,7 @@ namespace gpusssp::detail::io {
 [[nodiscard]] std::string problem_kind(Lines preview);
 
 [[nodiscard]] GraphFile read_galois(Input& input, const ReadOptions& options);
+[[nodiscard]] GraphShareFile read_galois_share(Input& input, int index, int count, const ReadOptions& options);
 [[nodiscard]] ListedArcs read_dimacs(TextInput& text, const ReadOptions& options);
 [[nodiscard]] ListedArcs read_pace(TextInput& text, const ReadOptions& options);
 [[nodiscard]] ListedArcs read_matrix_market(TextInput& text, const ReadOptions& options);

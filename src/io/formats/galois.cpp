@@ -12,8 +12,10 @@
 
 #include "graph/build.hpp"
 #include "graph/checks.hpp"
+#include "graph/share.hpp"
 #include "io/formats/formats.hpp"
 #include "io/text/weights.hpp"
+#include "support/memory.hpp"
 #include "support/parallel.hpp"
 
 namespace gpusssp::detail::io {
@@ -43,6 +45,15 @@ T load(std::string_view bytes, std::size_t index = 0) {
   return value;
 }
 
+/// Gives the next so many bytes of an array.
+using NextBytes = std::function<Block(std::size_t count)>;
+
+NextBytes bytes_from(const Block& array, std::size_t offset) {
+  return [&array, offset](std::size_t count) mutable {
+    return array.part(std::exchange(offset, offset + count), count);
+  };
+}
+
 class Reader {
  public:
   Reader(Input& input, const ReadOptions& options)
@@ -69,35 +80,56 @@ class Reader {
 
   template <Weight W>
   Graph<W> read() {
-    CsrBuffers<W> csr(static_cast<Vertex>(header_.vertex_count), header_.arc_count);
+    const NextBytes next = [this](std::size_t count) { return take(count); };
+    CsrBuffers<W> csr(vertex_count(), header_.arc_count);
     csr.offsets[0] = 0;
-    read_array<ArcIndex>(csr.offsets.subspan(1), std::identity());
-    if (header_.version == 1) {
-      read_array<Vertex>(csr.heads, std::identity());
-    } else {
-      read_array<std::uint64_t>(csr.heads, [&](std::uint64_t head) {
-        check_vertex(head, header_.vertex_count, "head");
-        return static_cast<Vertex>(head);
-      });
-    }
-    input_.skip(header_.padding_bytes() + optional_padding_bytes());
-    if (header_.weight_bytes == 0) {
-      std::ranges::fill(csr.weights, W{1});
-    } else if (header_.weight_bytes == 4) {
-      read_weights<std::uint32_t>(csr.weights);
-    } else {
-      read_weights<std::uint64_t>(csr.weights);
-    }
-    if (!input_.peek(1).empty()) {
-      throw InputError(
-          concat("the file holds more than the ", claim(), " that its header declares"));
-    }
+    read_array<ArcIndex>(next, csr.offsets.subspan(1), std::identity());
+    read_heads(next, csr.heads);
+    start_weights<W>();
+    read_weights(next, csr.weights);
+    refuse_more();
     static_cast<void>(Graph<W>::view(csr.offsets, csr.heads, csr.weights));  // checks them
     if (options_.arc_positions == ArcPositions::keep) {
       csr.allocate_positions(header_.arc_count);
       std::iota(csr.positions.begin(), csr.positions.end(), ArcIndex{0});
     }
     return std::move(csr).into_graph();
+  }
+
+  /// The input must be a plain file, whose blocks are fetched only as far as they are used.
+  template <Weight W>
+  GraphShare<W> read_share(int index, int count) {
+    const std::size_t head_bytes = 4 * header_.version;
+    const Block row_ends = take(header_.vertex_count * sizeof(ArcIndex));
+    const Block heads = take(header_.arc_count * head_bytes);
+    start_weights<W>();
+    const Block weights = take(header_.arc_count * header_.weight_bytes);
+    refuse_more();
+
+    const auto arcs_before = [&](Vertex vertex) {
+      std::string spare;
+      return vertex == 0 ? 0
+                         : load<ArcIndex>(
+                               row_ends.part((vertex - 1) * sizeof(ArcIndex), sizeof(ArcIndex))
+                                   .fetch(spare));
+    };
+    const Vertex first = first_vertex_of_share(index, count, vertex_count(), arcs_before);
+    const Vertex end = first_vertex_of_share(index + 1, count, vertex_count(), arcs_before);
+    if (const ArcIndex last = arcs_before(vertex_count());
+        last != header_.arc_count || arcs_before(end) > last) {
+      throw InputError(
+          concat("the offsets must rise from 0 to the number of arcs, ", header_.arc_count));
+    }
+    require_host_memory(static_cast<double>(end - first) * sizeof(ArcIndex), "this share");
+    std::vector<ArcIndex> offsets(std::size_t{end} - first + 1, arcs_before(first));
+    read_array<ArcIndex>(bytes_from(row_ends, first * sizeof(ArcIndex)),
+                         std::span(offsets).subspan(1), std::identity());
+    return make_share<W>(vertex_count(), first, std::move(offsets),
+                         [&](ArcIndex arc, std::span<Vertex> some_heads, std::span<W> some_weights) {
+                           checkpoint(input_, options_);
+                           read_heads(bytes_from(heads, arc * head_bytes), some_heads);
+                           read_weights(bytes_from(weights, arc * header_.weight_bytes), some_weights);
+                         });
   }
 
   std::vector<std::string> notices;
@@ -118,37 +150,81 @@ class Reader {
     return is_padded ? padding : 0;
   }
 
-  /// Bits are reals only if the caller names the real type of their own size.
-  template <class Bits, Weight W>
-  void read_weights(std::span<W> weights) {
-    if (options_.unweighted) {
-      read_array<Bits>(weights, [](Bits /*ignored*/) { return W{1}; });
-    } else if constexpr (std::is_floating_point_v<W> && sizeof(W) == sizeof(Bits)) {
-      read_array<W>(weights, [](W weight) { return weight + W{0}; });  // -0 becomes 0
-      refuse_integers<W>(weights);
+  [[nodiscard]] Vertex vertex_count() const { return static_cast<Vertex>(header_.vertex_count); }
+
+  void read_heads(const NextBytes& next, std::span<Vertex> heads) {
+    if (header_.version == 1) {
+      read_array<Vertex>(next, heads, std::identity());
     } else {
-      warn_of_reals<Bits>(input_.peek(std::min<std::size_t>(weights.size(), 1024) * sizeof(Bits)));
-      read_array<Bits>(weights, [](Bits bits) { return exact_weight<W>(bits); });
+      read_array<std::uint64_t>(next, heads, [&](std::uint64_t head) {
+        check_vertex(head, header_.vertex_count, "head");
+        return static_cast<Vertex>(head);
+      });
+    }
+  }
+
+  /// Bits are reals only if the caller names the real type of their own size.
+  template <Weight W>
+  [[nodiscard]] bool holds_reals() const {
+    return std::is_floating_point_v<W> && sizeof(W) == header_.weight_bytes;
+  }
+
+  /// Passes the padding, and judges from the first weights whether they are read as they are meant.
+  template <Weight W>
+  void start_weights() {
+    input_.skip(header_.padding_bytes() + optional_padding_bytes());
+    if (header_.weight_bytes == 0 || options_.unweighted) {
+      return;
+    }
+    const std::string_view sample =
+        input_.peek(std::min<std::size_t>(header_.arc_count, 1024) * header_.weight_bytes);
+    if (header_.weight_bytes == 4) {
+      holds_reals<W>() ? refuse_integers<float>(sample) : warn_of_reals<float>(sample);
+    } else {
+      holds_reals<W>() ? refuse_integers<double>(sample) : warn_of_reals<double>(sample);
+    }
+  }
+
+  template <Weight W>
+  void read_weights(const NextBytes& next, std::span<W> weights) {
+    const auto convert = [unweighted = options_.unweighted](std::uint64_t stored) {
+      return unweighted ? W{1} : exact_weight<W>(stored);
+    };
+    if (header_.weight_bytes == 0) {
+      std::ranges::fill(weights, W{1});
+    } else if (!options_.unweighted && (holds_reals<W>() || weight_type_of<W> == natural_type())) {
+      read_array<W>(next, weights, [](W weight) { return weight + W{0}; });  // -0 becomes 0
+    } else if (header_.weight_bytes == 4) {
+      read_array<std::uint32_t>(next, weights, convert);
+    } else {
+      read_array<std::uint64_t>(next, weights, convert);
+    }
+  }
+
+  void refuse_more() {
+    if (!input_.peek(1).empty()) {
+      throw InputError(
+          concat("the file holds more than the ", claim(), " that its header declares"));
     }
   }
 
   /// The bits of a small integer are those of a subnormal real.
   template <class Real>
-  static void refuse_integers(std::span<const Real> weights) {
-    const std::span sample = weights.first(std::min<std::size_t>(weights.size(), 1024));
-    const auto subnormals = std::ranges::count(sample, FP_SUBNORMAL,
-                                               [](Real weight) { return std::fpclassify(weight); });
-    if (subnormals >
-        std::ranges::count_if(sample, [](Real weight) { return std::isnormal(weight); })) {
+  static void refuse_integers(std::string_view sample) {
+    int surplus = 0;
+    for (std::size_t index = 0; index < sample.size() / sizeof(Real); ++index) {
+      const int kind = std::fpclassify(load<Real>(sample, index));
+      surplus += (kind == FP_SUBNORMAL ? 1 : 0) - (kind == FP_NORMAL ? 1 : 0);
+    }
+    if (surplus > 0) {
       throw InputError(message("the weights are stored as integers, not as ",
                                name_of(weight_type_of<Real>), "; read them without ",
                                Option::weight_type, ", or convert the file through a text format"));
     }
   }
 
-  template <class Bits>
+  template <class Real>
   void warn_of_reals(std::string_view sample) {
-    using Real = std::conditional_t<sizeof(Bits) == 4, float, double>;
     bool any_positive = false;
     for (std::size_t index = 0; index < sample.size() / sizeof(Real); ++index) {
       const auto weight = load<Real>(sample, index);
@@ -167,11 +243,11 @@ class Reader {
   }
 
   template <class Stored, class T, class Convert>
-  void read_array(std::span<T> values, const Convert& convert) {
+  void read_array(const NextBytes& next, std::span<T> values, const Convert& convert) {
     const std::size_t block_size = std::size_t{1} << (input_.bytes_left() ? 25 : 19);
     while (!values.empty()) {
       const std::size_t count = std::min(values.size(), block_size);
-      const Block block = take(count * sizeof(Stored));
+      const Block block = next(count * sizeof(Stored));
       parallel_slices(count, options_.threads, [&](std::size_t begin, std::size_t end) {
         const std::span slice = values.subspan(begin, end - begin);
         if constexpr (sizeof(Stored) == sizeof(T)) {
@@ -227,6 +303,14 @@ GraphFile read_galois(Input& input, const ReadOptions& options) {
                                                   : listed;
       });
   return {std::move(graph), Format::galois, direction, std::move(reader.notices)};
+}
+
+GraphShareFile read_galois_share(Input& input, int index, int count, const ReadOptions& options) {
+  Reader reader(input, options);
+  AnyGraphShare share = with_weight_type(
+      options.weight_type.value_or(reader.natural_type()),
+      [&]<Weight W>(W /*type*/) -> AnyGraphShare { return reader.read_share<W>(index, count); });
+  return {std::move(share), std::move(reader.notices)};
 }
 
 void write_galois(OutputFile& file, const AnyGraph& graph) {

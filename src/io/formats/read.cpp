@@ -112,4 +112,30 @@ GraphFile read_graph_file(const std::filesystem::path& path, const ReadOptions& 
   return file;
 }
 
+GraphShareFile read_graph_share_file(const std::filesystem::path& path, int index, int count,
+                                     const ReadOptions& options) {
+  namespace io = detail::io;
+  using detail::message;
+  if (index < 0 || index >= count) {
+    throw InputError(detail::concat("there is no share ", index, " among ", count));
+  }
+  if (options.labels) {
+    throw InputError(message(Option::labels, " does not work with ", Option::partition));
+  }
+  if (options.direction == Direction::undirected) {
+    throw InputError(message(Option::undirected, " does not work with ", Option::partition,
+                             "; let `gpusssp convert` add the reverse arcs"));
+  }
+  return io::with_input_file(path, options.stop, [&](io::InputFile& file) {
+    if (!file.input.bytes_left() ||
+        !(options.format ? options.format == Format::galois : io::is_galois(file.input))) {
+      throw InputError(message(Option::partition,
+                               " needs an uncompressed Galois file, of which each rank can read "
+                               "its own part; `gpusssp convert GRAPH OUT.gr` writes one"));
+    }
+    io::check_options_apply(Format::galois, options);
+    return io::read_galois_share(file.input, index, count, options);
+  });
+}
+
 }  // namespace gpusssp
