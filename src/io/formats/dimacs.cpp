@@ -4,8 +4,8 @@
 #include <variant>
 
 #include "io/formats/arc_rows.hpp"
+#include "io/formats/dimacs_arcs.hpp"
 #include "io/formats/formats.hpp"
-#include "io/text/dimacs_lines.hpp"
 
 namespace gpusssp::detail::io {
 namespace {
@@ -23,20 +23,10 @@ bool first_edge_has_weight(Lines lines) {
 }
 
 ListedArcs read_edges(TextInput& text, std::string_view problem, const ReadOptions& options) {
-  ListedArcs listed;
-  listed.direction = Direction::undirected;
-  ArcIndex declared_edges = 0;
-  read_problem_line(text, concat("p ", problem), [&](Fields& fields) {
-    listed.vertex_count = fields.vertex_count();
-    declared_edges = fields.count("number of edges");
-  });
-
-  const auto parse_line = [count = listed.vertex_count,
-                           has_weights = first_edge_has_weight(text.preview())](
-                              ArcBatch& batch, std::string_view line) {
-    Fields fields(line);
+  const auto parse_line = [has_weights = first_edge_has_weight(text.preview())](
+                              ArcBatch& batch, Fields& fields, Vertex count) {
     // An `n` line gives a vertex a value, on which no path depends.
-    if (is_dimacs_comment(fields) || fields.starts_with('n')) {
+    if (fields.starts_with('n')) {
       return;
     }
     expect_record(fields, 'e');
@@ -49,10 +39,8 @@ ListedArcs read_edges(TextInput& text, std::string_view problem, const ReadOptio
     }
     fields.expect_end();
   };
-  listed.batches =
-      text.parse_rest(ArcBatch(options), parse_line, Declared{declared_edges, "edges"});
-  check_count(listed.arc_count(), declared_edges, "edges");
-  return listed;
+  return read_declared_arcs(text, concat("p ", problem), Direction::undirected, options,
+                            parse_line);
 }
 
 }  // namespace
@@ -62,29 +50,14 @@ ListedArcs read_dimacs(TextInput& text, const ReadOptions& options) {
       kind == "edge" || kind == "edges" || kind == "col") {
     return read_edges(text, kind, options);
   }
-  ListedArcs listed;
-  ArcIndex declared_arcs = 0;
-  read_problem_line(text, "p sp", [&](Fields& fields) {
-    listed.vertex_count = fields.vertex_count();
-    declared_arcs = fields.count("number of arcs");
-  });
-
-  listed.batches = text.parse_rest(
-      ArcBatch(options),
-      [count = listed.vertex_count](ArcBatch& batch, std::string_view line) {
-        Fields fields(line);
-        if (is_dimacs_comment(fields)) {
-          return;
-        }
-        expect_record(fields, 'a');
-        const Vertex tail = fields.vertex("tail", count);
-        const Vertex head = fields.vertex("head", count);
-        batch.add(tail, head, fields);
-        fields.expect_end();
-      },
-      Declared{declared_arcs, "arcs"});
-  check_count(listed.arc_count(), declared_arcs, "arcs");
-  return listed;
+  return read_declared_arcs(text, "p sp", Direction::directed, options,
+                            [](ArcBatch& batch, Fields& fields, Vertex count) {
+                              expect_record(fields, 'a');
+                              const Vertex tail = fields.vertex("tail", count);
+                              const Vertex head = fields.vertex("head", count);
+                              batch.add(tail, head, fields);
+                              fields.expect_end();
+                            });
 }
 
 void write_dimacs(OutputFile& file, const AnyGraph& graph) {
