@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <gpusssp/generate.hpp>
 #include <gpusssp/graph.hpp>
 #include <gpusssp/read.hpp>
 
@@ -32,5 +33,18 @@ struct WriteOptions {
 /// reader of the file must be told. Throws OutputError if writing fails.
 std::vector<std::string> write_graph(const std::filesystem::path& path, const AnyGraph& graph,
                                      const WriteOptions& options = {});
+
+struct GeneratedFile {
+  ArcIndex arc_count = 0;
+  std::vector<std::string> notices;
+};
+
+/// Writes what `write_graph` would of `generate_graph`'s result. For a Galois file the graph is
+/// never in memory: its arcs wait in a nameless file beside it, of about one and a half times its
+/// size.
+template <Weight W>
+GeneratedFile write_generated_graph(const std::filesystem::path& path, GraphKind kind,
+                                    const GenerateOptions& graph_options = {},
+                                    const WriteOptions& options = {});
 
 }  // namespace gpusssp

@@ -1,9 +1,17 @@
+#include <algorithm>
 #include <cstdint>
 #include <string>
+#include <tuple>
+#include <utility>
 
 #include <catch2/catch_test_macros.hpp>
 
+#include <gpusssp/write.hpp>
+
+#include "graph/share.hpp"
 #include "io/cases.hpp"
+#include "support/arcs.hpp"
+#include "support/files.hpp"
 
 namespace gpusssp::test {
 namespace {
@@ -21,6 +29,37 @@ std::string pack(std::initializer_list<T> values) {
 /// Version 1, with the one arc 0>1 and its padding.
 std::string one_arc(const std::string& weight) {
   return pack<U64>({1, weight.size(), 2, 1, 1, 1}) + pack<U32>({1, 0}) + weight;
+}
+
+/// The arcs of all shares, in the whole graph's ids.
+template <Weight W>
+Arcs<W> arcs_of_shares(const std::filesystem::path& path, int count, const ReadOptions& options) {
+  Arcs<W> arcs;
+  Vertex next = 0;
+  for (int index = 0; index < count; ++index) {
+    const GraphShare<W> share = read_graph_share<W>(path, index, count, options);
+    CHECK(share.first_vertex() == std::exchange(next, next + share.vertex_count()));
+    const detail::Share<W>& rows = share.rows();
+    for (Vertex tail = 0; tail < share.vertex_count(); ++tail) {
+      rows.for_each_arc(tail, [&](Vertex slot, W weight) {
+        arcs.push_back({rows.vertex_in(tail), rows.vertex_in(slot), weight});
+      });
+    }
+  }
+  return arcs;
+}
+
+template <Weight W>
+void check_shares(const std::filesystem::path& path, const ReadOptions& options = {}) {
+  const auto sorted = [](Arcs<W> arcs) {
+    std::ranges::sort(arcs, {},
+                      [](const Arc<W>& arc) { return std::tuple(arc.tail, arc.head, arc.weight); });
+    return arcs;
+  };
+  const Arcs<W> expected = sorted(arcs_of(read_graph<W>(path, options)));
+  for (const int count : {1, 2, 5}) {
+    CHECK((sorted(arcs_of_shares<W>(path, count, options)) == expected));
+  }
 }
 
 }  // namespace
@@ -76,6 +115,80 @@ TEST_CASE("a Galois file that is cut off anywhere is refused", "[io]") {
   for (std::size_t length = 0; length < whole.size(); ++length) {
     CHECK_THAT(outcome("binary.gr", whole.substr(0, length)), StartsWith("refused"));
   }
+}
+
+TEST_CASE("the shares of a Galois file hold each of its arcs once", "[io]") {
+  ScratchFolder folder;
+  const std::string rows = pack<U64>({3, 3, 1, 1, 3});
+  const std::string first_version = rows + pack<U32>({2, 0, 2, 0});
+  const std::string second_version = rows + pack<U64>({2, 0, 2});
+  for (const std::string& body : {first_version, second_version, second_version + pack<U64>({0})}) {
+    const auto file = [&](const std::string& weights) {
+      return folder.write("g.gr", pack<U64>({body == first_version ? 1U : 2U, weights.size() / 3}) +
+                                      body + weights);
+    };
+    check_shares<U32>(file(""));
+    check_shares<U32>(file(pack<U32>({7, 8, 9})));
+    check_shares<double>(file(pack<U32>({7, 8, 9})));
+    check_shares<U64>(file(pack<U64>({7, U64{1} << 40, 9})));
+    check_shares<U32>(file(pack<U64>({7, 8, 9})), {.unweighted = true});
+    check_shares<float>(file(pack<float>({0.5, 0, 2})));
+    check_shares<double>(file(pack<double>({0.5, 0, 2})));
+  }
+  write_graph(folder / "g.gr", generate_graph<U32>(GraphKind::kronecker, {.vertex_count = 10'000}));
+  check_shares<U32>(folder / "g.gr");
+}
+
+TEST_CASE("shares are even where the first ids have all the arcs", "[io]") {
+  const ScratchFolder folder;
+  Arcs<U32> arcs(16'000);
+  for (Vertex arc = 0; arc < arcs.size(); ++arc) {
+    arcs[arc] = {arc % 100, arc % 1000, 1};
+  }
+  write_graph(folder / "g.gr", make_graph(1000, arcs));
+  for (int index = 0; index < 4; ++index) {
+    CHECK(read_graph_share<U32>(folder / "g.gr", index, 4).arc_count() < arcs.size() / 3);
+  }
+}
+
+TEST_CASE("a share of a broken file, or of another kind, is refused", "[io]") {
+  ScratchFolder folder;
+  const auto check = [&](const std::string& bytes, const char* cause,
+                         const ReadOptions& options = {}) {
+    CHECK_THROWS_WITH(arcs_of_shares<U32>(folder.write("g.gr", bytes), 2, options),
+                      ContainsSubstring(cause));
+  };
+  const std::string whole = one_arc(pack<U32>({7}));
+  check(whole.substr(0, whole.size() - 1), "more than the file holds");
+  check(whole + "x", "holds more than");
+  check(pack<U64>({1, 0, 2, 2, 1, 1}) + pack<U32>({0, 0}), "must rise from 0");
+  check(pack<U64>({1, 0, 2, 2, 99, 2}) + pack<U32>({0, 0}), "must rise from 0");
+  check(pack<U64>({1, 0, 3, 2, 2, 1, 2}) + pack<U32>({0, 0}), "vertex 1 start at 2 but end at 1");
+  check(pack<U64>({1, 0, 2, 2, 1, 2}) + pack<U32>({0, 2}), "head 2 is outside");
+  check("p sp 2 1\na 1 2 7\n", "gpusssp convert");
+  check(whole, "undirected does not work", {.direction = Direction::undirected});
+  check(whole, "labels does not work", {.labels = "g.labels"});
+  CHECK_THROWS_WITH(read_graph_share<U32>(folder / "g.gr", 2, 2), ContainsSubstring("no share 2"));
+}
+
+TEST_CASE("a graph that is generated into a Galois file has the bytes of one that is held",
+          "[io]") {
+  const ScratchFolder folder;
+  const auto check = [&]<Weight W>(W /*type*/, GraphKind kind, const GenerateOptions& options) {
+    const Graph<W> graph = generate_graph<W>(kind, options);
+    const std::vector notices = write_graph(folder / "held.gr", graph);
+    const GeneratedFile file = write_generated_graph<W>(folder / "streamed.gr", kind, options);
+    CAPTURE(kind);
+    CHECK(file.arc_count == graph.arc_count());
+    CHECK(file.notices == notices);
+    CHECK((contents_of(folder / "streamed.gr") == contents_of(folder / "held.gr")));
+  };
+  // Each has a few more than the million arcs that are held at a time.
+  check(U32{}, GraphKind::kronecker, {.vertex_count = 70'001});
+  check(float{}, GraphKind::graph500, {.vertex_count = 40'000, .seed = 3, .simple = true});
+  check(U64{}, GraphKind::uniform, {.vertex_count = 70'001, .edge_factor = 15, .directed = true});
+  check(U32{}, GraphKind::road, {.vertex_count = 250'000});
+  check(double{}, GraphKind::voxels, {.vertex_count = 45'000});
 }
 
 }  // namespace gpusssp::test

@@ -32,6 +32,12 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
+  /// Where large temporary files belong: beside this one, or for a pipe in TMPDIR.
+  [[nodiscard]] std::filesystem::path scratch_folder() const {
+    return destination_.empty() ? std::filesystem::temp_directory_path()
+                                : destination_.parent_path();
+  }
+
   void write(std::string_view bytes);
 
   template <class T>

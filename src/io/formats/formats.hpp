@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -32,7 +33,8 @@ namespace gpusssp::detail::io {
 [[nodiscard]] std::string problem_kind(Lines preview);
 
 [[nodiscard]] GraphFile read_galois(Input& input, const ReadOptions& options);
-[[nodiscard]] GraphShareFile read_galois_share(Input& input, int index, int count, const ReadOptions& options);
+[[nodiscard]] GraphShareFile read_galois_share(Input& input, int index, int count,
+                                               const ReadOptions& options);
 [[nodiscard]] ListedArcs read_dimacs(TextInput& text, const ReadOptions& options);
 [[nodiscard]] ListedArcs read_pace(TextInput& text, const ReadOptions& options);
 [[nodiscard]] ListedArcs read_matrix_market(TextInput& text, const ReadOptions& options);
@@ -45,6 +47,17 @@ namespace gpusssp::detail::io {
 [[nodiscard]] Labels read_labels(const std::filesystem::path& path);
 void write_labels(OutputFile& file, const Labels& labels);
 
+/// A graph's size, and what writes each of its arrays when its turn comes.
+struct GaloisParts {
+  Vertex vertex_count;
+  ArcIndex arc_count;
+  std::size_t weight_bytes;
+  std::function<void()> write_row_ends;
+  std::function<void()> write_heads;
+  std::function<void()> write_weights;
+};
+
+void write_galois(OutputFile& file, const GaloisParts& parts);
 void write_galois(OutputFile& file, const AnyGraph& graph);
 void write_dimacs(OutputFile& file, const AnyGraph& graph);
 void write_matrix_market(OutputFile& file, const AnyGraph& graph);

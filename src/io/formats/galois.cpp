@@ -108,10 +108,10 @@ class Reader {
 
     const auto arcs_before = [&](Vertex vertex) {
       std::string spare;
-      return vertex == 0 ? 0
-                         : load<ArcIndex>(
-                               row_ends.part((vertex - 1) * sizeof(ArcIndex), sizeof(ArcIndex))
-                                   .fetch(spare));
+      return vertex == 0
+                 ? 0
+                 : load<ArcIndex>(row_ends.part((vertex - 1) * sizeof(ArcIndex), sizeof(ArcIndex))
+                                      .fetch(spare));
     };
     const Vertex first = first_vertex_of_share(index, count, vertex_count(), arcs_before);
     const Vertex end = first_vertex_of_share(index + 1, count, vertex_count(), arcs_before);
@@ -124,12 +124,13 @@ class Reader {
     std::vector<ArcIndex> offsets(std::size_t{end} - first + 1, arcs_before(first));
     read_array<ArcIndex>(bytes_from(row_ends, first * sizeof(ArcIndex)),
                          std::span(offsets).subspan(1), std::identity());
-    return make_share<W>(vertex_count(), first, std::move(offsets),
-                         [&](ArcIndex arc, std::span<Vertex> some_heads, std::span<W> some_weights) {
-                           checkpoint(input_, options_);
-                           read_heads(bytes_from(heads, arc * head_bytes), some_heads);
-                           read_weights(bytes_from(weights, arc * header_.weight_bytes), some_weights);
-                         });
+    return make_share<W>(
+        vertex_count(), first, std::move(offsets),
+        [&](ArcIndex arc, std::span<Vertex> some_heads, std::span<W> some_weights) {
+          checkpoint(input_, options_);
+          read_heads(bytes_from(heads, arc * head_bytes), some_heads);
+          read_weights(bytes_from(weights, arc * header_.weight_bytes), some_weights);
+        });
   }
 
   std::vector<std::string> notices;
@@ -313,15 +314,22 @@ GraphShareFile read_galois_share(Input& input, int index, int count, const ReadO
   return {std::move(share), std::move(reader.notices)};
 }
 
+void write_galois(OutputFile& file, const GaloisParts& parts) {
+  const Header header{1, parts.weight_bytes, parts.vertex_count, parts.arc_count};
+  file.write_array(std::span(&header, 1));
+  parts.write_row_ends();
+  parts.write_heads();
+  file.write(std::string(header.padding_bytes(), '\0'));
+  parts.write_weights();
+}
+
 void write_galois(OutputFile& file, const AnyGraph& graph) {
   std::visit(
       [&]<Weight W>(const Graph<W>& typed) {
-        const Header header{1, sizeof(W), typed.vertex_count(), typed.arc_count()};
-        file.write_array(std::span(&header, 1));
-        file.write_array(typed.offsets().subspan(1));
-        file.write_array(typed.heads());
-        file.write(std::string(header.padding_bytes(), '\0'));
-        file.write_array(typed.weights());
+        write_galois(file, {typed.vertex_count(), typed.arc_count(), sizeof(W),
+                            [&] { file.write_array(typed.offsets().subspan(1)); },
+                            [&] { file.write_array(typed.heads()); },
+                            [&] { file.write_array(typed.weights()); }});
       },
       graph);
 }

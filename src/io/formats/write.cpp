@@ -1,10 +1,13 @@
 #include <gpusssp/write.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <variant>
 
 #include "graph/build.hpp"
 #include "io/formats/formats.hpp"
+#include "io/formats/generated_galois.hpp"
+#include "support/instantiate.hpp"
 
 namespace gpusssp {
 namespace {
@@ -44,9 +47,8 @@ std::uint64_t count_isolated(const Graph<W>& graph) {
   return std::count(isolated.begin(), isolated.end(), true);
 }
 
-/// What a plain read of the file would not bring back.
 template <Weight W>
-std::vector<std::string> losses(const Graph<W>& graph, Format format, Wording wording) {
+std::vector<std::string> lost_weight_type(Format format, Wording wording) {
   std::vector<std::string> notices;
   if (std::is_same_v<W, float> || (std::is_same_v<W, double> && format == Format::galois)) {
     const std::string type(name_of(weight_type_of<W>));
@@ -54,6 +56,13 @@ std::vector<std::string> losses(const Graph<W>& graph, Format format, Wording wo
                               Remedy{Option::weight_type, type})
                           .text(wording));
   }
+  return notices;
+}
+
+/// What a plain read of the file would not bring back.
+template <Weight W>
+std::vector<std::string> losses(const Graph<W>& graph, Format format, Wording wording) {
+  std::vector notices = lost_weight_type<W>(format, wording);
   if (const std::uint64_t isolated = format == Format::edges ? count_isolated(graph) : 0) {
     notices.push_back(concat("an edge list cannot hold isolated vertices; left out: ", isolated));
   }
@@ -113,5 +122,43 @@ std::vector<std::string> write_graph(const std::filesystem::path& path, const An
   }
   return notices;
 }
+
+template <Weight W>
+GeneratedFile write_generated_graph(const std::filesystem::path& path, GraphKind kind,
+                                    const GenerateOptions& graph_options,
+                                    const WriteOptions& options) {
+  const Format format = output_format(path, options);
+  // A vertex takes about as much memory as an arc.
+  const double arcs_per_vertex =
+      1 + ((graph_options.directed ? 1 : 2) *
+           static_cast<double>(detail::checked_edges_per_vertex<W>(kind, graph_options)));
+  const double arcs = arcs_per_vertex * graph_options.vertex_count;
+  if (format != Format::galois || arcs <= io::arcs_to_hold(arcs)) {
+    const Graph<W> graph = generate_graph<W>(kind, graph_options);
+    return {graph.arc_count(), write_graph(path, graph, options)};
+  }
+
+  io::OutputFile file(path, options.stop);
+  const std::filesystem::path folder = file.scratch_folder();
+  // Some kinds have far fewer arcs than their bound, so this refuses only what cannot fit.
+  if (const double least = arcs * sizeof(Arc<W>) / 2,
+      room = static_cast<double>(std::filesystem::space(folder).available);
+      least > room) {
+    throw OutputError(concat("generating this graph needs more than ", std::llround(least / 1e6),
+                             " MB in ", folder.string(), ", which has ", std::llround(room / 1e6),
+                             " MB free"));
+  }
+  io::Spool spool(folder);
+  const auto stride = static_cast<Vertex>(std::ceil(io::arcs_to_hold(arcs) / arcs_per_vertex));
+  const ArcIndex arc_count =
+      io::GeneratedGalois<W>(graph_options, stride, spool, options.stop).write(kind, file);
+  file.commit();
+  return {arc_count, lost_weight_type<W>(format, options.wording)};
+}
+
+#define GPUSSSP_INSTANTIATE(W)                                                             \
+  template GeneratedFile write_generated_graph<W>(const std::filesystem::path&, GraphKind, \
+                                                  const GenerateOptions&, const WriteOptions&);
+GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
 
 }  // namespace gpusssp
