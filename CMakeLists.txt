@@ -13,7 +13,7 @@ option(GPUSSSP_ALL_ARCHITECTURES "Build for every GPU, not only those present" $
 option(GPUSSSP_APPS "Build the command line and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(GPUSSSP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GPUSSSP_INSTALL "Install the C++ package and the programs" ${PROJECT_IS_TOP_LEVEL})
-option(GPUSSSP_MPI "Also build gpusssp-mpi, if there is an MPI library" ON)
+option(GPUSSSP_MPI "Also build gpusssp::partition and gpusssp-mpi, if there is an MPI library" ON)
 option(GPUSSSP_FETCH_CATCH2 "Download Catch2 3 if it is not found" OFF)
 option(GPUSSSP_FETCH_CCCL "With CUDA 12, download CCCL 3 if it is not found" ON)
 option(GPUSSSP_QUICK_TESTS "Compile the C++ tests unoptimised, with a precompiled header" OFF)

@@ -19,6 +19,10 @@ endforeach()
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/gpusssp)
 install(EXPORT gpusssp-targets NAMESPACE gpusssp:: DESTINATION ${package_dir})
+if(GPUSSSP_HAS_MPI)
+  install(TARGETS gpusssp_partition EXPORT gpusssp-partition-targets)
+  install(EXPORT gpusssp-partition-targets NAMESPACE gpusssp:: DESTINATION ${package_dir})
+endif()
 configure_package_config_file(cmake/gpusssp-config.cmake.in gpusssp-config.cmake
                               INSTALL_DESTINATION ${package_dir})
 write_basic_package_version_file(gpusssp-config-version.cmake COMPATIBILITY AnyNewerVersion)

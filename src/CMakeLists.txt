@@ -91,3 +91,7 @@ if(GPUSSSP_HAS_CUDA)
 else()
   target_sources(gpusssp PRIVATE gpu/no_cuda.cpp)
 endif()
+
+if(GPUSSSP_HAS_MPI)
+  add_subdirectory(partition)
+endif()

@@ -11,6 +11,7 @@
 
 #include <boost/graph/compressed_sparse_row_graph.hpp>
 #include <boost/graph/dijkstra_shortest_paths.hpp>
+#include <boost/graph/filtered_graph.hpp>
 
 #include <gpusssp/error.hpp>
 #include <gpusssp/graph.hpp>
@@ -42,7 +43,9 @@ class Dijkstra {
         places_in_heap_(vertex_count),
         colors_(vertex_count) {}
 
-  void run(const BoostGraph<W>& graph, const Search& search, const Request<W>& request) {
+  /// With a `known` label for each vertex, it takes only the arcs that improve on those.
+  void run(const BoostGraph<W>& graph, const Search& search, const Request<W>& request,
+           std::span<const Distance<W>> known = {}) {
     forget_last_search();
     stop_ = request.stop;
     cutoff_ = request.cutoff.value_or(unreached<W>);
@@ -50,7 +53,12 @@ class Dijkstra {
     targets_left_ = targets_.size();
     const std::vector<Vertex> sources = start(search, request);
     try {
-      visit(graph, sources);
+      if (known.empty()) {
+        visit(graph, graph, sources);
+      } else {
+        visit(boost::make_filtered_graph(graph, Improves{&graph, distances_.data(), known.data()}),
+              graph, sources);
+      }
     } catch (const Finished&) {
       for (const Vertex vertex : discovered_) {
         if (distances_[vertex] > cutoff_) {
@@ -73,11 +81,20 @@ class Dijkstra {
   struct Visitor : boost::default_dijkstra_visitor {
     Dijkstra* owner;
 
-    void discover_vertex(Vertex vertex, const BoostGraph<W>& /*graph*/) const {
+    void discover_vertex(Vertex vertex, const auto& /*graph*/) const {
       owner->discovered_.push_back(vertex);
     }
-    void examine_vertex(Vertex vertex, const BoostGraph<W>& /*graph*/) const {
-      owner->settle(vertex);
+    void examine_vertex(Vertex vertex, const auto& /*graph*/) const { owner->settle(vertex); }
+  };
+
+  struct Improves {
+    const BoostGraph<W>* graph = nullptr;
+    const Distance<W>* distances = nullptr;
+    const Distance<W>* known = nullptr;
+
+    bool operator()(const auto& arc) const {
+      return extend<W>(distances[source(arc, *graph)], (*graph)[arc].weight) <
+             known[target(arc, *graph)];
     }
   };
 
@@ -108,7 +125,7 @@ class Dijkstra {
   }
 
   /// The body of `dijkstra_shortest_paths_no_init`, which would fill a new heap index each time.
-  void visit(const BoostGraph<W>& graph, std::span<const Vertex> sources) {
+  void visit(const auto& walked, const BoostGraph<W>& graph, std::span<const Vertex> sources) {
     using Less = std::less<Distance<W>>;
     const auto by_vertex = [&](auto& array) {
       return boost::make_iterator_property_map(array.data(), get(boost::vertex_index, graph));
@@ -123,7 +140,7 @@ class Dijkstra {
         distances,
         [](Distance<W> distance, Distance<W> weight) { return extend<W>(distance, weight); },
         Less(), Distance<W>{0});
-    boost::breadth_first_visit(graph, sources.begin(), sources.end(), heap, relaxing, colors_);
+    boost::breadth_first_visit(walked, sources.begin(), sources.end(), heap, relaxing, colors_);
   }
 
   void settle(Vertex vertex) {

@@ -58,7 +58,7 @@ void move_to_row(std::vector<T>& array, T* rows, std::size_t row) {
 }
 
 template <Weight W>
-class BoostEngine final : public TreeEngine<W>, public Engine<W> {
+class BoostEngine final : public TreeEngine<W>, public Engine<W>, public Improver<W> {
  public:
   BoostEngine(const Graph<W>& graph, bool reverse, bool keep_arcs)
       : reverse_(reverse),
@@ -112,6 +112,14 @@ class BoostEngine final : public TreeEngine<W>, public Engine<W> {
     });
   }
 
+  void improve(const Search& search, const Request<W>& request, std::span<const Distance<W>> labels,
+               const Improver<W>::Found& found) override {
+    dijkstra_.run(*graph_, search, request, labels);
+    for (const Vertex vertex : dijkstra_.settled()) {
+      found(vertex, dijkstra_.distances()[vertex]);
+    }
+  }
+
   void set_weights(const NewWeights<W>& update) override {
     KeptArcs<W> next = arcs_->updated(update);
     graph_ = to_boost<W>(next.offsets, next.heads, next.weights, reverse_,
@@ -138,7 +146,7 @@ template <class Prepared, Weight W>
 Prepared prepare(const Graph<W>& graph, bool reverse, bool keep_arcs) {
   const Stopwatch stopwatch;
   auto engine = std::make_unique<BoostEngine<W>>(graph, reverse, keep_arcs);
-  return {std::move(engine), "Boost.Graph Dijkstra", 0, stopwatch.elapsed_ms()};
+  return {std::move(engine), engine_name, 0, stopwatch.elapsed_ms()};
 }
 
 }  // namespace
@@ -153,7 +161,13 @@ PreparedEngine<W> make_engine(const Graph<W>& graph, bool reverse) {
   return prepare<PreparedEngine<W>>(graph, reverse, false);
 }
 
+template <Weight W>
+std::unique_ptr<Improver<W>> make_improver(const Graph<W>& graph) {
+  return std::make_unique<BoostEngine<W>>(graph, false, false);
+}
+
 #define GPUSSSP_INSTANTIATE(W)                                                  \
+  template std::unique_ptr<Improver<W>> make_improver(const Graph<W>&);         \
   template PreparedTreeEngine<W> make_tree_engine(const Graph<W>&, bool, bool); \
   template PreparedEngine<W> make_engine(const Graph<W>&, bool);
 GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)

@@ -2,15 +2,14 @@
 // answers where the query has but one.
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include <gpusssp/error.hpp>
 #include <gpusssp/solver.hpp>
 
 #include "cpu/arithmetic.hpp"
+#include "engine/request.hpp"
 #include "engine/tree_engine.hpp"
-#include "graph/checks.hpp"
 #include "solver/caller_arrays.hpp"
 #include "solver/pairs.hpp"
 #include "solver/query_checks.hpp"
@@ -25,21 +24,10 @@ using detail::Search;
 
 template <Weight W>
 detail::Request<W> make_request(const Query& query, const SolveOptions<W>& options) {
-  detail::Request<W> request;
+  detail::Request<W> request = detail::checked_request(options);
   request.distances = options.distances;
   request.predecessors = options.predecessors && query.targets.empty();
   request.nearest_sources = query.nearest_sources;
-  if (options.cutoff && *options.cutoff != unreached<W>) {
-    if (!detail::is_valid_weight(*options.cutoff)) {
-      throw InputError(detail::concat("the cutoff must be zero or more, not ", *options.cutoff));
-    }
-    request.cutoff = *options.cutoff + 0;  // -0.0 becomes 0.0
-  }
-  if (options.delta && (!std::isfinite(*options.delta) || *options.delta <= 0)) {
-    throw InputError(detail::concat("delta must be positive and finite, not ", *options.delta));
-  }
-  request.delta = options.delta;
-  request.stop = options.stop;
   return request;
 }
 

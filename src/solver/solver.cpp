@@ -10,6 +10,7 @@
 
 #include "cpu/backend.hpp"
 #include "engine/tree_engine.hpp"
+#include "gpu/options.hpp"
 #include "gpu/tree/tree_engine.hpp"
 #include "graph/build.hpp"
 #include "solver/caller_arrays.hpp"
@@ -20,16 +21,7 @@
 namespace gpusssp {
 namespace {
 
-detail::gpu::EngineOptions gpu_options(const SolverOptions& options) {
-  detail::gpu::EngineOptions engine;
-  engine.device = options.device;
-  engine.reverse = options.reverse;
-  engine.stream = options.stream;
-  engine.hierarchy = options.hierarchy;
-  engine.device_memory = options.device_memory;
-  engine.tuning.mechanisms = options.mechanisms;
-  return engine;
-}
+using detail::gpu::engine_options;
 
 template <Weight W>
 detail::PreparedTreeEngine<W> prepare(const Graph<W>& graph, Backend backend,
@@ -38,7 +30,7 @@ detail::PreparedTreeEngine<W> prepare(const Graph<W>& graph, Backend backend,
     return backend == Backend::gpu
                ? detail::gpu::make_tree_engine<W>(
                      {searched.offsets(), searched.heads(), searched.weights()},
-                     gpu_options(options), options.keep_arcs)
+                     engine_options(options), options.keep_arcs)
                : detail::cpu::make_tree_engine(searched, options.reverse, options.keep_arcs);
   };
   const std::vector<Vertex> no_through = detail::no_through_vertices(graph, options.no_through);
@@ -55,7 +47,7 @@ detail::PreparedTreeEngine<W> prepare(const Graph<W>& graph, Backend backend,
 template <class T>
 std::vector<T> download(std::span<const T> array, const SolverOptions& options) {
   std::vector<T> copy(array.size());
-  detail::gpu::copy_bytes(copy.data(), array.data(), array.size_bytes(), gpu_options(options));
+  detail::gpu::copy_bytes(copy.data(), array.data(), array.size_bytes(), engine_options(options));
   return copy;
 }
 
@@ -113,7 +105,7 @@ Solver<W>::Solver(const DeviceGraphView<W>& graph, const SolverOptions& options)
                                             .heads = graph.heads,
                                             .weights = graph.weights,
                                             .on_device = true},
-                                           gpu_options(options), options.keep_arcs));
+                                           engine_options(options), options.keep_arcs));
   } else {
     adopt(prepare(Graph<W>::view(download(graph.offsets, options), download(graph.heads, options),
                                  download(graph.weights, options)),

@@ -1,0 +1,125 @@
+#pragma once
+
+// One graph, solved by the ranks of an MPI communicator. Link `gpusssp::partition` for this header.
+
+#include <mpi.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <gpusssp/error.hpp>
+#include <gpusssp/graph_share.hpp>
+#include <gpusssp/results.hpp>
+#include <gpusssp/solver.hpp>
+#include <gpusssp/verify.hpp>
+
+namespace gpusssp {
+
+namespace detail::partition {
+template <Weight W>
+class Team;
+}  // namespace detail::partition
+
+/// A call failed on another rank, which throws the cause.
+class RankFailed : public Error {
+ public:
+  using Error::Error;
+};
+
+/// What the ranks sent each other.
+struct Traffic {
+  /// Times that they all stopped to trade labels, or links of a tree.
+  std::uint64_t exchanges = 0;
+  /// Of those labels and links, over all ranks.
+  std::uint64_t bytes = 0;
+};
+
+/// How a graph lies over the ranks.
+struct PartitionInfo {
+  /// Rank `r` owns the vertices from `first_vertices[r]` up to `first_vertices[r + 1]`.
+  std::vector<Vertex> first_vertices;
+  /// The arcs whose ends have different owners.
+  ArcIndex crossing_arcs = 0;
+  /// Whether this rank hands MPI buffers in device memory.
+  bool device_buffers = false;
+};
+
+/// One rank's part of a `Tree`.
+template <Weight W>
+struct TreeShare {
+  std::vector<Vertex> sources;
+  /// Element `i` of each array belongs to vertex `first_vertex + i`. The vertices in the arrays are
+  /// those of the whole graph.
+  Vertex first_vertex = 0;
+  std::vector<Distance<W>> distances;
+  std::vector<Vertex> predecessors;
+  std::vector<Vertex> nearest_sources;
+  /// These two cover all ranks.
+  Summary<W> summary;
+  Statistics statistics;
+};
+
+/// A `Solver` for a graph of which each rank holds one share.
+///
+/// The constructor, the destructor and the methods that are not const are collective: all ranks
+/// call them in the same order and with the same query. If such a call throws on one rank it throws
+/// on all, and the solver stays usable. MPI is called from the calling thread only.
+template <Weight W>
+class PartitionedSolver {
+ public:
+  using Options = SolveOptions<W>;
+
+  /// The shares must cover the graph in the order of the ranks. `options` are for this rank's
+  /// engine; `reverse`, `keep_arcs`, `no_through` and `Hierarchy::on` are refused. It works on a
+  /// duplicate of `communicator`.
+  PartitionedSolver(MPI_Comm communicator, const GraphShare<W>& share,
+                    const SolverOptions& options = {});
+  PartitionedSolver(PartitionedSolver&& other) noexcept;
+  PartitionedSolver& operator=(PartitionedSolver&& other) noexcept;
+  ~PartitionedSolver();
+
+  [[nodiscard]] TreeShare<W> solve(Vertex source, const Options& options = {});
+  /// One search from all sources at once. `nearest_sources` is filled if `distances` is.
+  [[nodiscard]] TreeShare<W> solve_nearest(std::span<const Vertex> sources,
+                                           const Options& options = {});
+
+  /// These end as soon as the target's distance is final. Every rank gets the whole route.
+  [[nodiscard]] Route<W> route(Vertex source, Vertex target, const Options& options = {});
+  [[nodiscard]] Route<W> route_nearest(std::span<const Vertex> sources, Vertex target,
+                                       const Options& options = {});
+
+  /// `check_optimality` across the ranks, which all get its finding. The tree needs its distances.
+  [[nodiscard]] std::optional<Difference> check_tree(const TreeShare<W>& tree,
+                                                     const Options& options = {});
+  /// Solves and checks a tree as far as the route goes, and holds the route to it.
+  [[nodiscard]] std::optional<Difference> check_route(std::span<const Vertex> sources,
+                                                      Vertex target, const Route<W>& route,
+                                                      const Options& options = {});
+
+  /// Hands rank 0's `sink` the whole tree in small pieces, from the first vertex on, as
+  /// `ResultWriter::add_piece` takes them. The tree needs its distances.
+  void gather(const TreeShare<W>& tree, const std::function<void(const Tree<W>& piece)>& sink);
+
+  [[nodiscard]] const GraphOutline<W>& graph() const;
+  [[nodiscard]] const PartitionInfo& partition() const;
+  /// For the last tree or route that was asked for.
+  [[nodiscard]] Traffic traffic() const { return traffic_; }
+  /// The most that any one rank has held so far.
+  [[nodiscard]] std::size_t peak_device_bytes() const;
+
+  /// These two are as in `Solver`, and speak of this rank.
+  [[nodiscard]] const SolverInfo& info() const;
+  [[nodiscard]] std::string memory_notice() const;
+
+ private:
+  std::unique_ptr<detail::partition::Team<W>> team_;
+  Traffic traffic_;
+};
+
+}  // namespace gpusssp

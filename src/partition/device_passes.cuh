@@ -1,0 +1,132 @@
+#pragma once
+
+// The passes of a share's search on a GPU, a thread to each element. They keep flags where the CPU
+// keeps lists, since reading a flag for every vertex takes less time than one run of the engine.
+
+#include <cstdint>
+#include <type_traits>
+
+#include "gpu/graph/tail_of_arc.cuh"
+#include "gpu/runtime/metric.hpp"
+#include "gpu/runtime/team.cuh"
+#include "partition/share_search.hpp"
+
+namespace gpusssp::detail::partition {
+
+/// Its keys have the very bits of their distances.
+template <Weight W>
+using LabelMetric =
+    gpu::Metric<W, std::conditional_t<sizeof(Distance<W>) == 4, std::uint32_t, std::uint64_t>>;
+
+template <Weight W>
+struct DevicePasses {
+  using Metric = LabelMetric<W>;
+  using Key = Metric::Key;
+
+  /// A thread of `relax_crossing` takes so many arcs, whatever the lengths of their rows.
+  static constexpr ArcIndex arcs_per_tile = 8;
+
+  struct Tally {
+    Key lowest = Metric::unreached;
+    std::uint32_t has_open = 0;
+    std::uint32_t first_visits = 0;
+    std::uint32_t revisits = 0;
+  };
+
+  // For each own vertex.
+  Vertex vertex_count;
+  Vertex first_vertex;
+  Key* labels;
+  /// The engine starts from these, and leaves its own labels there.
+  Key* trial;
+  std::uint8_t* is_pending;
+  std::uint8_t* is_visited;
+  const W* heaviest_inner;
+
+  const ArcIndex* crossing_offsets;
+  const Vertex* crossing_heads;
+  const W* crossing_weights;
+
+  // For each ghost.
+  const Vertex* ghosts;
+  Key* ghost_labels;
+  std::uint8_t* is_unsent;
+  Offer<W>* outbox;
+
+  // For each rank. Its parcel has room for all of its ghosts.
+  Vertex rank_count;
+  const ArcIndex* first_ghosts;
+  std::uint32_t* parcel_counts;
+
+  const Offer<W>* inbox;
+  Tally* tally;
+
+  __device__ bool is_open(Vertex vertex, Key horizon) const {
+    return labels[vertex] != Metric::unreached &&
+           Metric::extend(labels[vertex], heaviest_inner[vertex]) > horizon;
+  }
+
+  __device__ void seed(Vertex vertex, bool has_moved, Key old_horizon) const {
+    const bool starts = is_pending[vertex] != 0 || (has_moved && is_open(vertex, old_horizon));
+    trial[vertex] = starts ? labels[vertex] : Metric::unreached;
+  }
+
+  __device__ void merge(Vertex vertex, Key horizon) const {
+    if (trial[vertex] < labels[vertex]) {
+      labels[vertex] = trial[vertex];
+      is_pending[vertex] = 1;
+    }
+    if (is_pending[vertex] != 0 && is_visited[vertex] != 0) {
+      gpu::fetch_add(tally->revisits, 1);
+    } else if (is_pending[vertex] != 0) {
+      gpu::fetch_add(tally->first_visits, 1);
+      is_visited[vertex] = 1;
+    }
+    if (is_open(vertex, horizon)) {
+      tally->has_open = 1;
+    }
+  }
+
+  __device__ void relax_crossing(ArcIndex tile) const {
+    const ArcIndex end = gpu::smaller((tile + 1) * arcs_per_tile, crossing_offsets[vertex_count]);
+    for (ArcIndex arc = tile * arcs_per_tile; arc < end;) {
+      const Vertex tail = gpu::tail_of_arc(crossing_offsets, vertex_count, arc);
+      const ArcIndex row_end = gpu::smaller(end, crossing_offsets[tail + 1]);
+      for (; is_pending[tail] != 0 && arc < row_end; ++arc) {
+        const Vertex ghost = crossing_heads[arc];
+        if (lower(ghost_labels[ghost], Metric::extend(labels[tail], crossing_weights[arc]))) {
+          is_unsent[ghost] = 1;
+        }
+      }
+      arc = row_end;
+    }
+  }
+
+  __device__ void collect(Vertex ghost, Key horizon) const {
+    if (is_unsent[ghost] == 0) {
+      return;
+    }
+    if (ghost_labels[ghost] > horizon) {
+      lower(tally->lowest, ghost_labels[ghost]);
+      return;
+    }
+    is_unsent[ghost] = 0;
+    const Vertex owner = gpu::tail_of_arc(first_ghosts, rank_count, ghost);
+    outbox[first_ghosts[owner] + gpu::fetch_add(parcel_counts[owner], 1)] = {
+        ghosts[ghost], Metric::to_distance(ghost_labels[ghost])};
+  }
+
+  __device__ void absorb(std::size_t index) const {
+    const Vertex vertex = inbox[index].vertex - first_vertex;
+    if (const Key label = Metric::to_key(inbox[index].distance); lower(labels[vertex], label)) {
+      is_pending[vertex] = 1;
+      lower(tally->lowest, label);
+    }
+  }
+
+  __device__ static bool lower(Key& label, Key key) {
+    return key < gpu::load_relaxed(label) && key < gpu::fetch_min(label, key);
+  }
+};
+
+}  // namespace gpusssp::detail::partition

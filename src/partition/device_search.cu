@@ -1,0 +1,353 @@
+// A share's search on a GPU: its arrays, and the order of its passes.
+
+#include <algorithm>
+#include <exception>
+#include <functional>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include <gpusssp/error.hpp>
+
+#include "gpu/device_engine.hpp"
+#include "gpu/options.hpp"
+#include "gpu/runtime/launching.cuh"
+#include "partition/device_passes.cuh"
+#include "partition/share_search.hpp"
+#include "support/instantiate.hpp"
+#include "support/stopwatch.hpp"
+#include "support/text.hpp"
+
+namespace gpusssp::detail::partition {
+namespace {
+
+/// Device memory that lasts as long as the search.
+class Arrays {
+ public:
+  template <class T>
+  T* allocate(std::size_t count, const gpu::DeviceContext& device) {
+    held_.push_back(device.allocator->allocate<std::byte>(count * sizeof(T)));
+    return reinterpret_cast<T*>(held_.back().get());
+  }
+
+  template <class T>
+  const T* upload(const std::vector<T>& values, const gpu::DeviceContext& device) {
+    T* array = allocate<T>(values.size(), device);
+    gpu::copy_async(array, values.data(), values.size(), device.stream);
+    gpu::synchronize(device.stream);
+    return array;
+  }
+
+  [[nodiscard]] std::size_t host_bytes() const {
+    std::size_t bytes = 0;
+    for (const auto& array : held_) {
+      bytes += gpu::bytes_on_host(array);
+    }
+    return bytes;
+  }
+
+ private:
+  std::vector<gpu::DeviceArray<std::byte>> held_;
+};
+
+template <Weight W>
+std::vector<W> heaviest_of_each_row(const ShareRows<W>& rows) {
+  std::vector<W> heaviest(rows.offsets.size() - 1);
+  for (Vertex tail = 0; tail < heaviest.size(); ++tail) {
+    rows.for_each_arc(tail, [&](Vertex /*head*/, W weight) {
+      heaviest[tail] = std::max(heaviest[tail], weight);
+    });
+  }
+  return heaviest;
+}
+
+template <Weight W>
+class DeviceSearch final : public ShareSearch<W> {
+ public:
+  using Passes = DevicePasses<W>;
+  using Metric = Passes::Metric;
+  using Key = Metric::Key;
+
+  /// The device must be current.
+  DeviceSearch(const PlacedShare<W>& share, const gpu::EngineOptions& options, bool device_buffers,
+               SolverInfo& info)
+      : share_(*share.rows),
+        device_buffers_(device_buffers),
+        held_(std::make_unique<Held>(options)),
+        stream_(held_->device.stream()),
+        room_(address(share_.ghosts, share.first_vertices, std::identity()).parcels),
+        host_inbox_(device_buffers ? 0 : share.inbox_size()) {
+    allocate_labels(share.inbox_size());
+    make_engine(options, info);
+    const Stopwatch stopwatch;
+    upload_boundary();
+    info.upload_ms += stopwatch.elapsed_ms();
+  }
+  DeviceSearch(const DeviceSearch&) = delete;
+  DeviceSearch& operator=(const DeviceSearch&) = delete;
+
+  ~DeviceSearch() override {
+    // Freeing on a thread without a device would start CUDA on the first one.
+    try {
+      const gpu::CurrentDevice current(held_->device.index());
+      held_.reset();
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): CUDA has shut down
+    }
+  }
+
+  void with_device(const std::function<void()>& work) override {
+    const gpu::CurrentDevice current(held_->device.index());
+    work();
+  }
+
+  [[nodiscard]] std::size_t peak_device_bytes() const override {
+    return held_->device.account().peak_device_bytes + engine().peak_device_bytes();
+  }
+
+  [[nodiscard]] std::string memory_notice() const override {
+    std::vector<gpu::HostArray> arrays = engine().left_on_host();
+    arrays.push_back({"the arcs to other ranks", held_->arrays.host_bytes()});
+    return gpu::describe_host_arrays(arrays);
+  }
+
+  void start(std::span<const Vertex> sources) override {
+    const Passes passes = passes_;
+    gpu::for_each_on_device(passes.vertex_count, stream_, [=] __device__(std::size_t vertex) {
+      passes.labels[vertex] = Metric::unreached;
+      passes.is_pending[vertex] = passes.is_visited[vertex] = 0;
+    });
+    gpu::for_each_on_device(share_.ghosts.size(), stream_, [=] __device__(std::size_t ghost) {
+      passes.ghost_labels[ghost] = Metric::unreached;
+      passes.is_unsent[ghost] = 0;
+    });
+    const auto uploaded = gpu::upload(sources, engine().resources().spilling_context());
+    gpu::for_each_on_device(sources.size(), stream_,
+                            [=, listed = uploaded.get()] __device__(std::size_t index) {
+                              passes.labels[listed[index]] = 0;
+                              passes.is_pending[listed[index]] = 1;
+                            });
+    gpu::synchronize(stream_);
+    has_pending_ = !sources.empty();
+    has_open_ = false;
+  }
+
+  Statistics advance(const Request<W>& request) override {
+    const Key before =
+        std::exchange(horizon_, Metric::to_key(request.cutoff.value_or(unreached<W>)));
+    const bool has_moved = horizon_ != before;
+    const typename Passes::Tally empty{.has_open = has_open_ && !has_pending_ && !has_moved};
+    gpu::copy_async(passes_.tally, &empty, 1, stream_);
+    if (!has_pending_ && !(has_open_ && has_moved)) {
+      gpu::synchronize(stream_);
+      return {};
+    }
+
+    const Passes passes = passes_;
+    const Key horizon = horizon_;
+    gpu::for_each_on_device(passes.vertex_count, stream_, [=] __device__(Vertex vertex) {
+      passes.seed(vertex, has_moved, before);
+    });
+    const Statistics statistics = run_engine(request);
+    gpu::for_each_on_device(passes.vertex_count, stream_,
+                            [=] __device__(Vertex vertex) { passes.merge(vertex, horizon); });
+    const ArcIndex tiles =
+        (share_.crossing.heads.size() + Passes::arcs_per_tile - 1) / Passes::arcs_per_tile;
+    gpu::for_each_on_device(tiles, stream_,
+                            [=] __device__(ArcIndex tile) { passes.relax_crossing(tile); });
+    gpu::fill_bytes_async(passes.is_pending, 0, passes.vertex_count, stream_);
+    has_pending_ = false;
+    return statistics;
+  }
+
+  Mail<Offer<W>> collect() override {
+    const Passes passes = passes_;
+    const Key horizon = horizon_;
+    gpu::fill_bytes_async(passes.parcel_counts, 0, room_.size(), stream_);
+    gpu::for_each_on_device(share_.ghosts.size(), stream_,
+                            [=] __device__(Vertex ghost) { passes.collect(ghost, horizon); });
+    std::vector<std::uint32_t> counts(room_.size());
+    gpu::copy_async(counts.data(), passes.parcel_counts, counts.size(), stream_);
+    gpu::synchronize(stream_);
+
+    Mail<Offer<W>> mail{passes.outbox, room_};
+    for (std::size_t rank = 0; rank < counts.size(); ++rank) {
+      mail.parcels[rank].count = counts[rank];
+    }
+    return device_buffers_ ? mail : download(std::move(mail));
+  }
+
+  Offer<W>* inbox() noexcept override { return device_buffers_ ? inbox_ : host_inbox_.data(); }
+
+  void absorb(std::size_t count) override {
+    if (!device_buffers_) {
+      gpu::copy_async(inbox_, host_inbox_.data(), count, stream_);
+    }
+    const Passes passes = passes_;
+    gpu::for_each_on_device(count, stream_,
+                            [=] __device__(std::size_t index) { passes.absorb(index); });
+    gpu::synchronize(stream_);  // MPI knows nothing of the stream, and may fill the inbox again.
+  }
+
+  Standing<W> standing(Vertex target) override {
+    const auto tally = gpu::read_back(passes_.tally, stream_);
+    // The ghosts that wait lie beyond the horizon.
+    has_pending_ = tally.lowest <= horizon_;
+    has_open_ = tally.has_open != 0;
+    const Key label =
+        target == no_vertex ? Metric::unreached : gpu::read_back(passes_.labels + target, stream_);
+    return {Metric::to_distance(tally.lowest), Metric::to_distance(label), has_open_,
+            tally.first_visits, tally.revisits};
+  }
+
+  std::vector<Distance<W>> take_labels() override {
+    host_outbox_ = std::vector<Offer<W>>();
+    std::vector<Distance<W>> labels(passes_.vertex_count);
+    gpu::copy_async(labels.data(), as_distances(passes_.labels), labels.size(), stream_);
+    gpu::synchronize(stream_);
+    return labels;
+  }
+
+ private:
+  /// In the order in which they must be made.
+  struct Held {
+    explicit Held(const gpu::EngineOptions& options)
+        : device(options.device, options.stream, options.device_memory) {}
+
+    gpu::DeviceResources device;
+    std::unique_ptr<Engine<W>> engine;
+    Arrays arrays;
+  };
+
+  static Distance<W>* as_distances(Key* keys) { return reinterpret_cast<Distance<W>*>(keys); }
+
+  [[nodiscard]] gpu::DeviceEngine<W>& engine() const {
+    return dynamic_cast<gpu::DeviceEngine<W>&>(*held_->engine);
+  }
+
+  /// These must lie on the device, and so come before the engine, which takes what is left.
+  void allocate_labels(std::size_t inbox_size) {
+    const auto allocate = [&]<class T>(T*& array, std::size_t count) {
+      array = held_->arrays.template allocate<T>(count, held_->device.context());
+    };
+    passes_.vertex_count = share_.vertex_count();
+    passes_.first_vertex = share_.first_vertex;
+    passes_.rank_count = static_cast<Vertex>(room_.size());
+    allocate(passes_.labels, share_.vertex_count());
+    allocate(passes_.trial, share_.vertex_count());
+    allocate(passes_.is_pending, share_.vertex_count());
+    allocate(passes_.is_visited, share_.vertex_count());
+    allocate(passes_.ghost_labels, share_.ghosts.size());
+    allocate(passes_.is_unsent, share_.ghosts.size());
+    allocate(passes_.outbox, share_.ghosts.size());
+    allocate(passes_.parcel_counts, room_.size());
+    allocate(passes_.tally, 1);
+    allocate(inbox_, inbox_size);
+    passes_.inbox = inbox_;
+  }
+
+  void make_engine(gpu::EngineOptions options, SolverInfo& info) {
+    const auto bytes_of = [](const auto&... arrays) {
+      return (gpu::footprint(std::span(arrays).size_bytes()) + ...);
+    };
+    const ShareRows<W>& crossing = share_.crossing;
+    options.stream = stream_;
+    options.hierarchy = Hierarchy::off;
+    options.reserved_bytes =
+        bytes_of(crossing.offsets, crossing.heads, crossing.weights, share_.ghosts) +
+        gpu::footprint(share_.vertex_count() * sizeof(W));
+    if (options.device_memory) {
+      *options.device_memory -= held_->device.account().device_bytes;
+    }
+    PreparedEngine<W> prepared = gpu::make_engine<W>(
+        {share_.engine_offsets(), share_.inner.heads, share_.inner.weights}, options);
+    held_->engine = std::move(prepared.engine);
+    info.device_name = std::move(prepared.device_name);
+    info.upload_ms = prepared.upload_ms;
+    info.prepare_ms = prepared.prepare_ms;
+  }
+
+  /// These are only read, which a kernel can do over the bus if the device is full.
+  void upload_boundary() {
+    const auto upload = [&](const auto& values) {
+      return held_->arrays.upload(values, engine().resources().spilling_context());
+    };
+    std::vector<ArcIndex> first_ghosts(room_.size() + 1, share_.ghosts.size());
+    std::ranges::transform(room_, first_ghosts.begin(), &Parcel::start);
+    passes_.first_ghosts = upload(first_ghosts);
+    passes_.crossing_offsets = upload(share_.crossing.offsets);
+    passes_.heaviest_inner = upload(heaviest_of_each_row(share_.inner));
+    passes_.ghosts = upload(share_.ghosts);
+    passes_.crossing_heads = upload(share_.crossing.heads);
+    passes_.crossing_weights = upload(share_.crossing.weights);
+  }
+
+  Statistics run_engine(Request<W> request) {
+    request.labels = request.destination.distances = as_distances(passes_.trial);
+    request.distances = true;
+    const Search search{};
+    Statistics statistics;
+    held_->engine->run({&search, 1}, request,
+                       [&](const Outcome<W>& outcome) { statistics = outcome.tree.statistics; });
+    return statistics;
+  }
+
+  Mail<Offer<W>> download(Mail<Offer<W>> mail) {
+    std::size_t total = 0;
+    for (const Parcel& parcel : mail.parcels) {
+      total += parcel.count;
+    }
+    host_outbox_.reserve(share_.ghosts.size());  // Growing would hold it twice.
+    host_outbox_.resize(total);
+    std::size_t start = 0;
+    for (Parcel& parcel : mail.parcels) {
+      gpu::copy_async(host_outbox_.data() + start, mail.items + parcel.start, parcel.count,
+                      stream_);
+      parcel.start = std::exchange(start, start + parcel.count);
+    }
+    gpu::synchronize(stream_);
+    mail.items = host_outbox_.data();
+    return mail;
+  }
+
+  const Share<W>& share_;
+  bool device_buffers_;
+  std::unique_ptr<Held> held_;
+  cudaStream_t stream_;
+  /// In the outbox, for each rank.
+  std::vector<Parcel> room_;
+  Passes passes_{};
+  Offer<W>* inbox_ = nullptr;
+  std::vector<Offer<W>> host_inbox_;
+  std::vector<Offer<W>> host_outbox_;
+
+  Key horizon_ = 0;
+  bool has_pending_ = false;
+  bool has_open_ = false;
+};
+
+}  // namespace
+
+template <Weight W>
+std::unique_ptr<ShareSearch<W>> make_device_search(const PlacedShare<W>& share,
+                                                   const SolverOptions& options,
+                                                   bool device_buffers, SolverInfo& info) {
+  const gpu::CurrentDevice current(options.device);
+  try {
+    return std::make_unique<DeviceSearch<W>>(share, gpu::engine_options(options), device_buffers,
+                                             info);
+  } catch (const OutOfDeviceMemory&) {
+    // The engine would speak of its own part alone, and advise partitioning.
+    gpu::DeviceResources device(options.device, options.stream, options.device_memory);
+    throw OutOfDeviceMemory(
+        concat("not enough GPU memory for the labels of a share's ", share.rows->vertex_count(),
+               " vertices and their ", share.rows->ghosts.size(), " neighbours in other shares: ",
+               device.context().allocator->free_bytes() >> 20, " MiB free; use more GPUs"));
+  }
+}
+
+#define GPUSSSP_INSTANTIATE(W)                                 \
+  template std::unique_ptr<ShareSearch<W>> make_device_search( \
+      const PlacedShare<W>&, const SolverOptions&, bool, SolverInfo&);
+GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
+
+}  // namespace gpusssp::detail::partition

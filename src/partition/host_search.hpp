@@ -1,0 +1,188 @@
+#pragma once
+
+// A share's search on the CPU. It keeps lists, so that an exchange costs only as much as it
+// changes.
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "cpu/arithmetic.hpp"
+#include "cpu/backend.hpp"
+#include "partition/share_search.hpp"
+#include "support/stopwatch.hpp"
+
+namespace gpusssp::detail::partition {
+
+/// A set of numbers below a bound, in the order of their insertion.
+class VertexSet {
+ public:
+  void reset(std::size_t bound) {
+    is_member_.assign(bound, false);
+    members_.clear();
+  }
+  void insert(Vertex vertex) {
+    if (!is_member_[vertex]) {
+      is_member_[vertex] = true;
+      members_.push_back(vertex);
+    }
+  }
+  template <class Leaves>
+  void erase_if(const Leaves& leaves) {
+    std::erase_if(members_, [&](Vertex vertex) {
+      is_member_[vertex] = !leaves(vertex);
+      return !is_member_[vertex];
+    });
+  }
+  [[nodiscard]] const std::vector<Vertex>& members() const { return members_; }
+
+ private:
+  std::vector<bool> is_member_;
+  std::vector<Vertex> members_;
+};
+
+template <Weight W>
+class HostSearch final : public ShareSearch<W> {
+ public:
+  HostSearch(const PlacedShare<W>& share, SolverInfo& info)
+      : share_(*share.rows), first_vertices_(share.first_vertices), inbox_(share.inbox_size()) {
+    const ShareRows<W>& inner = share_.inner;
+    const Stopwatch stopwatch;
+    engine_ =
+        cpu::make_improver(Graph<W>::view(share_.engine_offsets(), inner.heads, inner.weights));
+    info.device_name = cpu::engine_name;
+    info.prepare_ms = stopwatch.elapsed_ms();
+  }
+
+  void start(std::span<const Vertex> sources) override {
+    labels_.assign(share_.vertex_count(), unreached<W>);
+    ghost_labels_.assign(share_.ghosts.size(), unreached<W>);
+    is_visited_.assign(labels_.size(), false);
+    pending_.reset(labels_.size());
+    open_.reset(labels_.size());
+    unsent_.reset(ghost_labels_.size());
+    for (const Vertex source : sources) {
+      lower(source, 0);
+    }
+  }
+
+  Statistics advance(const Request<W>& request) override {
+    const Distance<W> before = std::exchange(horizon_, request.cutoff.value_or(unreached<W>));
+    run_engine(horizon_ != before, request);
+    standing_ = {};
+    open_.erase_if([&](Vertex vertex) { return !is_open(vertex); });
+    pending_.erase_if([&](Vertex vertex) {
+      visit(vertex);
+      return true;
+    });
+    return {};
+  }
+
+  Mail<Offer<W>> collect() override {
+    outbox_.clear();
+    unsent_.erase_if([&](Vertex ghost) {
+      const Distance<W> label = ghost_labels_[ghost];
+      if (label > horizon_) {
+        standing_.lowest = std::min(standing_.lowest, label);
+        return false;
+      }
+      outbox_.push_back({share_.ghosts[ghost], label});
+      return true;
+    });
+    const auto vertex_of = [](const Offer<W>& offer) { return offer.vertex; };
+    std::ranges::sort(outbox_, {}, vertex_of);
+    return address(outbox_, first_vertices_, vertex_of);
+  }
+
+  Offer<W>* inbox() noexcept override { return inbox_.data(); }
+
+  void absorb(std::size_t count) override {
+    for (const Offer<W>& offer : std::span(inbox_).first(count)) {
+      if (const Distance<W> label = offer.distance;
+          lower(offer.vertex - share_.first_vertex, label)) {
+        standing_.lowest = std::min(standing_.lowest, label);
+      }
+    }
+  }
+
+  Standing<W> standing(Vertex target) override {
+    standing_.has_open = !open_.members().empty();
+    standing_.target = target == no_vertex ? unreached<W> : labels_[target];
+    return standing_;
+  }
+
+  std::vector<Distance<W>> take_labels() override {
+    outbox_ = std::vector<Offer<W>>();
+    ghost_labels_ = std::vector<Distance<W>>();
+    return std::move(labels_);
+  }
+
+ private:
+  bool lower(Vertex vertex, Distance<W> label) {
+    if (label >= labels_[vertex]) {
+      return false;
+    }
+    labels_[vertex] = label;
+    pending_.insert(vertex);
+    return true;
+  }
+
+  [[nodiscard]] bool is_open(Vertex vertex) const {
+    W heaviest = 0;
+    share_.inner.for_each_arc(
+        vertex, [&](Vertex /*head*/, W weight) { heaviest = std::max(heaviest, weight); });
+    return cpu::extend<W>(labels_[vertex], heaviest) > horizon_;
+  }
+
+  void run_engine(bool has_moved, Request<W> request) {
+    std::vector<Vertex> sources = pending_.members();
+    if (has_moved) {
+      sources.insert(sources.end(), open_.members().begin(), open_.members().end());
+    }
+    if (sources.empty()) {
+      return;
+    }
+    std::vector<Distance<W>> starts(sources.size());
+    std::ranges::transform(sources, starts.begin(), [&](Vertex source) { return labels_[source]; });
+    request.source_distances = starts;
+    engine_->improve({sources, {}}, request, labels_,
+                     [&](Vertex vertex, Distance<W> label) { lower(vertex, label); });
+  }
+
+  void visit(Vertex vertex) {
+    ++(is_visited_[vertex] ? standing_.revisits : standing_.first_visits);
+    is_visited_[vertex] = true;
+    if (is_open(vertex)) {
+      open_.insert(vertex);
+    }
+    share_.crossing.for_each_arc(vertex, [&, start = labels_[vertex]](Vertex ghost, W weight) {
+      if (const Distance<W> label = cpu::extend<W>(start, weight); label < ghost_labels_[ghost]) {
+        ghost_labels_[ghost] = label;
+        unsent_.insert(ghost);
+      }
+    });
+  }
+
+  const Share<W>& share_;
+  std::span<const Vertex> first_vertices_;
+  std::unique_ptr<cpu::Improver<W>> engine_;
+
+  Distance<W> horizon_ = 0;
+  std::vector<Distance<W>> labels_;
+  std::vector<Distance<W>> ghost_labels_;
+  std::vector<bool> is_visited_;
+  VertexSet pending_;
+  VertexSet open_;
+  /// Of ghosts.
+  VertexSet unsent_;
+  Standing<W> standing_;
+
+  std::vector<Offer<W>> outbox_;
+  std::vector<Offer<W>> inbox_;
+};
+
+}  // namespace gpusssp::detail::partition
