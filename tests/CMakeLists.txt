@@ -89,8 +89,17 @@ if(GPUSSSP_APPS)
       cli/planning_test.cpp
       cli/shell.cpp
       cli/solve_test.cpp
-      cli/subcommands_test.cpp)
+      cli/subcommands_test.cpp
+      partition/command_test.cpp)
   add_dependencies(cli_tests gpusssp_programs gpusssp_bench)
+endif()
+
+# On its own this is a job of one rank; cli_tests starts larger ones.
+if(GPUSSSP_HAS_MPI)
+  gpusssp_add_test(partition_tests SOURCES partition/solver_test.cpp LIBRARIES gpusssp::partition)
+  if(TARGET cli_tests)
+    add_dependencies(cli_tests partition_tests)
+  endif()
 endif()
 
 if(GPUSSSP_FUZZ)

@@ -113,6 +113,8 @@ void add_execution(CLI::App& app, SolveArguments& solve) {
       ->check(at_least(1));
   app.add_option("--delta", solve.delta, "A fixed window width, for experiments")->type_name("D");
   app.add_flag("--no-mpi", solve.no_mpi, "Work alone, even under mpirun or srun");
+  app.add_flag("--partition", solve.partition,
+               "Under mpirun or srun, the ranks share one Galois graph, and not its sources");
 }
 
 CLI::App* add_generate(CLI::App& app, GenerateArguments& generate) {
@@ -210,6 +212,28 @@ void check(const SolveArguments& solve) {
   }
 }
 
+void check_partition(const CLI::App& app, const SolveArguments& solve) {
+  const auto refuse = [](const std::string& what) {
+    throw InputError(what +
+                     " does not work with --partition, which finds trees and routes, with --cutoff "
+                     "and --nearest");
+  };
+  for (const char* const name :
+       {"--targets", "--pairs", "--reverse", "--no-through", "--arcs", "--sum", "--total",
+        "--k-nearest", "--demand", "--coordinates", "--no-mpi"}) {
+    if (app.count(name) > 0) {
+      refuse(name);
+    }
+  }
+  if (solve.hierarchy == Hierarchy::on) {
+    refuse("--hierarchy on");
+  }
+  if (solve.graph.path == "-" || solve.sources_file == "-") {
+    throw InputError(
+        "with --partition every rank reads the files, so none can come from standard input");
+  }
+}
+
 /// The main command's options would otherwise pass before a subcommand, and do nothing.
 void refuse_stray_options(const CLI::App& app) {
   if (!app.get_subcommands().empty() && !app.parse_order().empty()) {
@@ -261,6 +285,9 @@ std::optional<Command> parse_arguments(int argc, char** argv) {
   solve.nearest = solve.nearest || solve.k_nearest != 0;
   if (solve.arcs || solve.demand_file) {
     solve.graph.options.arc_positions = ArcPositions::keep;
+  }
+  if (solve.partition) {
+    check_partition(app, solve);
   }
   check(solve);
   return solve;

@@ -55,6 +55,7 @@ struct SolveArguments {
   std::optional<unsigned> repeat;
   std::optional<double> delta;
   bool no_mpi = false;
+  bool partition = false;
 
   [[nodiscard]] bool writes_distances() const {
     return output && result_format(*output) != ResultFormat::chk;

@@ -4,6 +4,7 @@
 #include <stop_token>
 
 #include "arguments.hpp"
+#include "ranks.hpp"
 
 namespace gpusssp::cli {
 
@@ -22,5 +23,9 @@ void run(const SolveArguments& arguments, const Invocation& invocation);
 void run(const InfoArguments& arguments, const Invocation& invocation);
 void run(const ConvertArguments& arguments, const Invocation& invocation);
 void run(const GenerateArguments& arguments, const Invocation& invocation);
+
+/// Only `gpusssp-mpi` can.
+void solve_partitioned(const SolveArguments& arguments, const Ranks& ranks,
+                       const std::stop_token& stop);
 
 }  // namespace gpusssp::cli

@@ -54,6 +54,57 @@ namespace gpusssp::cli {
   return layout;
 }
 
+[[nodiscard]] inline std::unique_ptr<Report> make_report(const Setting& setting) {
+  const SolveArguments& arguments = setting.arguments;
+  return arguments.json
+             ? make_json_report(setting, std::cout)
+             : make_text_report(setting, is_standard_output(arguments.output.value_or(""))
+                                             ? std::cerr
+                                             : std::cout);
+}
+
+/// It refers to both arguments.
+template <Weight W>
+[[nodiscard]] Finding to_finding(const Query& query, const Result<W>& result) {
+  const Answer<W>& answer = result.answer;
+  Finding finding;
+  finding.sources = answer.sources;
+  finding.reached = answer.summary.reached;
+  finding.max_distance = answer.summary.max_distance;
+  finding.checksum = answer.summary.checksum;
+  finding.total = answer.total;
+  finding.pair_count = query.targets.size();
+  finding.pair = [&query, &answer](std::size_t index) -> VertexPair {
+    if (query.pairing == Pairing::each) {
+      return {answer.sources.front(), query.targets[index]};
+    }
+    return {query.pairing == Pairing::pairs ? query.sources[index] : answer.nearest_sources[index],
+            query.targets[index]};
+  };
+  finding.distance = [&answer](std::size_t index) {
+    const Distance<W> distance = answer.distances[index];
+    return distance == unreached<W> ? std::nullopt : std::optional<Number>(distance);
+  };
+  finding.paths = &answer.paths;
+  finding.sums = answer.sums;
+  finding.unserved = result.loads.unserved;
+  finding.statistics = answer.statistics;
+  finding.backend = result.backend;
+  finding.hierarchy = result.hierarchy;
+  finding.is_right = result.fault.empty();
+  return finding;
+}
+
+template <Weight W>
+void refuse_if_wrong(const Result<W>& result, const VertexIds& ids) {
+  if (!result.fault.empty()) {
+    const std::span sources = result.answer.sources;
+    throw WrongAnswer("--verify failed" +
+                      (sources.size() == 1 ? " for source " + ids.id_of(sources[0]) : "") + ": " +
+                      result.fault);
+  }
+}
+
 /// Takes the answers, in order, to the report and the output file.
 template <Weight W>
 class Delivery {
@@ -69,25 +120,16 @@ class Delivery {
     if (arguments.output && !arguments.demand_file) {
       writer_ = ResultWriter<W>::open(*arguments.output, graph, layout_);
     }
-    report_ = arguments.json
-                  ? make_json_report(setting, std::cout)
-                  : make_text_report(setting, is_standard_output(arguments.output.value_or(""))
-                                                  ? std::cerr
-                                                  : std::cout);
+    report_ = make_report(setting);
   }
 
   /// Throws WrongAnswer, after reporting it, for an answer that failed --verify.
   void add(const Result<W>& result) {
-    const Finding finding = to_finding(result);
+    Finding finding = to_finding(setting_.question.query, result);
+    finding.peak_device_bytes = solver_.peak_device_bytes();
     report_->add(finding);
     flush_output();
-    if (!result.fault.empty()) {
-      const std::span sources = result.answer.sources;
-      throw WrongAnswer(
-          "--verify failed" +
-          (sources.size() == 1 ? " for source " + setting_.ids.id_of(sources[0]) : "") + ": " +
-          result.fault);
-    }
+    refuse_if_wrong(result, setting_.ids);
     if (!finding.unserved.empty()) {
       mention_unserved(finding);
     }
@@ -116,39 +158,6 @@ class Delivery {
            " of the pairs has no path and loads no arc, such as that from " +
            setting_.ids.id_of(first.source) + " to " + setting_.ids.id_of(first.target) +
            "; --json lists them all");
-  }
-
-  [[nodiscard]] Finding to_finding(const Result<W>& result) const {
-    const Query& query = setting_.question.query;
-    const Answer<W>& answer = result.answer;
-    Finding finding;
-    finding.sources = answer.sources;
-    finding.reached = answer.summary.reached;
-    finding.max_distance = answer.summary.max_distance;
-    finding.checksum = answer.summary.checksum;
-    finding.total = answer.total;
-    finding.pair_count = query.targets.size();
-    finding.pair = [&query, &answer](std::size_t index) -> VertexPair {
-      if (query.pairing == Pairing::each) {
-        return {answer.sources.front(), query.targets[index]};
-      }
-      return {
-          query.pairing == Pairing::pairs ? query.sources[index] : answer.nearest_sources[index],
-          query.targets[index]};
-    };
-    finding.distance = [&answer](std::size_t index) {
-      const Distance<W> distance = answer.distances[index];
-      return distance == unreached<W> ? std::nullopt : std::optional<Number>(distance);
-    };
-    finding.paths = &answer.paths;
-    finding.sums = answer.sums;
-    finding.unserved = result.loads.unserved;
-    finding.statistics = answer.statistics;
-    finding.backend = result.backend;
-    finding.hierarchy = result.hierarchy;
-    finding.peak_device_bytes = solver_.peak_device_bytes();
-    finding.is_right = result.fault.empty();
-    return finding;
   }
 
   Setting setting_;

@@ -1,6 +1,6 @@
 // The two commands that write a graph: convert and generate.
 
-#include <functional>
+#include <array>
 #include <iostream>
 
 #include "commands.hpp"
@@ -11,48 +11,44 @@
 namespace gpusssp::cli {
 namespace {
 
-/// Takes the graph as a function, so that a bad name is refused before the long part.
-void write(const OutputArguments& output, const std::stop_token& stop,
-           const std::function<AnyGraph()>& make_graph) {
-  const Format format = output_format(output.path, output.options);
-  const AnyGraph graph = make_graph();
-  const std::string prefix = output.path + ": ";
-  for (const std::string& text : write_graph(output.path, graph, {format, stop, as_flag})) {
+void print_written(const std::string& path, Format format, const std::vector<std::string>& notices,
+                   const std::string& size) {
+  const std::string prefix = path + ": ";
+  for (const std::string& text : notices) {
     notice(prefix + text);
   }
-  if (!is_standard_output(output.path)) {
-    print_field(std::cout, "Wrote", output.path + " (" + std::string(name_of(format)) + ")");
-    print_field(std::cout, "", describe_size(graph));
-  }
-}
-
-AnyGraph generate(const GenerateArguments& arguments) {
-  switch (arguments.weight_type) {
-    case WeightType::u64:
-      return generate_graph<std::uint64_t>(arguments.kind, arguments.options);
-    case WeightType::f32:
-      return generate_graph<float>(arguments.kind, arguments.options);
-    case WeightType::f64:
-      return generate_graph<double>(arguments.kind, arguments.options);
-    default:
-      return generate_graph<std::uint32_t>(arguments.kind, arguments.options);
+  if (!is_standard_output(path)) {
+    print_field(std::cout, "Wrote", path + " (" + std::string(name_of(format)) + ")");
+    print_field(std::cout, "", size);
   }
 }
 
 }  // namespace
 
 void run(const ConvertArguments& arguments, const Invocation& invocation) {
-  write(arguments.output, invocation.stop, [&] {
-    const GraphFile file = load_graph(arguments.graph, invocation.stop).file;
-    if (file.first_through_vertex > 0) {
-      notice(arguments.output.path + ": the file cannot say which nodes are zones");
-    }
-    return file.graph;
-  });
+  const std::string& path = arguments.output.path;
+  // A bad name is refused before the long part.
+  const Format format = output_format(path, arguments.output.options);
+  const GraphFile file = load_graph(arguments.graph, invocation.stop).file;
+  if (file.first_through_vertex > 0) {
+    notice(path + ": the file cannot say which nodes are zones");
+  }
+  print_written(path, format, write_graph(path, file.graph, {format, invocation.stop, as_flag}),
+                describe_size(file.graph));
 }
 
 void run(const GenerateArguments& arguments, const Invocation& invocation) {
-  write(arguments.output, invocation.stop, [&] { return generate(arguments); });
+  // In the order of `WeightType`.
+  constexpr std::array writers{&write_generated_graph<std::uint32_t>,
+                               &write_generated_graph<std::uint64_t>, &write_generated_graph<float>,
+                               &write_generated_graph<double>};
+  const std::string& path = arguments.output.path;
+  const Format format = output_format(path, arguments.output.options);
+  const GeneratedFile file = writers.at(static_cast<std::size_t>(arguments.weight_type))(
+      path, arguments.kind, arguments.options, {format, invocation.stop, as_flag});
+  print_written(
+      path, format, file.notices,
+      describe_size(arguments.options.vertex_count, file.arc_count, arguments.weight_type));
 }
 
 }  // namespace gpusssp::cli

@@ -65,7 +65,7 @@ Facts facts_of(const Graph<W>& graph) {
 
 void print_text(const LoadedGraph& loaded, const Facts& facts) {
   std::ostream& out = std::cout;
-  print_graph(out, loaded);
+  print_graph(out, describe(loaded));
   print_field(out, facts.is_labelled ? "Labels" : "Ids", facts.first_id + " to " + facts.last_id);
   print_field(out, "Degrees",
               fixed(static_cast<double>(facts.arcs) / facts.vertices, 2) +

@@ -127,6 +127,11 @@ class JsonReport final : public Report {
     object["backend"] = finding.backend == Backend::gpu ? "gpu" : "cpu";
     object["solve_ms"] = solve_ms;
     object["hierarchy_ms"] = finding.hierarchy.build_ms;
+    if (setting_.partition) {
+      object["ranks"] = setting_.processes;
+      object["exchanges"] = finding.exchanges;
+      object["exchanged_bytes"] = finding.exchanged_bytes;
+    }
     if (setting_.ids.labels() == nullptr) {
       object["id_base"] = setting_.ids.base();
     }
@@ -141,8 +146,12 @@ class JsonReport final : public Report {
   [[nodiscard]] Json statistics(const Finding& finding) const {
     const Statistics& counts = finding.statistics;
     Json object{{"read_ms", setting_.graph.read_ms}, {"prepare_ms", setting_.solver.prepare_ms}};
-    if (const std::optional<TableColumns>& columns = setting_.graph.file.columns) {
+    if (const std::optional<TableColumns>& columns = setting_.graph.columns) {
       object["columns"] = to_json(*columns);
+    }
+    if (const std::optional<Sharing>& partition = setting_.partition) {
+      object["crossing_arcs"] = partition->crossing_arcs;
+      object["device_buffers"] = partition->device_buffers;
     }
     if (finding.backend == Backend::gpu) {
       object["upload_ms"] = setting_.solver.upload_ms;

@@ -9,7 +9,7 @@
 namespace gpusssp::cli {
 namespace {
 
-std::string describe_direction(const GraphFile& file) {
+std::string describe_direction(const GraphDescription& file) {
   if (file.direction == Direction::undirected) {
     return "undirected: two arcs for each edge";
   }
@@ -54,21 +54,32 @@ LoadedGraph load_graph(const GraphArguments& arguments, const std::stop_token& s
   return {name, std::move(file), read_ms};
 }
 
-std::string describe_size(const AnyGraph& graph) {
-  const auto count = [](const auto& typed) {
-    return grouped(typed.vertex_count()) + " vertices, " + grouped(typed.arc_count()) + " arcs, ";
-  };
-  return std::visit(count, graph).append(name_of(weight_type(graph))).append(" weights");
+GraphDescription describe(const LoadedGraph& loaded) {
+  const GraphFile& file = loaded.file;
+  return {loaded.name,   file.format, file.direction, file.columns, describe_size(file.graph),
+          loaded.read_ms};
 }
 
-void print_graph(std::ostream& out, const LoadedGraph& loaded) {
-  const GraphFile& file = loaded.file;
+std::string describe_size(Vertex vertex_count, ArcIndex arc_count, WeightType type) {
+  return grouped(vertex_count) + " vertices, " + grouped(arc_count) + " arcs, " +
+         std::string(name_of(type)) + " weights";
+}
+
+std::string describe_size(const AnyGraph& graph) {
+  return std::visit(
+      [&](const auto& typed) {
+        return describe_size(typed.vertex_count(), typed.arc_count(), weight_type(graph));
+      },
+      graph);
+}
+
+void print_graph(std::ostream& out, const GraphDescription& graph) {
   print_field(out, "Graph",
-              loaded.name + " (" + std::string(name_of(file.format)) + ", " +
-                  describe_direction(file) + ")");
-  print_field(out, "", describe_size(file.graph));
-  if (file.columns) {
-    print_field(out, "Columns", describe_columns(*file.columns));
+              graph.name + " (" + std::string(name_of(graph.format)) + ", " +
+                  describe_direction(graph) + ")");
+  print_field(out, "", graph.size);
+  if (graph.columns) {
+    print_field(out, "Columns", describe_columns(*graph.columns));
   }
 }
 

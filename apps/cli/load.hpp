@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <ostream>
 #include <stop_token>
 #include <string>
@@ -16,15 +17,28 @@ struct LoadedGraph {
   double read_ms = 0;
 };
 
+/// What a summary says of a graph.
+struct GraphDescription {
+  std::string name;
+  Format format;
+  Direction direction;
+  std::optional<TableColumns> columns;
+  std::string size;
+  double read_ms = 0;
+};
+
+[[nodiscard]] GraphDescription describe(const LoadedGraph& loaded);
+
 /// Reads a graph and, unless `quiet`, shows the progress and the reader's notices.
 [[nodiscard]] LoadedGraph load_graph(const GraphArguments& arguments, const std::stop_token& stop,
                                      bool quiet = false);
 
 /// "264,346 vertices, 733,846 arcs, u32 weights"
 [[nodiscard]] std::string describe_size(const AnyGraph& graph);
+[[nodiscard]] std::string describe_size(Vertex vertex_count, ArcIndex arc_count, WeightType type);
 
 /// The lines that open a summary: the file, how it was read, and its size.
-void print_graph(std::ostream& out, const LoadedGraph& loaded);
+void print_graph(std::ostream& out, const GraphDescription& graph);
 
 [[nodiscard]] WeightType weight_type(const AnyGraph& graph);
 

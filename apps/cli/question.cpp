@@ -96,7 +96,7 @@ class Question::Files {
   bool has_named_base_ = false;
 };
 
-Question::Question(const SolveArguments& arguments, const GraphFile& graph, const VertexIds& ids) {
+Question::Question(const SolveArguments& arguments, const VertexIds& ids) {
   Files files(ids, arguments.graph.options.comments, notices);
   read_ends(arguments, files, ids);
   if (arguments.no_through_file) {
@@ -108,6 +108,11 @@ Question::Question(const SolveArguments& arguments, const GraphFile& graph, cons
   if (arguments.coordinates_file) {
     places = files.read(read_coordinates, *arguments.coordinates_file);
   }
+  describe(arguments);
+}
+
+Question::Question(const SolveArguments& arguments, const GraphFile& graph, const VertexIds& ids)
+    : Question(arguments, ids) {
   for (const ArcColumn& column : graph.kept_columns) {
     sum_names.push_back(column.name);
     columns_.push_back(by_arc(column, graph.graph));

@@ -7,14 +7,22 @@
 
 namespace gpusssp::cli {
 
+/// When to join a job.
+enum class Mpi : std::uint8_t {
+  never,
+  /// If a launcher started several processes.
+  if_launched,
+  /// Even a job of this process alone.
+  always,
+};
+
 /// The processes that share a solve. Rank 0, the root, alone reports and writes.
 ///
 /// There are two implementations. `gpusssp` links the one for a lone process, and so does not need
 /// MPI to start; under a launcher it hands over to `gpusssp-mpi`, which links the other.
 class Ranks {
  public:
-  /// Joins the job, if a launcher started several processes and `work_alone` is not set.
-  Ranks(char** argv, bool work_alone, std::stop_token stop);
+  Ranks(char** argv, Mpi mpi, std::stop_token stop);
 
   [[nodiscard]] bool is_root() const { return rank_ == 0; }
   [[nodiscard]] std::size_t rank() const { return rank_; }

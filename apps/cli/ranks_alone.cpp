@@ -6,20 +6,26 @@
 #include <system_error>
 #include <utility>
 
+#include "commands.hpp"
 #include "launcher.hpp"
 #include "ranks.hpp"
 
 namespace gpusssp::cli {
 
-Ranks::Ranks(char** argv, bool work_alone, std::stop_token stop) : stop_(std::move(stop)) {
+Ranks::Ranks(char** argv, Mpi mpi, std::stop_token stop) : stop_(std::move(stop)) {
   const Launch launch = detect_launch();
-  if (work_alone || launch == Launch::alone || launch == Launch::interactive) {
+  const bool is_alone = launch == Launch::alone || launch == Launch::interactive;
+  if (mpi == Mpi::never || (mpi == Mpi::if_launched && is_alone)) {
     return;
   }
   const auto program =
       std::filesystem::read_symlink("/proc/self/exe").replace_filename("gpusssp-mpi");
   ::execv(program.c_str(), argv);
   const int cause = errno;
+  if (mpi == Mpi::always) {
+    throw std::system_error(cause, std::generic_category(),
+                            "--partition needs a build with MPI; cannot run " + program.string());
+  }
   if (launch == Launch::perhaps_several) {
     return;  // If there are others, they know it from their ranks, and fail.
   }
@@ -42,6 +48,11 @@ bool Ranks::all_agree(std::uint64_t /*value*/) const {
   return true;
 }
 // NOLINTEND(readability-convert-member-functions-to-static)
+
+void solve_partitioned(const SolveArguments& /*arguments*/, const Ranks& /*ranks*/,
+                       const std::stop_token& /*stop*/) {
+  throw std::logic_error("--partition should have handed over to gpusssp-mpi");
+}
 
 void leave_job(int /*status*/) {}
 

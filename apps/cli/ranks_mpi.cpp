@@ -43,9 +43,12 @@ void transfer(std::span<Byte> bytes, const std::stop_token& stop, const Start& s
 
 }  // namespace
 
-Ranks::Ranks(char** /*argv*/, bool work_alone, std::stop_token stop) : stop_(std::move(stop)) {
+Ranks::Ranks(char** /*argv*/, Mpi mpi, std::stop_token stop) : stop_(std::move(stop)) {
   const Launch launch = detect_launch();
-  if (work_alone || launch == Launch::interactive) {
+  if (mpi == Mpi::always && launch == Launch::interactive) {
+    throw InputError("in this shell, --partition needs srun or mpirun before it");
+  }
+  if (mpi == Mpi::never || launch == Launch::interactive) {
     return;
   }
   int provided = 0;

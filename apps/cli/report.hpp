@@ -42,6 +42,9 @@ struct Finding {
   Backend backend = Backend::cpu;
   HierarchyInfo hierarchy;
   std::size_t peak_device_bytes = 0;
+  /// With --partition, what the ranks sent each other.
+  std::uint64_t exchanges = 0;
+  std::uint64_t exchanged_bytes = 0;
   /// False if --verify found a difference.
   bool is_right = true;
 };
@@ -68,10 +71,16 @@ struct DemandTotals {
   return totals;
 }
 
+/// How the ranks of --partition share the graph.
+struct Sharing {
+  ArcIndex crossing_arcs = 0;
+  bool device_buffers = false;
+};
+
 /// What holds for a whole run.
 struct Setting {
   const SolveArguments& arguments;
-  const LoadedGraph& graph;
+  const GraphDescription& graph;
   const VertexIds& ids;
   const Question& question;
   const SolverInfo& solver;
@@ -79,6 +88,7 @@ struct Setting {
   std::size_t processes;
   /// Empty unless the arguments name arcs.
   std::span<const ArcIndex> arc_positions;
+  std::optional<Sharing> partition = std::nullopt;
 };
 
 class Report {

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 #include <string>
 #include <type_traits>
 
 #include <gpusssp/solver.hpp>
+#include <gpusssp/verify.hpp>
+#include <gpusssp/vertex_ids.hpp>
 
 #include "ranks.hpp"
 
@@ -21,6 +24,21 @@ struct Result {
   /// What --verify found wrong; empty if nothing.
   std::string fault{};
 };
+
+/// As a result's `fault`.
+[[nodiscard]] inline std::string describe(const Difference& difference, const VertexIds& ids) {
+  const auto name = [&](const char* before, Vertex vertex, const char* after) {
+    return vertex == no_vertex ? "" : before + ids.id_of(vertex) + after;
+  };
+  return name("at vertex ", difference.vertex, ", ") + difference.cause +
+         name(" from source ", difference.source, "");
+}
+
+/// Of the times of --repeat, which it sorts.
+[[nodiscard]] inline double median(std::span<double> times) {
+  std::ranges::sort(times);
+  return (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
+}
 
 /// Calls `move_bytes(span)` on each part of a result, and on each array's size before the array.
 /// That one walk both sends a result and receives it.

@@ -40,6 +40,11 @@ class TextReport final : public Report {
     if (setting.processes > 1) {
       field("", "and " + grouped(setting.processes - 1) + " more through MPI");
     }
+    if (const std::optional<Sharing>& partition = setting.partition) {
+      field("Shares", grouped(setting.processes) + ", and " +
+                          fixed(100 * ratio(partition->crossing_arcs, setting.arc_count), 2) +
+                          "% of the arcs lead from one to another");
+    }
     print_id_base();
     if (setting.arguments.reverse) {
       field("Reversed", "distances lead to the source, not from it");
@@ -55,6 +60,8 @@ class TextReport final : public Report {
   void add(const Finding& finding) override {
     total_ += finding.statistics;
     ++findings_;
+    exchanges_ += finding.exchanges;
+    exchanged_bytes_ += finding.exchanged_bytes;
     peak_device_bytes_ = finding.peak_device_bytes;
     hierarchy_ = finding.hierarchy;
     const Question& question = setting_.question;
@@ -78,7 +85,14 @@ class TextReport final : public Report {
       out_ << "  and " << grouped(rows_ - rows_beside_output) << " more\n";
     }
     out_ << (rows_ > 0 ? "\n" : "");
-    if (arguments.verify) {
+    if (const std::optional<Sharing>& partition = setting_.partition) {
+      field("Exchanges", grouped(exchanges_) + ", with " + grouped(exchanged_bytes_) +
+                             " bytes in all" +
+                             (partition->device_buffers ? ", from device buffers" : ""));
+    }
+    if (arguments.verify && setting_.partition) {
+      field("Verified", "the optimality conditions hold across the ranks");
+    } else if (arguments.verify) {
       field("Verified", std::string(hierarchy_.rounds_reals ? "within rounding of" : "equal to") +
                             " Boost.Graph's Dijkstra, and the optimality conditions hold");
       if (arguments.demand_file) {
@@ -109,7 +123,7 @@ class TextReport final : public Report {
   }
 
   void print_id_base() {
-    const bool file_counts_from_one = setting_.graph.file.format != Format::galois;
+    const bool file_counts_from_one = setting_.graph.format != Format::galois;
     if (setting_.ids.labels() != nullptr) {
       field("Ids", "the file's labels");
     } else if (setting_.ids.base() == 0 && file_counts_from_one) {
@@ -256,7 +270,8 @@ class TextReport final : public Report {
                                  grouped(hierarchy_.core_vertices) + " vertices and " +
                                  grouped(hierarchy_.core_arcs) + " arcs"
                            : "none");
-    field("Memory", fixed(ratio(peak_device_bytes_, 1'000'000), 1) + " MB on the device at most");
+    field("Memory", fixed(ratio(peak_device_bytes_, 1'000'000), 1) + " MB on the device at most" +
+                        (setting_.partition ? ", for any one rank" : ""));
   }
 
   void print_times(double write_ms) {
@@ -285,6 +300,8 @@ class TextReport final : public Report {
   HierarchyInfo hierarchy_;
   std::uint64_t findings_ = 0;
   std::uint64_t rows_ = 0;
+  std::uint64_t exchanges_ = 0;
+  std::uint64_t exchanged_bytes_ = 0;
   std::size_t peak_device_bytes_ = 0;
 };
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <functional>
 #include <optional>
 #include <utility>
@@ -70,9 +69,7 @@ class Worker {
         result = solve(query);
         times.push_back(result.answer.statistics.solve_ms);
       }
-      std::ranges::sort(times);
-      result.answer.statistics.solve_ms =
-          (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
+      result.answer.statistics.solve_ms = median(times);
     }
     return result;
   }
@@ -88,11 +85,7 @@ class Worker {
     result.hierarchy = solver_.hierarchy();
     if (const auto difference =
             settings_.verifier != nullptr ? verify(query, result) : std::nullopt) {
-      const auto name = [&](const char* before, Vertex vertex, const char* after) {
-        return vertex == no_vertex ? "" : before + ids_.id_of(vertex) + after;
-      };
-      result.fault = name("at vertex ", difference->vertex, ", ") + difference->cause +
-                     name(" from source ", difference->source, "");
+      result.fault = describe(*difference, ids_);
     }
     sink(result);
   }

@@ -14,20 +14,11 @@ using Catch::Matchers::ContainsSubstring;
 /// Makes `./alone`, which has no `gpusssp-mpi` beside it.
 constexpr const char* without_mpi = "cp \"$(command -v gpusssp)\" alone && ";
 
-/// Open MPI's launcher, allowed to run as root and on few cores, and kept to this machine.
-std::string mpirun(const Shell& shell) {
-  if (shell.run("command -v mpirun && command -v gpusssp-mpi").status != 0) {
-    SKIP("there is no MPI");
-  }
-  return "mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 --mca btl "
-         "self,vader ";
-}
-
 }  // namespace
 
 BACKEND_TEST_CASE("several ranks give the output of one process", "[cli][mpi]") {
   Shell shell(backend);
-  const std::string launch = mpirun(shell) + GENERATE("-n 2 ", "-n 3 ");
+  const std::string launch = shell.mpirun() + GENERATE("-n 2 ", "-n 3 ");
   shell.write("targets", "7\n300\n7\n");
   shell.write("pairs", "1 9\n2 8\n1 7\n3 6\n4 5\n2 8\n");
   REQUIRE(shell.run("gpusssp generate road -n 5000 -o road.gr").status == 0);
@@ -45,7 +36,7 @@ BACKEND_TEST_CASE("several ranks give the output of one process", "[cli][mpi]") 
 
 TEST_CASE("a rank that fails ends the job and leaves no file", "[cli][mpi]") {
   Shell shell;
-  const std::string launch = mpirun(shell);
+  const std::string launch = shell.mpirun();
   // Only the second source, which the second rank takes, has a distance beyond 64 bits.
   shell.write("far.gr", "p sp 4 2\na 2 3 18446744073709551000\na 3 4 18446744073709551000\n");
   shell.check_failure(launch + "-n 2 $solve far.gr --source 0,1 -o out.csv", 2, "too large");
@@ -62,7 +53,7 @@ TEST_CASE("a rank that fails ends the job and leaves no file", "[cli][mpi]") {
 TEST_CASE("ranks share the work under a launcher that tells them only their rank", "[cli][mpi]") {
   const Shell shell;
   const std::string command = "$solve g.gr --source 0,1,2 -o -";
-  CHECK(shell.output_of(mpirun(shell) + "-n 2 env -u OMPI_COMM_WORLD_SIZE " + command) ==
+  CHECK(shell.output_of(shell.mpirun() + "-n 2 env -u OMPI_COMM_WORLD_SIZE " + command) ==
         shell.output_of(command));
 }
 

@@ -46,6 +46,14 @@ void Shell::check_failure(std::string_view command, int status, const std::strin
   CHECK_THAT(result.err, Catch::Matchers::ContainsSubstring(message));
 }
 
+std::string Shell::mpirun() const {
+  if (run("command -v mpirun && command -v gpusssp-mpi").status != 0) {
+    SKIP("there is no MPI");
+  }
+  return "mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 --mca btl "
+         "self,vader ";
+}
+
 bool Shell::has(std::string_view name) const {
   return fs::exists(path() / name);
 }

@@ -30,6 +30,9 @@ class Shell : public ScratchFolder {
   /// Fails the test unless the command ends with this status and says this.
   void check_failure(std::string_view command, int status, const std::string& message) const;
   [[nodiscard]] bool has(std::string_view name) const;
+  /// Open MPI's launcher, allowed to run as root and on few cores, and kept to this machine.
+  /// Skips the test without it.
+  [[nodiscard]] std::string mpirun() const;
 
  private:
   Backend backend_;
