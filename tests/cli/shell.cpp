@@ -51,7 +51,7 @@ std::string Shell::mpirun() const {
     SKIP("there is no MPI");
   }
   return "mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 --mca btl "
-         "self,vader ";
+         "self,vader --mca mpi_yield_when_idle 1 ";
 }
 
 bool Shell::has(std::string_view name) const {

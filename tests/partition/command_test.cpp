@@ -59,6 +59,21 @@ TEST_CASE("a partitioned run reports its exchanges, even with more ranks than ve
   CHECK_THAT(shell.output_of("$solve two.gr --partition"), ContainsSubstring("Exchanges 0,"));
 }
 
+TEST_CASE("--verify finds a label that was spoilt between two ranks", "[cli][mpi]") {
+  Shell shell;
+  const std::string launch = shell.mpirun() + "-n 2 ";
+  const std::string library = "\"$(dirname \"$(command -v gpusssp)\")\"/libfaulty_mpi.so";
+  if (shell.run("test -e " + library).status != 0) {
+    SKIP("libfaulty_mpi.so is not beside the programs");
+  }
+  REQUIRE(shell.run("gpusssp convert g.gr five.gr").status == 0);
+  const std::string command =
+      launch + "env LD_PRELOAD=" + library + " $solve five.gr --partition --verify -o out.csv";
+  shell.check_failure(command, 1, "at vertex 3, an arc leads to it at distance 8");
+  shell.check_failure(command + " --target 3", 1, "--verify failed for source 0: at vertex 3");
+  CHECK(!shell.has("out.csv"));
+}
+
 TEST_CASE("--partition refuses what it cannot do, by name", "[cli]") {
   const Shell shell;
   for (const std::string option :
@@ -79,7 +94,9 @@ TEST_CASE("a partitioned job ends with any of its ranks, and leaves no file", "[
   const std::string launch = shell.mpirun() + "--timeout 60 ";
   const std::string command = "$solve r.gr --partition -o out.csv ";
   REQUIRE(shell.run("gpusssp generate road -n 5000 -o r.gr").status == 0);
-  shell.check_failure(launch + "-n 2 $solve g.gr --partition -o out.csv", 2, "gpusssp convert");
+  // What is wrong for all ranks is said once.
+  CHECK(shell.output_of(launch + "-n 3 $solve g.gr --partition -o out.csv 2>&1 | " +
+                        "grep -c 'gpusssp convert'") == "1\n");
   shell.check_failure(launch + "-n 1 " + command + ": -n 1 " + command + "--source 1", 2,
                       "different graphs or queries");
   // Only the second rank fails, and does so within the library.
@@ -88,8 +105,9 @@ TEST_CASE("a partitioned job ends with any of its ranks, and leaves no file", "[
                       3, "gpusssp: ");
 
   const std::string endless = command + "--repeat 2000000000 ";
-  const Run killed = shell.run(launch + "-n 2 " + endless + ": -n 1 timeout -s KILL 2 " + endless);
-  CHECK(killed.status == 137);
+  const std::string doomed = "-n 1 timeout -s KILL 1.5 " + endless;
+  CHECK(shell.run(launch + "-n 2 " + endless + ": " + doomed).status == 137);
+  CHECK(shell.run(launch + doomed + ": -n 1 " + endless).status == 137);  // the one that writes
   CHECK(shell.output_of("ls -A") == "g.gr\nr.gr\n");
 }
 

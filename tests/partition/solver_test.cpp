@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 #include <limits>
 #include <random>
 #include <stop_token>
@@ -19,9 +20,11 @@
 #include <gpusssp/generate.hpp>
 #include <gpusssp/partition.hpp>
 
+#include "partition/cuda_aware.hpp"
 #include "partition/mail.hpp"
 #include "support/arcs.hpp"
 #include "support/backends.hpp"
+#include "support/files.hpp"
 
 namespace gpusssp::test {
 namespace {
@@ -306,6 +309,20 @@ TEST_CASE("each rank keeps within its budget of device memory", "[partition][gpu
   CHECK(!solver.check_tree(solver.solve(0)));
   CHECK(solver.peak_device_bytes() <= budget);
   CHECK((ranks > 4 || !solver.memory_notice().empty()));
+  CHECK_THROWS_WITH(evenly_shared(graph, {.backend = Backend::gpu, .device_memory = 1 << 16}),
+                    ContainsSubstring("use more GPUs"));
+}
+
+TEST_CASE("a variable overrules what MPI says of device buffers", "[partition][cpu]") {
+  const auto with = [](const char* place) {
+    ::setenv("GPUSSSP_MPI_BUFFERS", place, 1);
+    return detail::partition::use_device_buffers();
+  };
+  const std::string before = environment_or("GPUSSSP_MPI_BUFFERS", "");
+  CHECK(with("device"));
+  CHECK(!with("host"));
+  CHECK_THROWS_WITH(with("gpu"), ContainsSubstring("must be host or device, not gpu"));
+  with(before.c_str());
 }
 
 }  // namespace gpusssp::test
