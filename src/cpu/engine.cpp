@@ -58,7 +58,7 @@ void move_to_row(std::vector<T>& array, T* rows, std::size_t row) {
 }
 
 template <Weight W>
-class BoostEngine final : public TreeEngine<W>, public Engine<W>, public Improver<W> {
+class BoostEngine final : public TreeEngine<W>, public Engine<W> {
  public:
   BoostEngine(const Graph<W>& graph, bool reverse, bool keep_arcs)
       : reverse_(reverse),
@@ -112,14 +112,6 @@ class BoostEngine final : public TreeEngine<W>, public Engine<W>, public Improve
     });
   }
 
-  void improve(const Search& search, const Request<W>& request, std::span<const Distance<W>> labels,
-               const Improver<W>::Found& found) override {
-    dijkstra_.run(*graph_, search, request, labels);
-    for (const Vertex vertex : dijkstra_.settled()) {
-      found(vertex, dijkstra_.distances()[vertex]);
-    }
-  }
-
   void set_weights(const NewWeights<W>& update) override {
     KeptArcs<W> next = arcs_->updated(update);
     graph_ = to_boost<W>(next.offsets, next.heads, next.weights, reverse_,
@@ -133,6 +125,7 @@ class BoostEngine final : public TreeEngine<W>, public Engine<W>, public Improve
 
   [[nodiscard]] std::size_t peak_device_bytes() const override { return 0; }
   [[nodiscard]] HierarchyInfo hierarchy() const override { return {}; }
+  [[nodiscard]] std::string memory_notice() const override { return {}; }
 
  private:
   bool reverse_;
@@ -140,6 +133,27 @@ class BoostEngine final : public TreeEngine<W>, public Engine<W>, public Improve
   std::unique_ptr<KeptArcs<W>> arcs_;
   Dijkstra<W> dijkstra_;
   TreeScratch scratch_;
+};
+
+template <Weight W>
+class BoostImprover final : public Improver<W> {
+ public:
+  explicit BoostImprover(const Graph<W>& graph)
+      : graph_(to_boost(graph.offsets(), graph.heads(), graph.weights(), false,
+                        [](ArcIndex /*arc*/) { return true; })),
+        dijkstra_(graph.vertex_count()) {}
+
+  void improve(const Search& search, const Request<W>& request, std::span<const Distance<W>> labels,
+               const Improver<W>::Found& found) override {
+    dijkstra_.run(*graph_, search, request, labels);
+    for (const Vertex vertex : dijkstra_.settled()) {
+      found(vertex, dijkstra_.distances()[vertex]);
+    }
+  }
+
+ private:
+  std::unique_ptr<BoostGraph<W>> graph_;
+  Dijkstra<W> dijkstra_;
 };
 
 template <class Prepared, Weight W>
@@ -163,7 +177,7 @@ PreparedEngine<W> make_engine(const Graph<W>& graph, bool reverse) {
 
 template <Weight W>
 std::unique_ptr<Improver<W>> make_improver(const Graph<W>& graph) {
-  return std::make_unique<BoostEngine<W>>(graph, false, false);
+  return std::make_unique<BoostImprover<W>>(graph);
 }
 
 #define GPUSSSP_INSTANTIATE(W)                                                  \

@@ -43,7 +43,7 @@ class TreeEngine {
 
   [[nodiscard]] virtual std::size_t peak_device_bytes() const = 0;
   [[nodiscard]] virtual HierarchyInfo hierarchy() const = 0;
-  [[nodiscard]] virtual std::string memory_notice() const { return {}; }
+  [[nodiscard]] virtual std::string memory_notice() const = 0;
 };
 
 /// A tree engine, and what it took to make.

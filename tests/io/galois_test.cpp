@@ -124,8 +124,8 @@ TEST_CASE("the shares of a Galois file hold each of its arcs once", "[io]") {
   const std::string second_version = rows + pack<U64>({2, 0, 2});
   for (const std::string& body : {first_version, second_version, second_version + pack<U64>({0})}) {
     const auto file = [&](const std::string& weights) {
-      return folder.write("g.gr", pack<U64>({body == first_version ? 1U : 2U, weights.size() / 3}) +
-                                      body + weights);
+      std::string bytes = pack<U64>({body == first_version ? 1U : 2U, weights.size() / 3});
+      return folder.write("g.gr", bytes.append(body).append(weights));
     };
     check_shares<U32>(file(""));
     check_shares<U32>(file(pack<U32>({7, 8, 9})));

@@ -5,10 +5,12 @@
 
 #include "cli/shell.hpp"
 #include "support/backends.hpp"
+#include "support/text.hpp"
 
 namespace gpusssp::test {
 
 using Catch::Matchers::ContainsSubstring;
+using detail::concat;
 
 BACKEND_TEST_CASE("the partitioned solver passes its tests on several ranks", "[cli][mpi]") {
   const Shell shell(backend);
@@ -33,13 +35,13 @@ BACKEND_TEST_CASE("a partitioned graph gives the output of one process", "[cli][
         "--source 5,1 --nearest --target 77 -o out.npy",
         "--source 5,1 --unweighted --weight-type u32 -o out.chk"}) {
     const std::string type = query.ends_with("chk") ? "" : "--weight-type f64 ";
-    const std::string command = "$solve n.gr --verify --json " + type + query;
+    const std::string command = concat("$solve n.gr --verify --json ", type, query);
     // A checksum of reals depends on the order of addition.
     const std::string results =
         " >json && sed 's/\"checksum.*//; s/\"solve_ms.*//' json && cksum out.* && rm out.*";
-    const std::string launch = shell.mpirun() + "-n " + std::to_string(4 - (ranks++ % 4)) + ' ';
+    const std::string launch = concat(shell.mpirun(), "-n ", 4 - (ranks++ % 4), ' ');
     CAPTURE(query);
-    CHECK(shell.output_of(launch + command + " --partition" + results) ==
+    CHECK(shell.output_of(concat(launch, command, " --partition", results)) ==
           shell.output_of(command + results));
   }
 }
@@ -60,7 +62,7 @@ TEST_CASE("a partitioned run reports its exchanges, even with more ranks than ve
 }
 
 TEST_CASE("--verify finds a label that was spoilt between two ranks", "[cli][mpi]") {
-  Shell shell;
+  const Shell shell;
   const std::string launch = shell.mpirun() + "-n 2 ";
   const std::string library = "\"$(dirname \"$(command -v gpusssp)\")\"/libfaulty_mpi.so";
   if (shell.run("test -e " + library).status != 0) {

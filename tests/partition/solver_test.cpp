@@ -160,7 +160,8 @@ std::string text_of(const std::optional<Difference>& difference) {
 
 BACKEND_TEST_CASE("shares of random graphs give Dijkstra's answers", "[partition]") {
   // Ranks that share a GPU wait for their turn on it.
-  for (unsigned seed = 0; seed < (backend == Backend::gpu ? 6 : 30); ++seed) {
+  const unsigned seeds = backend == Backend::gpu ? 6 : 30;
+  for (unsigned seed = 0; seed < seeds; ++seed) {
     check_random_graph<U32>(backend, seed);
     check_random_graph<U64>(backend, seed + 100);
     check_random_graph<float>(backend, seed + 200);
@@ -296,7 +297,7 @@ TEST_CASE("the solver keeps to the caller's communicator", "[partition][cpu]") {
       half, share_of(zero_ring(entered), 8 * place / size, 8 * (place + 1) / size),
       {.backend = Backend::cpu});
   MPI_Comm_free(&half);
-  CHECK(solver.solve(0).summary.reached == (entered ? 8 : 2));
+  CHECK(solver.solve(0).summary.reached == (entered ? 8U : 2U));
 }
 
 TEST_CASE("each rank keeps within its budget of device memory", "[partition][gpu]") {
