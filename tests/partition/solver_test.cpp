@@ -159,9 +159,9 @@ std::string text_of(const std::optional<Difference>& difference) {
 }  // namespace
 
 BACKEND_TEST_CASE("shares of random graphs give Dijkstra's answers", "[partition]") {
-  // Ranks that share a GPU wait for their turn on it.
-  const unsigned seeds = backend == Backend::gpu ? 6 : 30;
-  for (unsigned seed = 0; seed < seeds; ++seed) {
+  // Ranks that share a core or a GPU wait for their turns, so each size of job takes a few graphs.
+  const unsigned seeds = backend == Backend::gpu ? 5 : 10;
+  for (unsigned seed = seeds * (ranks - 1); seed < seeds * ranks; ++seed) {
     check_random_graph<U32>(backend, seed);
     check_random_graph<U64>(backend, seed + 100);
     check_random_graph<float>(backend, seed + 200);
