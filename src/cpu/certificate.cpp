@@ -5,6 +5,7 @@
 #include "cpu/certificate.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <cstdint>
 #include <map>
@@ -129,8 +130,32 @@ class Certificate {
     return std::nullopt;
   }
 
-  /// Follows only arcs that the predecessors and nearest sources agree with, which checks them too.
+  /// A bit for each arc that is tight, and that the predecessors and nearest sources agree with.
+  [[nodiscard]] std::vector<std::uint8_t> mark_tight_arcs() const {
+    std::vector<std::uint8_t> marks((graph_.arc_count() + 7) / 8);
+    detail::parallel_slices(graph_.vertex_count(), 0, [&](std::size_t begin, std::size_t end) {
+      for (auto tail = static_cast<Vertex>(begin); tail < end; ++tail) {
+        const ArcIndex last = tree_.reached(tail) ? graph_.offsets()[tail + 1] : 0;
+        for (ArcIndex arc = graph_.offsets()[tail]; arc < last; ++arc) {
+          if (is_tight(tail, graph_.heads()[arc], graph_.weights()[arc])) {
+            std::atomic_ref(marks[arc / 8]) |= static_cast<std::uint8_t>(1U << (arc % 8));
+          }
+        }
+      }
+    });
+    return marks;
+  }
+
+  [[nodiscard]] bool is_tight(Vertex tail, Vertex head, W weight) const {
+    const Vertex source = tree_.nearest_sources.empty() ? no_vertex : tree_.nearest_sources[tail];
+    return tree_.distances[head] != unreached<W> &&
+           tolerance_.agree(extend<W>(tree_.distances[tail], weight), tree_.distances[head]) &&
+           holds(tree_.predecessors, head, tail) && holds(tree_.nearest_sources, head, source);
+  }
+
+  /// Follows only marked arcs, which checks the predecessors and nearest sources too.
   [[nodiscard]] std::vector<bool> search_tight_arcs() const {
+    const std::vector<std::uint8_t> marks = mark_tight_arcs();
     std::vector<bool> found(graph_.vertex_count());
     std::vector<Vertex> waiting = tree_.sources;
     for (const Vertex source : waiting) {
@@ -142,15 +167,10 @@ class Certificate {
       if (is_dead_end_[tail]) {
         continue;
       }
-      const Vertex source = tree_.nearest_sources.empty() ? no_vertex : tree_.nearest_sources[tail];
       for (ArcIndex arc = graph_.offsets()[tail]; arc < graph_.offsets()[tail + 1]; ++arc) {
-        const Vertex head = graph_.heads()[arc];
-        if (!found[head] && tree_.distances[head] != unreached<W> &&
-            tolerance_.agree(extend<W>(tree_.distances[tail], graph_.weights()[arc]),
-                             tree_.distances[head]) &&
-            holds(tree_.predecessors, head, tail) && holds(tree_.nearest_sources, head, source)) {
-          found[head] = true;
-          waiting.push_back(head);
+        if (((marks[arc / 8] >> (arc % 8)) & 1U) != 0 && !found[graph_.heads()[arc]]) {
+          found[graph_.heads()[arc]] = true;
+          waiting.push_back(graph_.heads()[arc]);
         }
       }
     }
