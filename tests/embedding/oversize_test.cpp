@@ -75,6 +75,7 @@ TEST_CASE("a graph of more than 2^31 arcs within 8 GiB", "[.oversize]") {
 
   CHECK(solver.peak_device_bytes() <= budget);
   CHECK(taken <= budget);
+  CHECK(taken > budget * 3 / 4);  // The light arcs have filled the room.
   CHECK(tree.summary.reached == vertex_count);
   CHECK_FALSE(check_optimality(graph, tree));
 }

@@ -16,8 +16,7 @@ __device__ inline Vertex tail_of_arc(const ArcIndex* offsets, Vertex vertex_coun
 /// The arc of this number in a sample. Steps of the golden ratio never fall in with the lengths of
 /// the rows.
 __device__ inline ArcIndex evenly_spread(std::uint64_t number, ArcIndex arc_count) {
-  const std::uint64_t fraction = (number * 0x9E3779B97F4A7C15U) >> 40;
-  return (fraction * arc_count) >> 24;
+  return __umul64hi(number * 0x9E3779B97F4A7C15U, arc_count);
 }
 
 }  // namespace gpusssp::detail::gpu
