@@ -1,5 +1,6 @@
 // The GPU backend: a device's resources, a graph prepared on it, and the runners that search it.
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -73,12 +74,11 @@ class GpuEngine final : public DeviceEngine<W> {
   void replace_graph(const CsrArrays<W>& graph) override {
     const CurrentDevice current(options_.device);
     earlier_build_ms_ = hierarchy().build_ms;
-    dispatcher_.reset();
+    const std::size_t free_bytes = release_graph();
 
     const DeviceContext context = device_->spilling_context();
     const auto graph_needs = GraphNeeds::of<W>(vertex_count_, graph.heads.size());
     const WorkspaceNeeds workspace = SearchRunner<W>::needs(vertex_count_, options_.tuning);
-    const std::size_t free_bytes = context.allocator->free_bytes(driver_bytes);
     // By the time that a graph is replaced, the caller has taken what it reserved.
     const std::optional plan =
         plan_memory(graph_needs, workspace, free_bytes, std::exchange(options_.reserved_bytes, 0));
@@ -118,6 +118,16 @@ class GpuEngine final : public DeviceEngine<W> {
   [[nodiscard]] double upload_ms() const { return upload_ms_; }
 
  private:
+  /// Returns the room for the next one. That is never less than this one had, even if other arrays
+  /// have since taken what its plan left for queries and for the driver.
+  [[nodiscard]] std::size_t release_graph() {
+    const std::size_t held_bytes = device_->account().device_bytes;
+    dispatcher_.reset();
+    const std::size_t released_bytes = held_bytes - device_->account().device_bytes;
+    return std::max(device_->context().allocator->free_bytes(driver_bytes),
+                    released_bytes == 0 ? 0 : released_bytes + query_bytes);
+  }
+
   EngineOptions options_;
   Vertex vertex_count_;
   double upload_ms_ = 0;

@@ -23,6 +23,9 @@ inline constexpr std::size_t mebibyte = std::size_t{1} << 20;
 /// What a plan leaves of the device's free memory for the driver, which loads kernels into it.
 inline constexpr std::size_t driver_bytes = 32 * mebibyte;
 
+/// What a workspace's needs include for the buffers of ordinary queries, which can also do without.
+inline constexpr std::size_t query_bytes = 2 * mebibyte;
+
 /// How much of a search's workspace is on the device. Each takes in those before it.
 enum class WorkspaceFit : std::uint8_t {
   labels,

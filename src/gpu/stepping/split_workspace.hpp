@@ -43,7 +43,6 @@ struct SplitWorkspace {
   template <Weight W>
   [[nodiscard]] static WorkspaceNeeds needs(Vertex vertex_count, unsigned blocks,
                                             const Tuning& tuning) {
-    constexpr std::size_t query_bytes = 2 * mebibyte;
     WorkspaceNeeds needs{};
     for (std::size_t fit = 0; fit < needs.on_device.size(); ++fit) {
       const auto split = plan<W>(vertex_count, blocks, tuning, static_cast<WorkspaceFit>(fit));
