@@ -79,11 +79,22 @@ class Certificate {
     return std::nullopt;
   }
 
+  /// Calls `task(begin, end)` on all cores, for ranges of tails with about as many arcs each.
+  template <class Task>
+  void share_rows(const Task& task) const {
+    const auto first_row_from = [offsets = graph_.offsets()](ArcIndex arc) {
+      return static_cast<Vertex>(std::ranges::lower_bound(offsets, arc) - offsets.begin());
+    };
+    detail::parallel_slices(graph_.arc_count(), 0, [&](ArcIndex begin, ArcIndex end) {
+      task(first_row_from(begin), first_row_from(end));
+    });
+  }
+
   [[nodiscard]] Finding no_arc_improves() const {
-    std::map<std::size_t, Difference> by_slice;
+    std::map<Vertex, Difference> by_slice;
     std::mutex mutex;
-    detail::parallel_slices(graph_.vertex_count(), 0, [&](std::size_t begin, std::size_t end) {
-      if (Finding found = first_improved(static_cast<Vertex>(begin), static_cast<Vertex>(end))) {
+    share_rows([&](Vertex begin, Vertex end) {
+      if (Finding found = first_improved(begin, end)) {
         const std::scoped_lock lock(mutex);
         by_slice.emplace(begin, std::move(*found));
       }
@@ -133,8 +144,8 @@ class Certificate {
   /// A bit for each arc that is tight, and that the predecessors and nearest sources agree with.
   [[nodiscard]] std::vector<std::uint8_t> mark_tight_arcs() const {
     std::vector<std::uint8_t> marks((graph_.arc_count() + 7) / 8);
-    detail::parallel_slices(graph_.vertex_count(), 0, [&](std::size_t begin, std::size_t end) {
-      for (auto tail = static_cast<Vertex>(begin); tail < end; ++tail) {
+    share_rows([&](Vertex begin, Vertex end) {
+      for (Vertex tail = begin; tail < end; ++tail) {
         const ArcIndex last = tree_.reached(tail) ? graph_.offsets()[tail + 1] : 0;
         for (ArcIndex arc = graph_.offsets()[tail]; arc < last; ++arc) {
           if (is_tight(tail, graph_.heads()[arc], graph_.weights()[arc])) {

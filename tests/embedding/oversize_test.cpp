@@ -20,9 +20,10 @@ namespace {
 
 using W = std::uint32_t;
 
-constexpr unsigned vertex_bits = 25;
+/// Few vertices, as the optimality check follows the tree on one core.
+constexpr unsigned vertex_bits = 22;
 constexpr Vertex vertex_count = Vertex{1} << vertex_bits;
-constexpr Vertex degree = 65;
+constexpr Vertex degree = 513;
 constexpr ArcIndex arc_count = ArcIndex{vertex_count} * degree;
 static_assert(arc_count > ArcIndex{1} << 31);
 
@@ -45,8 +46,9 @@ constexpr Vertex shuffle(Vertex vertex, Vertex slot, bool undo) {
 Graph<W> random_regular_graph() {
   detail::CsrBuffers<W> csr(vertex_count, arc_count);
   csr.offsets[0] = 0;
-  detail::parallel_slices(vertex_count, 0, [&](std::size_t begin, std::size_t end) {
-    for (auto tail = static_cast<Vertex>(begin); tail < end; ++tail) {
+  constexpr Vertex share = 1 << 12;
+  detail::parallel_for(vertex_count / share, 0, [&](std::size_t index) {
+    for (auto tail = static_cast<Vertex>(index * share); tail / share == index; ++tail) {
       const ArcIndex row = ArcIndex{tail} * degree;
       csr.offsets[tail + 1] = row + degree;
       for (Vertex slot = 0; slot < degree; ++slot) {

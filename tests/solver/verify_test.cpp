@@ -232,7 +232,7 @@ TEST_CASE("a wrong route fails the verifier", "[verify]") {
 }
 
 TEST_CASE("the optimality check finds faults in every thread's share", "[verify]") {
-  const auto graph = generate_graph<W>(GraphKind::grid, {.vertex_count = 1'100'000});
+  const auto graph = generate_graph<W>(GraphKind::grid, {.vertex_count = 300'000});
   const Tree<W> right = Solver(graph, {.backend = Backend::cpu}).solve(0);
   REQUIRE_FALSE(check_optimality(graph, right));
 
@@ -240,7 +240,7 @@ TEST_CASE("the optimality check finds faults in every thread's share", "[verify]
     return check_optimality(graph, tree).value_or(Difference{}).vertex;
   };
   Tree<W> tree = right;
-  for (const Vertex vertex : {graph.vertex_count() - 1, Vertex{700'000}, Vertex{9}}) {
+  for (const Vertex vertex : {graph.vertex_count() - 1, Vertex{200'000}, Vertex{9}}) {
     ++tree.distances[vertex];
     CHECK(blamed(tree) == vertex);
   }
