@@ -10,6 +10,7 @@
 #include "gpu/runtime/resources.hpp"
 #include "gpu/runtime/shape.hpp"
 #include "gpu/runtime/staging.hpp"
+#include "support/memory.hpp"
 
 namespace gpusssp::detail::gpu {
 
@@ -50,7 +51,10 @@ class Download {
       return {};
     }
     piece.clear();
-    piece.reserve(count);
+    if (piece.capacity() < count) {
+      piece.reserve(count);
+      prefer_huge_pages({reinterpret_cast<std::byte*>(piece.data()), count * sizeof(T)});
+    }
     while (piece.size() < count) {
       if (here_.elements.empty()) {
         await_next();

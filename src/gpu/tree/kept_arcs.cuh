@@ -120,8 +120,7 @@ void replace_with_open_arcs(DeviceEngine<W>& engine, ArcsView<W> arcs) {
   ArcIndex* ranks = owned_ranks.get();
   for_each_on_device(arcs.arc_count, device.stream,
                      [=] __device__(ArcIndex arc) { ranks[arc] = arcs.is_open[arc]; });
-  PrefixSums prefix_sums(device);
-  const ArcIndex open_count = read_back(prefix_sums(ranks, arcs.arc_count), device.stream);
+  const ArcIndex open_count = read_back(PrefixSums(device)(ranks, arcs.arc_count), device.stream);
 
   const auto owned_offsets = device.allocator->allocate<ArcIndex>(offset_count);
   const auto owned_heads = device.allocator->allocate<Vertex>(open_count);
