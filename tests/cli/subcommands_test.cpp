@@ -11,7 +11,7 @@ namespace gpusssp::test {
 using Catch::Matchers::ContainsSubstring;
 using Catch::Matchers::StartsWith;
 
-TEST_CASE("--help and --version succeed", "[cli]") {
+TEST_CASE("asking for --help or --version succeeds", "[cli]") {
   const Shell shell;
   CHECK_THAT(shell.output_of("gpusssp --help"), ContainsSubstring("--source"));
   CHECK_THAT(shell.output_of("gpusssp generate --help"), ContainsSubstring("kronecker"));

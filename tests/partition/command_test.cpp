@@ -61,7 +61,7 @@ TEST_CASE("a partitioned run reports its exchanges, even with more ranks than ve
   CHECK_THAT(shell.output_of("$solve two.gr --partition"), ContainsSubstring("Exchanges 0,"));
 }
 
-TEST_CASE("--verify finds a label that was spoilt between two ranks", "[cli][mpi]") {
+TEST_CASE("verifying finds a label that was spoilt between two ranks", "[cli][mpi]") {
   const Shell shell;
   const std::string launch = shell.mpirun() + "-n 2 ";
   const std::string library = "\"$(dirname \"$(command -v gpusssp)\")\"/libfaulty_mpi.so";
@@ -76,7 +76,7 @@ TEST_CASE("--verify finds a label that was spoilt between two ranks", "[cli][mpi
   CHECK(!shell.has("out.csv"));
 }
 
-TEST_CASE("--partition refuses what it cannot do, by name", "[cli]") {
+TEST_CASE("partitioning refuses what it cannot do, by name", "[cli]") {
   const Shell shell;
   for (const std::string option :
        {"--targets f", "--pairs f", "--reverse", "--no-through f", "--arcs", "--sum c", "--total f",
