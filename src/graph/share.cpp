@@ -1,8 +1,6 @@
 #include "graph/share.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cstdint>
 #include <limits>
 #include <memory>
 #include <utility>
@@ -20,23 +18,15 @@ constexpr ArcIndex arcs_per_piece = 1 << 18;
 /// Replaces each vertex by its position among the distinct ones, which it returns in rising order.
 /// A bit for each vertex of the graph is far less than sorting a copy of the arcs would take.
 std::vector<Vertex> renumber(std::span<Vertex> vertices, Vertex graph_vertex_count) {
-  constexpr Vertex word_bits = 64;
-  const auto bit_of = [](Vertex vertex) { return std::uint64_t{1} << (vertex % word_bits); };
-  std::vector<std::uint64_t> words((graph_vertex_count / word_bits) + 1);
+  RankedSet distinct(graph_vertex_count);
   for (const Vertex vertex : vertices) {
-    words[vertex / word_bits] |= bit_of(vertex);
+    distinct.insert(vertex);
   }
-  std::vector<Vertex> before(words.size() + 1);
-  for (Vertex word = 0; word < words.size(); ++word) {
-    before[word + 1] = before[word] + std::popcount(words[word]);
-  }
-  std::vector<Vertex> distinct(before.back());
+  distinct.number();
   for (Vertex& vertex : vertices) {
-    const Vertex word = vertex / word_bits;
-    const Vertex position = before[word] + std::popcount(words[word] & (bit_of(vertex) - 1));
-    distinct[position] = std::exchange(vertex, position);
+    vertex = distinct.position_of(vertex);
   }
-  return distinct;
+  return distinct.members();
 }
 
 void check_rows(Vertex graph_vertex_count, Vertex first_vertex, std::span<const ArcIndex> offsets) {
@@ -62,7 +52,10 @@ void split_arcs(Share<W>& share, const ReadArcs<W>& read) {
   const auto start_rows_at = [&](ArcIndex arc) {
     for (; row < offsets.size() && offsets[row] == arc; ++row) {
       offsets[row] = share.inner.heads.size();
-      share.crossing.offsets[row] = share.crossing.heads.size();
+      if (share.crossing.offsets.back() != share.crossing.heads.size()) {
+        share.border.insert(static_cast<Vertex>(row - 1));
+        share.crossing.offsets.push_back(share.crossing.heads.size());
+      }
     }
   };
   share.lightest_weight = first == end ? 0 : std::numeric_limits<W>::max();
@@ -107,14 +100,17 @@ GraphShare<W> make_share(Vertex graph_vertex_count, Vertex first_vertex,
   const auto share = std::make_shared<Share<W>>();
   share->graph_vertex_count = graph_vertex_count;
   share->first_vertex = first_vertex;
-  share->crossing.offsets.resize(offsets.size());
   share->inner.offsets = std::move(offsets);
+  share->border = RankedSet(share->vertex_count());
   // Either kind may get all arcs. Pages that stay untouched take no memory.
+  share->crossing.offsets.reserve(share->inner.offsets.size());
+  share->crossing.offsets.push_back(0);
   for (ShareRows<W>* const rows : {&share->inner, &share->crossing}) {
     rows->heads.reserve(arc_count);
     rows->weights.reserve(arc_count);
   }
   split_arcs(*share, read);
+  share->border.number();
   share->ghosts = renumber(share->crossing.heads, graph_vertex_count);
   return GraphShare<W>(share);
 }

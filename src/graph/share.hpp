@@ -7,6 +7,8 @@
 
 #include <gpusssp/graph_share.hpp>
 
+#include "graph/ranked_set.hpp"
+
 namespace gpusssp::detail {
 
 template <Weight W>
@@ -32,8 +34,10 @@ struct Share {
   Vertex first_vertex = 0;
   /// The arcs between its own vertices, which are a graph.
   ShareRows<W> inner;
-  /// The others, whose heads are positions in `ghosts`.
+  /// The others, whose heads are positions in `ghosts`. Few vertices of a road network have any, so
+  /// there are rows only for the members of `border`.
   ShareRows<W> crossing;
+  RankedSet border;
   /// Vertices of the whole graph, in rising order and so grouped by their owners.
   std::vector<Vertex> ghosts;
 
@@ -59,11 +63,19 @@ struct Share {
     return slot < vertex_count() ? first_vertex + slot : ghosts[slot - vertex_count()];
   }
 
+  /// Calls `visit(ghost, weight)`.
+  template <class Visit>
+  void for_each_crossing_arc(Vertex tail, const Visit& visit) const {
+    if (border.contains(tail)) {
+      crossing.for_each_arc(border.position_of(tail), visit);
+    }
+  }
+
   /// Calls `visit(slot, weight)` for each arc of either kind.
   template <class Visit>
   void for_each_arc(Vertex tail, const Visit& visit) const {
     inner.for_each_arc(tail, visit);
-    crossing.for_each_arc(
+    for_each_crossing_arc(
         tail, [&, own = vertex_count()](Vertex ghost, W weight) { visit(own + ghost, weight); });
   }
 };

@@ -25,6 +25,8 @@ struct DevicePasses {
 
   /// A thread of `relax_crossing` takes so many arcs, whatever the lengths of their rows.
   static constexpr ArcIndex arcs_per_tile = 8;
+  /// So many share an entry of `first_rows`, which leaves little to search for their rows.
+  static constexpr ArcIndex arcs_per_span = 32 * arcs_per_tile;
 
   struct Tally {
     Key lowest = Metric::unreached;
@@ -43,7 +45,12 @@ struct DevicePasses {
   std::uint8_t* is_visited;
   const W* heaviest_inner;
 
+  // The crossing arcs, with a row for each vertex that has any.
+  ArcIndex crossing_count;
+  const Vertex* crossing_tails;
   const ArcIndex* crossing_offsets;
+  /// The row in which each span of arcs starts, and then the last row.
+  const Vertex* first_rows;
   const Vertex* crossing_heads;
   const W* crossing_weights;
 
@@ -66,8 +73,8 @@ struct DevicePasses {
            Metric::extend(labels[vertex], heaviest_inner[vertex]) > horizon;
   }
 
-  __device__ void seed(Vertex vertex, bool has_moved, Key old_horizon) const {
-    const bool starts = is_pending[vertex] != 0 || (has_moved && is_open(vertex, old_horizon));
+  __device__ void seed(Vertex vertex, bool has_risen, Key old_horizon) const {
+    const bool starts = is_pending[vertex] != 0 || (has_risen && is_open(vertex, old_horizon));
     trial[vertex] = starts ? labels[vertex] : Metric::unreached;
   }
 
@@ -76,7 +83,9 @@ struct DevicePasses {
       labels[vertex] = trial[vertex];
       is_pending[vertex] = 1;
     }
-    if (is_pending[vertex] != 0 && is_visited[vertex] != 0) {
+    if (is_pending[vertex] != 0 && labels[vertex] > horizon) {
+      lower(tally->lowest, labels[vertex]);
+    } else if (is_pending[vertex] != 0 && is_visited[vertex] != 0) {
       gpu::fetch_add(tally->revisits, 1);
     } else if (is_pending[vertex] != 0) {
       gpu::fetch_add(tally->first_visits, 1);
@@ -87,18 +96,36 @@ struct DevicePasses {
     }
   }
 
-  __device__ void relax_crossing(ArcIndex tile) const {
-    const ArcIndex end = gpu::smaller((tile + 1) * arcs_per_tile, crossing_offsets[vertex_count]);
-    for (ArcIndex arc = tile * arcs_per_tile; arc < end;) {
-      const Vertex tail = gpu::tail_of_arc(crossing_offsets, vertex_count, arc);
-      const ArcIndex row_end = gpu::smaller(end, crossing_offsets[tail + 1]);
-      for (; is_pending[tail] != 0 && arc < row_end; ++arc) {
-        const Vertex ghost = crossing_heads[arc];
-        if (lower(ghost_labels[ghost], Metric::extend(labels[tail], crossing_weights[arc]))) {
-          is_unsent[ghost] = 1;
+  __device__ bool is_due(Vertex vertex, Key horizon) const {
+    return is_pending[vertex] != 0 && labels[vertex] <= horizon;
+  }
+
+  __device__ void relax_crossing(ArcIndex tile, Key horizon) const {
+    ArcIndex arc = tile * arcs_per_tile;
+    const ArcIndex end = gpu::smaller(arc + arcs_per_tile, crossing_count);
+    const Vertex* const span = first_rows + (arc / arcs_per_span);
+    Vertex row = span[0] + gpu::tail_of_arc(crossing_offsets + span[0], span[1] - span[0] + 1, arc);
+    for (; arc < end; ++row) {
+      const Vertex tail = crossing_tails[row];
+      const ArcIndex row_end = gpu::smaller(end, crossing_offsets[row + 1]);
+      if (is_due(tail, horizon)) {
+        for (; arc < row_end; ++arc) {
+          offer(crossing_heads[arc], Metric::extend(labels[tail], crossing_weights[arc]));
         }
       }
       arc = row_end;
+    }
+  }
+
+  __device__ void offer(Vertex ghost, Key label) const {
+    if (lower(ghost_labels[ghost], label)) {
+      is_unsent[ghost] = 1;
+    }
+  }
+
+  __device__ void retire(Vertex vertex, Key horizon) const {
+    if (is_due(vertex, horizon)) {
+      is_pending[vertex] = 0;
     }
   }
 

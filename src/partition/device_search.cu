@@ -61,12 +61,23 @@ std::vector<W> heaviest_of_each_row(const ShareRows<W>& rows) {
   return heaviest;
 }
 
+/// The row of every `step`-th arc, and then the last row.
+std::vector<Vertex> sample_rows(std::span<const ArcIndex> offsets, ArcIndex step) {
+  std::vector<Vertex> rows;
+  for (Vertex row = 0; row + 1 < offsets.size(); ++row) {
+    rows.resize((offsets[row + 1] + step - 1) / step, row);
+  }
+  rows.push_back(static_cast<Vertex>(offsets.size() - 2));
+  return rows;
+}
+
 template <Weight W>
 class DeviceSearch final : public ShareSearch<W> {
  public:
   using Passes = DevicePasses<W>;
   using Metric = Passes::Metric;
   using Key = Metric::Key;
+  using Tally = Passes::Tally;
 
   /// The device must be current.
   DeviceSearch(const PlacedShare<W>& share, const gpu::EngineOptions& options, bool device_buffers,
@@ -127,17 +138,20 @@ class DeviceSearch final : public ShareSearch<W> {
                               passes.is_pending[listed[index]] = 1;
                             });
     gpu::synchronize(stream_);
-    has_pending_ = !sources.empty();
-    has_open_ = false;
+    standing_ = {.lowest = sources.empty() ? Metric::unreached : 0};
   }
 
   Statistics advance(const Request<W>& request) override {
     const Key before =
         std::exchange(horizon_, Metric::to_key(request.cutoff.value_or(unreached<W>)));
-    const bool has_moved = horizon_ != before;
-    const typename Passes::Tally empty{.has_open = has_open_ && !has_pending_ && !has_moved};
-    gpu::copy_async(passes_.tally, &empty, 1, stream_);
-    if (!has_pending_ && !(has_open_ && has_moved)) {
+    const bool has_risen = horizon_ > before;
+    if (horizon_ < before) {
+      gpu::fill_bytes_async(passes_.is_visited, 0, passes_.vertex_count, stream_);
+    }
+    const bool has_work = standing_.lowest <= horizon_ || (standing_.has_open != 0 && has_risen);
+    const Tally start = has_work ? Tally{} : Tally{standing_.lowest, standing_.has_open};
+    gpu::copy_async(passes_.tally, &start, 1, stream_);
+    if (!has_work) {
       gpu::synchronize(stream_);
       return {};
     }
@@ -145,17 +159,17 @@ class DeviceSearch final : public ShareSearch<W> {
     const Passes passes = passes_;
     const Key horizon = horizon_;
     gpu::for_each_on_device(passes.vertex_count, stream_, [=] __device__(Vertex vertex) {
-      passes.seed(vertex, has_moved, before);
+      passes.seed(vertex, has_risen, before);
     });
     const Statistics statistics = run_engine(request);
     gpu::for_each_on_device(passes.vertex_count, stream_,
                             [=] __device__(Vertex vertex) { passes.merge(vertex, horizon); });
     const ArcIndex tiles =
-        (share_.crossing.heads.size() + Passes::arcs_per_tile - 1) / Passes::arcs_per_tile;
-    gpu::for_each_on_device(tiles, stream_,
-                            [=] __device__(ArcIndex tile) { passes.relax_crossing(tile); });
-    gpu::fill_bytes_async(passes.is_pending, 0, passes.vertex_count, stream_);
-    has_pending_ = false;
+        (passes.crossing_count + Passes::arcs_per_tile - 1) / Passes::arcs_per_tile;
+    gpu::for_each_on_device(
+        tiles, stream_, [=] __device__(ArcIndex tile) { passes.relax_crossing(tile, horizon); });
+    gpu::for_each_on_device(passes.vertex_count, stream_,
+                            [=] __device__(Vertex vertex) { passes.retire(vertex, horizon); });
     return statistics;
   }
 
@@ -189,14 +203,11 @@ class DeviceSearch final : public ShareSearch<W> {
   }
 
   Standing<W> standing(Vertex target) override {
-    const auto tally = gpu::read_back(passes_.tally, stream_);
-    // The ghosts that wait lie beyond the horizon.
-    has_pending_ = tally.lowest <= horizon_;
-    has_open_ = tally.has_open != 0;
+    standing_ = gpu::read_back(passes_.tally, stream_);
     const Key label =
         target == no_vertex ? Metric::unreached : gpu::read_back(passes_.labels + target, stream_);
-    return {Metric::to_distance(tally.lowest), Metric::to_distance(label), has_open_,
-            tally.first_visits, tally.revisits};
+    return {Metric::to_distance(standing_.lowest), Metric::to_distance(label),
+            standing_.has_open != 0, standing_.first_visits, standing_.revisits};
   }
 
   std::vector<Distance<W>> take_labels() override {
@@ -254,7 +265,9 @@ class DeviceSearch final : public ShareSearch<W> {
     options.hierarchy = Hierarchy::off;
     options.reserved_bytes =
         bytes_of(crossing.offsets, crossing.heads, crossing.weights, share_.ghosts) +
-        gpu::footprint(share_.vertex_count() * sizeof(W));
+        gpu::footprint(share_.vertex_count() * sizeof(W)) +
+        gpu::footprint(crossing.offsets.size() * sizeof(Vertex)) +
+        gpu::footprint(((crossing.heads.size() / Passes::arcs_per_span) + 2) * sizeof(Vertex));
     if (options.device_memory) {
       *options.device_memory -= held_->device.account().device_bytes;
     }
@@ -274,7 +287,10 @@ class DeviceSearch final : public ShareSearch<W> {
     std::vector<ArcIndex> first_ghosts(room_.size() + 1, share_.ghosts.size());
     std::ranges::transform(room_, first_ghosts.begin(), &Parcel::start);
     passes_.first_ghosts = upload(first_ghosts);
+    passes_.crossing_count = share_.crossing.heads.size();
+    passes_.crossing_tails = upload(share_.border.members());
     passes_.crossing_offsets = upload(share_.crossing.offsets);
+    passes_.first_rows = upload(sample_rows(share_.crossing.offsets, Passes::arcs_per_span));
     passes_.heaviest_inner = upload(heaviest_of_each_row(share_.inner));
     passes_.ghosts = upload(share_.ghosts);
     passes_.crossing_heads = upload(share_.crossing.heads);
@@ -321,8 +337,8 @@ class DeviceSearch final : public ShareSearch<W> {
   std::vector<Offer<W>> host_outbox_;
 
   Key horizon_ = 0;
-  bool has_pending_ = false;
-  bool has_open_ = false;
+  /// After the last exchange.
+  Tally standing_;
 };
 
 }  // namespace

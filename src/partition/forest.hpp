@@ -34,7 +34,7 @@ class Halo {
       is_wanted_.resize(share.rows->ghosts.size());
       for (Vertex tail = 0; tail < distances.size(); ++tail) {
         if (distances[tail] != unreached<W>) {
-          share.rows->crossing.for_each_arc(
+          share.rows->for_each_crossing_arc(
               tail, [&](Vertex ghost, W /*weight*/) { is_wanted_[ghost] = true; });
         }
       }

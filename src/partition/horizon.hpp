@@ -4,6 +4,10 @@
 // far one wastes work on labels that another rank will lower. So the horizon slides ahead of the
 // lowest label that may still fall, by a width that grows until such repeats appear.
 //
+// In a social graph they appear too late: the width grows while the search leaves its source, and
+// once it meets a hub the whole graph lies within the horizon. So when an exchange carries several
+// times more labels than any before it, the horizon falls back.
+//
 // Every rank makes the same decisions from the same totals, and no time enters into them.
 
 #include <algorithm>
@@ -25,7 +29,7 @@ class Horizon {
   Horizon(double width, Distance<W> limit, Vertex vertex_count)
       : width_(std::max(width, least_width)),
         limit_(limit),
-        free_revisits_(vertex_count / 1024.0),
+        free_visits_(vertex_count / 1024.0),
         value_(ahead_of(0)) {}
 
   [[nodiscard]] Distance<W> value() const { return value_; }
@@ -40,8 +44,15 @@ class Horizon {
     if (lowest > limit_) {
       return false;
     }
-    adapt(static_cast<double>(standing.first_visits), static_cast<double>(standing.revisits));
-    value_ = std::max(value_, ahead_of(lowest));
+    const auto offers = static_cast<double>(standing.offers);
+    if (offers > std::max(free_visits_, 4 * most_offers_)) {
+      width_ = std::min(width_, narrow_width_);
+      value_ = ahead_of(lowest);
+    } else {
+      adapt(static_cast<double>(standing.first_visits), static_cast<double>(standing.revisits));
+      value_ = std::max(value_, ahead_of(lowest));
+    }
+    most_offers_ = std::max(most_offers_, offers);
     return true;
   }
 
@@ -60,9 +71,9 @@ class Horizon {
   void adapt(double first_visits, double revisits) {
     // Weights may lie hundreds of doublings apart, so an empty stretch is crossed ever faster.
     growth_ = first_visits + revisits == 0 ? 2 * growth_ : 2;
-    if (revisits <= free_revisits_ + (first_visits / 4)) {
+    if (revisits <= free_visits_ + (first_visits / 4)) {
       width_ *= growth_;
-    } else if (revisits > free_revisits_ + first_visits) {
+    } else if (revisits > free_visits_ + first_visits) {
       width_ /= 2;
     }
     width_ = std::max(width_, least_width);
@@ -74,10 +85,12 @@ class Horizon {
   }
 
   double width_;
+  double narrow_width_ = std::max(width_ / 4, least_width);
+  double most_offers_ = 0;
   double growth_ = 2;
   Distance<W> limit_;
   /// About what an exchange costs anyway.
-  double free_revisits_;
+  double free_visits_;
   Distance<W> value_;
 };
 

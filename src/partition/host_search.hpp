@@ -72,10 +72,17 @@ class HostSearch final : public ShareSearch<W> {
 
   Statistics advance(const Request<W>& request) override {
     const Distance<W> before = std::exchange(horizon_, request.cutoff.value_or(unreached<W>));
-    run_engine(horizon_ != before, request);
+    if (horizon_ < before) {
+      is_visited_.assign(labels_.size(), false);
+    }
+    run_engine(horizon_ > before, request);
     standing_ = {};
     open_.erase_if([&](Vertex vertex) { return !is_open(vertex); });
     pending_.erase_if([&](Vertex vertex) {
+      if (labels_[vertex] > horizon_) {
+        standing_.lowest = std::min(standing_.lowest, labels_[vertex]);
+        return false;
+      }
       visit(vertex);
       return true;
     });
@@ -138,11 +145,12 @@ class HostSearch final : public ShareSearch<W> {
     return cpu::extend<W>(labels_[vertex], heaviest) > horizon_;
   }
 
-  void run_engine(bool has_moved, Request<W> request) {
+  void run_engine(bool has_risen, Request<W> request) {
     std::vector<Vertex> sources = pending_.members();
-    if (has_moved) {
+    if (has_risen) {
       sources.insert(sources.end(), open_.members().begin(), open_.members().end());
     }
+    std::erase_if(sources, [&](Vertex source) { return labels_[source] > horizon_; });
     if (sources.empty()) {
       return;
     }
@@ -159,7 +167,7 @@ class HostSearch final : public ShareSearch<W> {
     if (is_open(vertex)) {
       open_.insert(vertex);
     }
-    share_.crossing.for_each_arc(vertex, [&, start = labels_[vertex]](Vertex ghost, W weight) {
+    share_.for_each_crossing_arc(vertex, [&, start = labels_[vertex]](Vertex ghost, W weight) {
       if (const Distance<W> label = cpu::extend<W>(start, weight); label < ghost_labels_[ghost]) {
         ghost_labels_[ghost] = label;
         unsent_.insert(ghost);

@@ -7,10 +7,10 @@
 // each cost it some 90 bytes, and in a social graph most vertices are ghosts of every rank. Here
 // they cost a label, and the arcs that lead to them are relaxed in a pass of their own.
 //
-// No label lies beyond the horizon. A vertex is *pending* from when its label falls until its arcs
-// have been relaxed, and *open* while an inner arc of its own ends beyond the horizon. The engine
-// keeps nothing between runs, so it starts from the pending vertices, and from the open ones if the
-// horizon has moved; a label is the least that any run has found.
+// A vertex is *pending* from when its label falls until its arcs have been relaxed, and *open*
+// while an inner arc of its own ends beyond the horizon. The engine keeps nothing between runs, so
+// it starts from the pending vertices, and from the open ones if the horizon has risen; a label is
+// the least that any run has found. Where the horizon has fallen back, those beyond it wait.
 
 #include <algorithm>
 #include <cstddef>
@@ -48,6 +48,8 @@ struct Standing {
   /// The vertices whose labels the last advance took up: for the first time, and once again.
   std::uint64_t first_visits = 0;
   std::uint64_t revisits = 0;
+  /// The labels that the last exchange carried.
+  std::uint64_t offers = 0;
 
   void include(const Standing& other) {
     lowest = std::min(lowest, other.lowest);
@@ -55,6 +57,7 @@ struct Standing {
     has_open = has_open || other.has_open;
     first_visits += other.first_visits;
     revisits += other.revisits;
+    offers += other.offers;
   }
 };
 
@@ -73,7 +76,7 @@ class ShareSearch {
   [[nodiscard]] virtual std::string memory_notice() const { return {}; }
 
   virtual void start(std::span<const Vertex> sources) = 0;
-  /// Settles the share up to the horizon, which is the request's cutoff and never falls.
+  /// Settles the share up to the horizon, which is the request's cutoff.
   virtual Statistics advance(const Request<W>& request) = 0;
   /// The ghosts' labels within the horizon that have fallen since they were last collected.
   [[nodiscard]] virtual Mail<Offer<W>> collect() = 0;

@@ -220,8 +220,13 @@ class Team {
         tree.statistics += search.advance(request);
         offers = search.collect();
       });
-      ranks.exchange(offers, search.inbox(), [&](std::size_t count) { search.absorb(count); });
+      std::uint64_t arrivals = 0;
+      ranks.exchange(offers, search.inbox(), [&](std::size_t count) {
+        search.absorb(count);
+        arrivals += count;
+      });
       ranks.attempt([&] { standing = search.standing(own_number(job.target)); });
+      standing.offers = arrivals;
       const std::vector all = ranks.gather_all(std::exchange(standing, {}));
       std::ranges::for_each(all, [&](const Standing<W>& part) { standing.include(part); });
     } while (horizon.move(standing));

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstdint>
+#include <fstream>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -149,6 +150,24 @@ TEST_CASE("shares are even where the first ids have all the arcs", "[io]") {
   for (int index = 0; index < 4; ++index) {
     CHECK(read_graph_share<U32>(folder / "g.gr", index, 4).arc_count() < arcs.size() / 3);
   }
+}
+
+TEST_CASE("reading a share takes no more of the file", "[io]") {
+  const auto bytes_read = [] {
+    std::string name;
+    U64 bytes = 0;
+    if (!(std::ifstream("/proc/self/io") >> name >> bytes) || bytes == 0) {
+      SKIP("the system does not count what is read");
+    }
+    return bytes;
+  };
+  const ScratchFolder folder;
+  write_graph(folder / "g.gr", generate_graph<U32>(GraphKind::uniform, {.vertex_count = 1 << 16}));
+  const U64 before = bytes_read();
+  CHECK(read_graph_share<U32>(folder / "g.gr", 2, 4).arc_count() > 0);
+  const U64 taken = bytes_read() - before;
+  const U64 quarter = std::filesystem::file_size(folder / "g.gr") / 4;
+  CHECK((taken > quarter * 9 / 10 && taken < quarter * 3 / 2));
 }
 
 TEST_CASE("a share of a broken file, or of another kind, is refused", "[io]") {

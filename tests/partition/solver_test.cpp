@@ -21,6 +21,7 @@
 #include <gpusssp/partition.hpp>
 
 #include "partition/cuda_aware.hpp"
+#include "partition/horizon.hpp"
 #include "partition/mail.hpp"
 #include "support/arcs.hpp"
 #include "support/backends.hpp"
@@ -201,6 +202,32 @@ BACKEND_TEST_CASE("a road needs few exchanges, and a short route fewer", "[parti
   CHECK(solver.route(0, 1).path.back() == 1);
   CHECK(solver.traffic().exchanges <= whole.exchanges);
   CHECK(solver.traffic().bytes <= whole.bytes / 4);
+}
+
+TEST_CASE("the horizon widens in quiet, and falls back before a flood", "[partition][cpu]") {
+  detail::partition::Horizon<U32> horizon(8, 1000, 1 << 20);
+  const auto after = [&](const detail::partition::Standing<U32>& standing) {
+    return horizon.move(standing) ? horizon.value() : 0;
+  };
+  CHECK(after({.lowest = 5, .first_visits = 1}) == 5 + 16);
+  CHECK(after({.lowest = 6, .first_visits = 9, .offers = 500}) == 6 + 32);
+  CHECK(after({.lowest = 7, .first_visits = 400, .offers = 9000}) == 7 + 2);
+  CHECK(after({.lowest = 8, .first_visits = 9000, .offers = 20'000}) == 8 + 4);
+  CHECK(after({.lowest = 9, .revisits = 9000}) == 12);
+  CHECK(after({.lowest = 999, .first_visits = 1}) == 1000);
+  CHECK(after({.lowest = 1001}) == 0);
+}
+
+BACKEND_TEST_CASE("labels that the horizon has left behind are taken up again", "[partition]") {
+  // The horizon widens on the long way in, and falls back at the first hub.
+  const Vertex vertices = 1 << 13;
+  Arcs<U32> arcs = arcs_of(generate_graph<U32>(GraphKind::kronecker, {.vertex_count = vertices}));
+  const Vertex inside = arcs[arcs.size() / 2].head;
+  arcs.push_back({vertices, vertices + 1, 1000});
+  arcs.push_back({vertices + 1, inside, 1000});
+  const Graph<U32> graph = make_graph(vertices + 2, arcs);
+  PartitionedSolver<U32> solver = evenly_shared(graph, {.backend = backend});
+  check_queries<U32>(graph, solver, {vertices}, 77, {});
 }
 
 BACKEND_TEST_CASE("a sum that overflows is an error only where it is wanted", "[partition]") {
