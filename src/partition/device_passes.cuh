@@ -65,7 +65,7 @@ struct DevicePasses {
   const ArcIndex* first_ghosts;
   std::uint32_t* parcel_counts;
 
-  const Offer<W>* inbox;
+  Offer<W>* inbox;
   Tally* tally;
 
   __device__ bool is_open(Vertex vertex, Key horizon) const {

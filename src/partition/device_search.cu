@@ -11,7 +11,9 @@
 
 #include "gpu/device_engine.hpp"
 #include "gpu/options.hpp"
+#include "gpu/runtime/arena.hpp"
 #include "gpu/runtime/launching.cuh"
+#include "gpu/stepping/search_runner.hpp"
 #include "partition/device_passes.cuh"
 #include "partition/share_search.hpp"
 #include "support/instantiate.hpp"
@@ -21,21 +23,14 @@
 namespace gpusssp::detail::partition {
 namespace {
 
-/// Device memory that lasts as long as the search.
+/// Copies of host arrays, which last as long as the search.
 class Arrays {
  public:
   template <class T>
-  T* allocate(std::size_t count, const gpu::DeviceContext& device) {
-    held_.push_back(device.allocator->allocate<std::byte>(count * sizeof(T)));
-    return reinterpret_cast<T*>(held_.back().get());
-  }
-
-  template <class T>
   const T* upload(const std::vector<T>& values, const gpu::DeviceContext& device) {
-    T* array = allocate<T>(values.size(), device);
-    gpu::copy_async(array, values.data(), values.size(), device.stream);
+    held_.push_back(gpu::upload(std::as_bytes(std::span(values)), device));
     gpu::synchronize(device.stream);
-    return array;
+    return reinterpret_cast<const T*>(held_.back().get());
   }
 
   [[nodiscard]] std::size_t host_bytes() const {
@@ -88,7 +83,8 @@ class DeviceSearch final : public ShareSearch<W> {
         stream_(held_->device.stream()),
         room_(address(share_.ghosts, share.first_vertices, std::identity()).parcels),
         host_inbox_(device_buffers ? 0 : share.inbox_size()) {
-    allocate_labels(share.inbox_size());
+    require_room(share, options.tuning);
+    passes_ = held_->labels.carve([&](gpu::Carver& carver) { return lay_out(share, carver); });
     make_engine(options, info);
     const Stopwatch stopwatch;
     upload_boundary();
@@ -190,11 +186,13 @@ class DeviceSearch final : public ShareSearch<W> {
     return device_buffers_ ? mail : download(std::move(mail));
   }
 
-  Offer<W>* inbox() noexcept override { return device_buffers_ ? inbox_ : host_inbox_.data(); }
+  Offer<W>* inbox() noexcept override {
+    return device_buffers_ ? passes_.inbox : host_inbox_.data();
+  }
 
   void absorb(std::size_t count) override {
     if (!device_buffers_) {
-      gpu::copy_async(inbox_, host_inbox_.data(), count, stream_);
+      gpu::copy_async(passes_.inbox, host_inbox_.data(), count, stream_);
     }
     const Passes passes = passes_;
     gpu::for_each_on_device(count, stream_,
@@ -222,9 +220,10 @@ class DeviceSearch final : public ShareSearch<W> {
   /// In the order in which they must be made.
   struct Held {
     explicit Held(const gpu::EngineOptions& options)
-        : device(options.device, options.stream, options.device_memory) {}
+        : device(options.device, options.stream, options.device_memory), labels(device.context()) {}
 
     gpu::DeviceResources device;
+    gpu::Arena labels;
     std::unique_ptr<Engine<W>> engine;
     Arrays arrays;
   };
@@ -236,24 +235,42 @@ class DeviceSearch final : public ShareSearch<W> {
   }
 
   /// These must lie on the device, and so come before the engine, which takes what is left.
-  void allocate_labels(std::size_t inbox_size) {
-    const auto allocate = [&]<class T>(T*& array, std::size_t count) {
-      array = held_->arrays.template allocate<T>(count, held_->device.context());
-    };
-    passes_.vertex_count = share_.vertex_count();
-    passes_.first_vertex = share_.first_vertex;
-    passes_.rank_count = static_cast<Vertex>(room_.size());
-    allocate(passes_.labels, share_.vertex_count());
-    allocate(passes_.trial, share_.vertex_count());
-    allocate(passes_.is_pending, share_.vertex_count());
-    allocate(passes_.is_visited, share_.vertex_count());
-    allocate(passes_.ghost_labels, share_.ghosts.size());
-    allocate(passes_.is_unsent, share_.ghosts.size());
-    allocate(passes_.outbox, share_.ghosts.size());
-    allocate(passes_.parcel_counts, room_.size());
-    allocate(passes_.tally, 1);
-    allocate(inbox_, inbox_size);
-    passes_.inbox = inbox_;
+  [[nodiscard]] static Passes lay_out(const PlacedShare<W>& share, gpu::Carver& carver) {
+    const auto take = [&]<class T>(T*& array, std::size_t count) { array = carver.take<T>(count); };
+    const std::size_t ghost_count = share.rows->ghosts.size();
+    Passes passes{};
+    passes.vertex_count = share.rows->vertex_count();
+    passes.first_vertex = share.rows->first_vertex;
+    passes.rank_count = static_cast<Vertex>(share.first_vertices.size() - 1);
+    take(passes.labels, passes.vertex_count);
+    take(passes.trial, passes.vertex_count);
+    take(passes.is_pending, passes.vertex_count);
+    take(passes.is_visited, passes.vertex_count);
+    take(passes.ghost_labels, ghost_count);
+    take(passes.is_unsent, ghost_count);
+    take(passes.outbox, ghost_count);
+    take(passes.parcel_counts, passes.rank_count);
+    take(passes.inbox, share.inbox_size());
+    take(passes.tally, 1);
+    return passes;
+  }
+
+  /// The engine would speak of its own part alone, and advise partitioning.
+  void require_room(const PlacedShare<W>& share, const gpu::Tuning& tuning) const {
+    gpu::Carver measure(nullptr);
+    static_cast<void>(lay_out(share, measure));
+    const auto rows = static_cast<Vertex>(share_.engine_offsets().size() - 1);
+    const std::size_t needed =
+        gpu::footprint(measure.bytes()) +
+        gpu::SearchRunner<W>::needs(rows, tuning).device_bytes(gpu::WorkspaceFit::labels);
+    const std::size_t free = held_->device.context().allocator->free_bytes(gpu::driver_bytes);
+    if (needed > free) {
+      throw OutOfDeviceMemory(
+          concat("not enough GPU memory for the labels of a share's ", share_.vertex_count(),
+                 " vertices and their ", share_.ghosts.size(),
+                 " neighbours in other shares: ", gpu::whole_mebibytes(needed), " MiB needed, ",
+                 free / gpu::mebibyte, " MiB free; use more GPUs"));
+    }
   }
 
   void make_engine(gpu::EngineOptions options, SolverInfo& info) {
@@ -332,7 +349,6 @@ class DeviceSearch final : public ShareSearch<W> {
   /// In the outbox, for each rank.
   std::vector<Parcel> room_;
   Passes passes_{};
-  Offer<W>* inbox_ = nullptr;
   std::vector<Offer<W>> host_inbox_;
   std::vector<Offer<W>> host_outbox_;
 
@@ -348,17 +364,8 @@ std::unique_ptr<ShareSearch<W>> make_device_search(const PlacedShare<W>& share,
                                                    const SolverOptions& options,
                                                    bool device_buffers, SolverInfo& info) {
   const gpu::CurrentDevice current(options.device);
-  try {
-    return std::make_unique<DeviceSearch<W>>(share, gpu::engine_options(options), device_buffers,
-                                             info);
-  } catch (const OutOfDeviceMemory&) {
-    // The engine would speak of its own part alone, and advise partitioning.
-    gpu::DeviceResources device(options.device, options.stream, options.device_memory);
-    throw OutOfDeviceMemory(
-        concat("not enough GPU memory for the labels of a share's ", share.rows->vertex_count(),
-               " vertices and their ", share.rows->ghosts.size(), " neighbours in other shares: ",
-               device.context().allocator->free_bytes() >> 20, " MiB free; use more GPUs"));
-  }
+  return std::make_unique<DeviceSearch<W>>(share, gpu::engine_options(options), device_buffers,
+                                           info);
 }
 
 #define GPUSSSP_INSTANTIATE(W)                                 \

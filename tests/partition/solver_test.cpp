@@ -338,7 +338,7 @@ TEST_CASE("each rank keeps within its budget of device memory", "[partition][gpu
   CHECK(solver.peak_device_bytes() <= budget);
   CHECK((ranks > 4 || !solver.memory_notice().empty()));
   CHECK_THROWS_WITH(evenly_shared(graph, {.backend = Backend::gpu, .device_memory = 1 << 16}),
-                    ContainsSubstring("use more GPUs"));
+                    ContainsSubstring(" MiB needed, 0 MiB free; use more GPUs"));
 }
 
 TEST_CASE("a variable overrules what MPI says of device buffers", "[partition][cpu]") {
