@@ -84,14 +84,16 @@ class BucketHeap {
     const Key sample =
         memory_.keys[index < top_size() ? detail::top_offset(memory_, state_->turn) + index
                                         : state_->levels.waiting_position(index - top_size())];
-    const auto wanted = static_cast<int>(detail::smaller(rank, size()) * BlockThreads / size());
-    if (__syncthreads_count(sample <= last_key) <= wanted) {
+    const auto wanted = static_cast<int>(
+        __fdividef(static_cast<float>(detail::smaller(rank, size())), static_cast<float>(size())) *
+        BlockThreads);
+    if (detail::count_in_block(sample <= last_key) <= wanted) {
       return last_key;
     }
     Key low = min_key();
     for (Key high = last_key; high - low > 1;) {
       const Key middle = low + ((high - low) / 2);
-      const int within = __syncthreads_count(sample <= middle);
+      const int within = detail::count_in_block(sample <= middle);
       if (within <= wanted && 8 * within >= 7 * wanted) {
         return middle;
       }
@@ -110,8 +112,7 @@ class BucketHeap {
       memory_.counters->generations[(state_->turn + 2) % 3] = Counters::empty();
     }
     const Count size = top_size() + (sorted_levels() == 0 ? 0 : open_levels(last_key));
-    // The shuffle tells the compiler that a warp agrees on this, and so on `has_more()`.
-    const int warp = __shfl_sync(detail::all_lanes, detail::warp_rank(), 0);
+    const int warp = detail::uniform(detail::warp_rank());
     return Round(memory_, *state_, storage, last_key, size, warp, block, blocks);
   }
 
@@ -142,10 +143,13 @@ class BucketHeap {
 
   /// Moves the top buffer into the sorted levels, and returns how many entries it moved. Where
   /// levels merge or room is short, it drops those for which `is_live(key, value)` is false. If
-  /// more than `capacity` entries are live, those of the top buffer stay there.
+  /// more than `capacity` entries are live, those of the top buffer stay there. Up to
+  /// `unmerged_levels` stay apart: a few cost a round no more than one does, and may be gone before
+  /// a merge would pay.
   template <BlockOrGrid Group, class IsLive>
-  __device__ Count sink(const Group& group, SinkStorage& storage, IsLive is_live) const {
-    return detail::Sink(group, storage, memory_, *state_, is_live).run();
+  __device__ Count sink(const Group& group, SinkStorage& storage, IsLive is_live,
+                        int unmerged_levels = 3) const {
+    return detail::Sink(group, storage, memory_, *state_, is_live).run(unmerged_levels);
   }
 
  private:
@@ -155,7 +159,7 @@ class BucketHeap {
   [[nodiscard]] __device__ Count open_levels(Key last_key) const {
     detail::HeapLevels<Key>& levels = state_->levels;
     __syncthreads();  // Everyone has read the old fronts.
-    for (int i = detail::warp_rank(); i < levels.count; i += RoundStorage::warps) {
+    for (int i = detail::uniform(detail::warp_rank()); i < levels.count; i += RoundStorage::warps) {
       detail::HeapLevel<Key> level = levels.level[i];
       level.window_begin = level.begin;
       if (level.front <= last_key) {

@@ -67,8 +67,25 @@ inline constexpr unsigned all_lanes = 0xffffffffU;
   return rank;
 }
 
+/// For a tile's inner loops. They gain from that hoisting, which a smaller block can afford.
+template <int BlockThreads>
+[[nodiscard]] __device__ int tile_rank() {
+  return BlockThreads < 1024 ? static_cast<int>(threadIdx.x) : thread_rank();
+}
+
 [[nodiscard]] __device__ inline int warp_rank() {
   return static_cast<int>(static_cast<unsigned>(thread_rank()) / warp_threads);
+}
+
+/// By a whole warp, whose lanes agree on `value`. The shuffle tells the compiler so. One loop that
+/// it cannot see them leave together makes it guard every vote and shuffle in the loops around it.
+[[nodiscard]] __device__ inline int uniform(int value) {
+  return __shfl_sync(all_lanes, value, 0);
+}
+
+/// By the block: a barrier that counts the threads in which it holds.
+[[nodiscard]] __device__ inline int count_in_block(bool holds) {
+  return uniform(__syncthreads_count(holds ? 1 : 0));
 }
 
 [[nodiscard]] __device__ inline unsigned lane_rank() {

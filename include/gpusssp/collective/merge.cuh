@@ -59,7 +59,7 @@ template <class T, class A, class B>
 template <class Key, int BlockThreads, int ItemsPerThread, class Less>
 __device__ void find_sources(MergeStorage<Key, BlockThreads, ItemsPerThread>& storage, int a_count,
                              int count, Less less) {
-  const int first = thread_rank() * ItemsPerThread;
+  const int first = tile_rank<BlockThreads>() * ItemsPerThread;
   if (first >= count) {
     return;
   }
@@ -117,7 +117,7 @@ __device__ void find_cuts(Count* cuts, int tiles, const A& a, const B& b, Diagon
     for (int i = thread_rank(); i <= tiles; i += BlockThreads) {
       cuts[i] = collective::merge_path(a.keys, a.count, b.keys, b.count, diagonal(i), less);
     }
-  } else if (const int i = warp_rank(); i <= tiles) {
+  } else if (const int i = uniform(warp_rank()); i <= tiles) {
     const Count cut =
         collective::warp_merge_path(a.keys, a.count, b.keys, b.count, diagonal(i), less);
     if (lane_rank() == 0) {

@@ -69,7 +69,7 @@ template <class Key, int BlockThreads, int ItemsPerThread, class Keys, class Les
 __device__ void sort_tile(SortStorage<Key, BlockThreads, ItemsPerThread>& storage, Keys in,
                           int count, Keys out, Less less) {
   using Storage = SortStorage<Key, BlockThreads, ItemsPerThread>;
-  const int first = thread_rank() * ItemsPerThread;
+  const int first = tile_rank<BlockThreads>() * ItemsPerThread;
   Key keys[ItemsPerThread]{};      // NOLINT(*-avoid-c-arrays): CUB takes nothing else.
   Source sources[ItemsPerThread];  // NOLINT(*-avoid-c-arrays)
 #pragma unroll

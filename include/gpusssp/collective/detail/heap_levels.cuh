@@ -5,6 +5,7 @@
 #include <cuda/std/array>
 
 #include <gpusssp/collective/detail/heap_buckets.cuh>
+#include <gpusssp/collective/detail/min_max.hpp>
 
 namespace gpusssp::collective::detail {
 
@@ -29,8 +30,6 @@ template <class Key>
 struct HeapLevels {
   static constexpr int max_count = 12;
   static constexpr int growth = 2;
-  /// A few levels cost a round no more than one does, and may be gone before a merge would pay.
-  static constexpr int unmerged_count = 3;
 
   cuda::std::array<HeapLevel<Key>, max_count> level;
   int count;
@@ -41,9 +40,9 @@ struct HeapLevels {
   }
 
   /// Whether the two shallowest levels should become one. One slot is always left free.
-  [[nodiscard]] __host__ __device__ bool needs_merge() const {
-    return count > unmerged_count &&
-           (count == max_count || level[count - 2].size() < growth * level[count - 1].size());
+  [[nodiscard]] __host__ __device__ bool needs_merge(int unmerged) const {
+    return count == max_count || (count > larger(unmerged, 1) &&
+                                  level[count - 2].size() < growth * level[count - 1].size());
   }
 
   __host__ __device__ void drop_empty() {

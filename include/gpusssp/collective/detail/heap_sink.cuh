@@ -43,7 +43,7 @@ class Sink {
         is_live_(is_live),
         top_(top_offset(memory, state.turn)) {}
 
-  [[nodiscard]] __device__ Count run() const {
+  [[nodiscard]] __device__ Count run(int unmerged_levels) const {
     if (!top_fits()) {
       squeeze();
     }
@@ -55,7 +55,7 @@ class Sink {
     if (count > 0) {
       make_level_of_top();
     }
-    while (levels().needs_merge()) {
+    while (levels().needs_merge(unmerged_levels)) {
       merge_shallowest();
     }
     update([&] {

@@ -101,7 +101,7 @@ class TopWriter {
       staging_->totals[warp_rank()] = mine;
     }
     __syncthreads();  // Publishes each warp's totals.
-    if (warp_rank() == 0) {
+    if (uniform(warp_rank()) == 0) {
       reserve_for_block(to);
     }
     __syncthreads();  // Publishes each warp's position.

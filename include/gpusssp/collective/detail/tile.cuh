@@ -75,7 +75,8 @@ __device__ void copy_tile(int count, Read read, Write write) {
   using T = decltype(read(0));
   constexpr int batch = smaller(ItemsPerThread, items_in_registers(sizeof(T)));
 #pragma unroll 1
-  for (int first = thread_rank(); first < count; first += batch * BlockThreads) {
+  for (int begin = 0; begin < count; begin += batch * BlockThreads) {
+    const int first = begin + tile_rank<BlockThreads>();
     cuda::std::array<T, batch> items{};
 #pragma unroll
     for (int item = 0; item < batch; ++item) {
