@@ -75,6 +75,35 @@ TEST_CASE("The window neither sticks at zero nor runs ahead of the front", "[dec
   CHECK(width_after(round_with(10, 0), 1e6) <= Tuning{}.lookahead * 500);
 }
 
+TEST_CASE("The window forgets a leap sooner once the heap fills fast", "[decisions]") {
+  const auto width_after_leap = [](float waiting) {
+    WindowPolicy window(1000, true, threads, {});
+    RoundWork round = round_with(10, 0);
+    round.progress = 1e5;
+    window.observe(round, {});
+    round.progress = 10;
+    round.waiting = waiting;
+    window.observe(round, {});
+    return window.width();
+  };
+  CHECK(width_after_leap(1e6F) < width_after_leap(10) / 4);
+}
+
+TEST_CASE("Rounds grow longer while there is little work, and not at once", "[decisions]") {
+  WindowPolicy window(1000, true, threads, {});
+  const auto stretch_after = [&](float visits, int rounds) {
+    for (int round = 0; round < rounds; ++round) {
+      window.observe(round_with(visits, 0), {});
+    }
+    return window.stretch();
+  };
+  CHECK(stretch_after(10, 1) < 1.2F);
+  const float longest = stretch_after(10, 50);
+  CHECK(longest > 3);
+  CHECK(stretch_after(10, 50) == longest);
+  CHECK(stretch_after(2 * threads, 1) == 1);
+}
+
 TEST_CASE("The window's rank grows only while it binds", "[decisions]") {
   WindowPolicy window(1000, true, threads, {});
   const std::uint64_t rank = window.rank();
@@ -145,7 +174,7 @@ TEST_CASE("Vertices pull once few are left, and sweeps that do not pay thin out"
   sweeps.observe_sweep(graph, 10, 1);
   CHECK(sweeps.stride() == graph.light_weight);
   std::set<double> strides;
-  for (int sweep = 0; sweep < 20; ++sweep) {
+  for (int sweep = 0; sweep < 50; ++sweep) {
     sweeps.observe_sweep(graph, 10, 1);
     strides.insert(sweeps.stride() / graph.light_weight);
   }
@@ -153,10 +182,34 @@ TEST_CASE("Vertices pull once few are left, and sweeps that do not pay thin out"
   CHECK(strides == std::set<double>{1, 2, 4, 8, 16, infinity});
 }
 
-TEST_CASE("Only a graph with mostly longer rows gets more leading arcs", "[decisions]") {
-  CHECK(choose_leading_slots(0, 0, {}) == few_slots);
-  CHECK(choose_leading_slots(1000, 500, {}) == few_slots);
-  CHECK(choose_leading_slots(no_vertex, no_vertex - 9, {}) == many_slots);
+TEST_CASE("Deferring ends on a graph where the search does not multiply", "[decisions]") {
+  const auto stride_after = [](ArcIndex degree, float growth) {
+    const GraphProfile graph = profile_with(degree, one_to(1000));
+    HorizonPolicy sweeps(graph, threads);
+    sweeps.observe_settling(graph, 100);
+    sweeps.observe_settling(graph, 100 * growth);
+    return sweeps.stride();
+  };
+  CHECK(stride_after(24, 2) == infinity);
+  CHECK(stride_after(24, 10) < infinity);
+  CHECK(stride_after(1000, 2) < infinity);  // Most arcs are many strides long.
+}
+
+TEST_CASE("Leading arcs hold the rows that nearly all vertices have", "[decisions]") {
+  const auto slots_for = [](float degree, bool is_symmetric, const RowCounts& rows) {
+    GraphProfile graph{};
+    graph.vertices = static_cast<float>(rows.not_empty);
+    graph.arcs = degree * graph.vertices;
+    graph.is_symmetric = is_symmetric;
+    return choose_leading_slots(graph, rows, {});
+  };
+  CHECK(slots_for(0, true, {}) == 4);
+  CHECK(slots_for(5, true, {1000, {500, 0, 0, 0}}) == 4);
+  CHECK(slots_for(6, true, {1000, {990, 0, 0, 0}}) == 8);
+  CHECK(slots_for(14, false, {1000, {1000, 990, 10, 0}}) == 16);
+  CHECK(slots_for(18, true, {1000, {1000, 1000, 700, 10}}) == 32);
+  CHECK(slots_for(18, false, {1000, {1000, 1000, 700, 10}}) == 8);  // It has a transposed copy too.
+  CHECK(slots_for(32, true, {1000, {1000, 1000, 990, 450}}) == 8);
 }
 
 TEST_CASE("A search goes on until nothing wanted waits or was left out", "[decisions]") {

@@ -74,6 +74,27 @@ TEST_CASE("Most arcs of a dense graph are never relaxed", "[gpu][effort]") {
   CHECK(effort.per_arc < 0.6);
 }
 
+TEST_CASE("A vertex that has pulled is visited only if it can improve another", "[gpu][effort]") {
+  require_gpu();
+  // Light arcs join a core. A heavy arc leads to each leaf, and only the first leaf leads on.
+  constexpr Vertex core = 2000;
+  constexpr Vertex leaves = 2000;
+  Arcs<W> arcs{{core, core + 1, 1}};
+  for (Vertex tail = 0; tail < core; ++tail) {
+    for (Vertex step = 1; step <= 64; ++step) {
+      arcs.push_back({tail, ((tail * 64) + step) % core, 1});
+    }
+  }
+  for (Vertex leaf = 0; leaf < leaves; ++leaf) {
+    arcs.push_back({leaf % core, core + leaf, 1000 * (1 + leaf)});
+  }
+  Request<W> request = whole_tree<W>();
+  request.delta = 0.5;
+  const Effort effort = effort_on(make_graph(core + leaves, arcs), cramped(4), request);
+  REQUIRE(effort.pull_sweeps == 1);
+  CHECK(effort.extracted < core + (leaves / 2));
+}
+
 TEST_CASE("A vertex with a million arcs takes a few rounds", "[gpu][effort]") {
   require_gpu();
   const Effort effort = effort_on(graph_of(1'000'000, Shape::star, Weights::small));

@@ -42,6 +42,7 @@ inline Tuning cramped(std::uint32_t blocks) {
   tuning.sink_size = 0;
   tuning.sink_windows = 0;
   tuning.sink_scans = 0.02F;
+  tuning.unmerged_levels = 2;
   tuning.heap_slack = 0;
   tuning.warp_arcs = 16;
   tuning.long_row_slack = 1;

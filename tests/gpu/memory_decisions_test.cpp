@@ -100,7 +100,7 @@ TEST_CASE("Light rows take a little less than the share that there is room for",
 }
 
 TEST_CASE("Each array of a split workspace lies within one of its two parts", "[memory]") {
-  constexpr Vertex vertices = 1000;
+  constexpr Vertex vertices = 100'000;
   const WorkspaceFit fit = GENERATE(WorkspaceFit::labels, WorkspaceFit::predecessors);
   auto split = SplitWorkspace::plan<W>(vertices, 1, {}, fit);
   std::vector<std::byte> memory(2 * (split.device_bytes + split.host_bytes));

@@ -55,6 +55,35 @@ TEMPLATE_TEST_CASE("Tiny buffers and small grids take every rare path", "[gpu][c
   CHECK(total.pull_sweeps > 0);
 }
 
+TEMPLATE_TEST_CASE("Meshes give Boost's answers with every number of leading arcs", "[gpu][many]",
+                   GPUSSSP_WEIGHT_TYPES) {
+  require_gpu();
+  const Vertex reach = GENERATE(2, 4, 8, 16);  // Rows that just fill the slots.
+  const Weights weights = GENERATE(Weights::small, Weights::mostly_zero, Weights::huge);
+  Tuning quick;
+  quick.blocks = 3;
+  quick.crowded_work = 1e9F;
+  Tuning crowded = quick;
+  crowded.crowded_work = 0;
+  const Tuning tuning = GENERATE_COPY(quick, crowded, cramped(3));
+  CAPTURE(reach, weights, tuning.crowded_work);
+  RandomGraph<TestType> random(reach, 3000, reach, weights);
+  CheckedEngine<TestType>(random.graph(), tuning).check(random.vertex());
+}
+
+TEST_CASE("Warps share out their queues", "[gpu][sanitize]") {
+  require_gpu();
+  Tuning tuning;
+  tuning.blocks = 2;
+  tuning.hop_cycles = tuning.crowded_hop_cycles = 200'000'000;  // A sanitizer is slow.
+  tuning.crowded_work = GENERATE(0.0F, 1e9F);
+  using Random = RandomGraph<std::uint32_t>;
+  for (const Random& random : {Random(1, 600, Shape::sparse, Weights::small),
+                               Random(1, 200, Vertex{12}, Weights::small)}) {
+    CheckedEngine<std::uint32_t>(random.graph(), tuning).check(0);
+  }
+}
+
 TEMPLATE_TEST_CASE("Blocks that lag behind change nothing", "[gpu][delays]", GPUSSSP_WEIGHT_TYPES) {
   require_gpu();
   Tuning tuning = GENERATE(cramped(7), Tuning{});

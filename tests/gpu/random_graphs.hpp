@@ -53,6 +53,16 @@ class RandomGraph {
                     static_cast<Shape>(seed % shape_count),
                     static_cast<Weights>(seed % weights_count)) {}
 
+  /// A mesh: each vertex of a ring is joined to the next `reach`, and a few to many more.
+  RandomGraph(std::uint64_t seed, Vertex vertex_count, Vertex reach, Weights weights)
+      : random_(seed), vertex_count_(vertex_count), weights_(weights) {
+    for (Vertex v = 0; v < vertex_count; ++v) {
+      for (Vertex step = v % 1000 == 7 ? 40 : reach; step > 0; --step) {
+        edge(v, (v + step) % vertex_count);
+      }
+    }
+  }
+
   [[nodiscard]] Graph<W> graph() const { return Graph<W>::from_arcs(vertex_count_, arcs_); }
   [[nodiscard]] std::uint64_t below(std::uint64_t bound) { return random_() % bound; }
   [[nodiscard]] Vertex vertex() { return static_cast<Vertex>(below(vertex_count_)); }

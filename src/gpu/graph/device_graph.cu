@@ -82,7 +82,7 @@ DeviceGraph<W>::DeviceGraph(SortedRows<W> rows, std::size_t room_for_copies, con
   profile_.is_symmetric = rows.is_symmetric;
 
   const auto needs = GraphNeeds::of<W>(out_.vertex_count, out_.arc_count);
-  leading_slots_ = choose_leading_slots(out_.vertex_count, counts.longer_than[0], tuning);
+  leading_slots_ = choose_leading_slots(profile_, counts, tuning);
   profile_.has_in_arcs =
       tuning.mechanisms.pulling && std::isfinite(profile_.light_weight) &&
       (rows.is_symmetric || transposed_copy_fits(needs, leading_slots_, room_for_copies));

@@ -33,10 +33,23 @@ struct GraphSample {
 };
 
 /// More slots spare a visit the slow way through the row, but give a warp fewer visits at once.
-/// `longer_rows` have more arcs than `few_slots`.
-[[nodiscard]] inline unsigned choose_leading_slots(Vertex vertex_count, Vertex longer_rows,
+/// More than `many_slots` are for meshes, whose rows are all about as long. They must hold nearly
+/// every row, and with any transposed copy take little more than twice the arcs' memory.
+[[nodiscard]] inline unsigned choose_leading_slots(const GraphProfile& graph, const RowCounts& rows,
                                                    const Tuning& tuning) {
-  return longer_rows > tuning.many_slots_share * vertex_count ? many_slots : few_slots;
+  const auto share_longer = [&](unsigned bound) {
+    return static_cast<float>(rows.longer_than[bound]) / std::max(graph.vertices, 1.0F);
+  };
+  if (share_longer(0) <= tuning.many_slots_share) {
+    return few_slots;
+  }
+  const float room = ((graph.is_symmetric ? 2.0F : 1.0F) * graph.arcs) + (2 * graph.vertices);
+  for (unsigned bound = 1; bound < RowCounts::bounds; ++bound) {
+    if (const unsigned slots = few_slots << bound; share_longer(bound) <= 1.0F / 16) {
+      return static_cast<float>(slots) * graph.vertices <= room ? slots : many_slots;
+    }
+  }
+  return many_slots;
 }
 
 /// All but `has_in_arcs` and `is_symmetric`.

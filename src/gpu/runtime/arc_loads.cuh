@@ -26,40 +26,45 @@ template <Weight W>
   }
 }
 
+/// The same for its weight alone.
+template <Weight W>
+[[nodiscard]] __device__ W load_weight_once(const PackedArc<W>& arc) {
+  if constexpr (sizeof(W) == sizeof(unsigned)) {
+    return cuda::std::bit_cast<W>(__ldcs(reinterpret_cast<const unsigned*>(&arc) + 1));
+  } else {
+    return load_once(arc).weight();
+  }
+}
+
 inline constexpr unsigned sector_bytes = 32;
 
 template <Weight W>
-[[nodiscard]] __host__ __device__ constexpr unsigned leading_sectors(unsigned slots) {
-  return cuda::ceil_div(slots * unsigned{sizeof(PackedArc<W>)}, sector_bytes);
-}
+inline constexpr unsigned prefetched_sectors = many_slots * sizeof(PackedArc<W>) / sector_bytes;
 
 template <Weight W>
-using PrefetchStorage =
-    cuda::std::array<std::uint32_t, block_threads * leading_sectors<W>(many_slots)>;
+using PrefetchStorage = cuda::std::array<std::uint32_t, block_threads * prefetched_sectors<W>>;
 
 /// Brings a vertex's leading arcs into L1. A prefetch instruction stops at L2, and a load would be
 /// waited for, so this copies a word of each sector asynchronously to where nobody reads it.
 /// Before sm_80 there is no such copy, and it does nothing.
-template <Weight W, unsigned Slots>
+template <Weight W>
 class Prefetcher {
-  static constexpr unsigned sectors = leading_sectors<W>(Slots);
-
  public:
-  /// By a warp. The shuffle keeps the address in a register, where recomputing it is slow.
-  __device__ explicit Prefetcher([[maybe_unused]] PrefetchStorage<W>& storage) {
+  /// By a warp. With more slots than it has room for, a prefetch would cost more than it saves.
+  __device__ Prefetcher([[maybe_unused]] PrefetchStorage<W>& storage, unsigned slots)
+      : bytes_(slots <= many_slots ? slots * unsigned{sizeof(PackedArc<W>)} : 0) {
 #if __CUDA_ARCH__ >= 800
-    warp_words_ = from_lane(
-        static_cast<unsigned>(__cvta_generic_to_shared(&storage[threadIdx.x * sectors])), 0);
+    word_ = in_register(static_cast<unsigned>(__cvta_generic_to_shared(&storage[threadIdx.x])));
 #endif
   }
 
   /// First waits for the lane's copy before, which is a hop old by now.
-  __device__ void operator()(const PackedArc<W>* leading_arcs) const {
+  __device__ void operator()(bool active, const void* leading_arcs) const {
     wait();
 #pragma unroll
-    for (unsigned sector = 0; sector < sectors; ++sector) {
-      copy_word(warp_words_ + (4 * ((lane_rank() * sectors) + sector)),
-                reinterpret_cast<const char*>(leading_arcs) + (sector * sector_bytes));
+    for (unsigned sector = 0; sector < prefetched_sectors<W>; ++sector) {
+      copy_word(active && sector * sector_bytes < bytes_, word_ + (4 * block_threads * sector),
+                static_cast<const char*>(leading_arcs) + (sector * sector_bytes));
     }
   }
 
@@ -70,14 +75,17 @@ class Prefetcher {
   }
 
  private:
-  __device__ static void copy_word([[maybe_unused]] unsigned to,
+  __device__ static void copy_word([[maybe_unused]] bool active, [[maybe_unused]] unsigned to,
                                    [[maybe_unused]] const void* from) {
 #if __CUDA_ARCH__ >= 800
-    asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(to), "l"(from));
+    if (active) {
+      asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(to), "l"(from));
+    }
 #endif
   }
 
-  unsigned warp_words_ = 0;
+  unsigned bytes_;
+  unsigned word_ = 0;
 };
 
 }  // namespace gpusssp::detail::gpu

@@ -35,7 +35,7 @@ struct CsrView {
   const PackedArc<W>* arcs;
 };
 
-/// The choices for how many of each vertex's arcs are stored again, at a fixed place.
+/// How many of each vertex's arcs are stored again, at a fixed place. A mesh may get still more.
 inline constexpr unsigned few_slots = 4;
 inline constexpr unsigned many_slots = 8;
 

@@ -36,13 +36,14 @@ class LongRows {
         arc_count_(arc_count),
         tallies_(tallies) {}
 
-  /// By a warp: if its rows have more than `budget` arcs, takes the long ones off it and leaves
-  /// them empty. A row for which the list has no room stays with the warp.
-  __device__ void post(Row<Key>& row, unsigned budget) const {
-    bool is_long = row.length() > budget / 8;
+  /// By a warp: if its rows have more than `budget` arcs, takes those longer than `length` off it
+  /// and leaves them empty. A row for which the list has no room stays with the warp. Says whether
+  /// any claimed a place.
+  __device__ bool post(Row<Key>& row, unsigned budget, unsigned length) const {
+    bool is_long = row.length() > length;
     if (!any_lane(is_long) ||
         warp_sum(static_cast<unsigned>(smaller<ArcIndex>(row.length(), budget + 1))) <= budget) {
-      return;
+      return false;
     }
     // The list's second half is kept for rows so long that the graph cannot have more of them.
     // Claims stop once it is full, or the slots would in time carry into the chunks.
@@ -51,7 +52,7 @@ class LongRows {
     is_long = is_long && used < capacity_ &&
               (used < capacity_ / 2 || row.length() * (capacity_ / 2) > arc_count_);
     if (!any_lane(is_long)) {
-      return;
+      return false;
     }
     // One addition claims both a slot and a range of chunks, so the list is its own prefix sum.
     const std::uint64_t claim = warp_prefix_sum(is_long ? (chunks(row) << slot_bits) + 1 : 0);
@@ -66,6 +67,7 @@ class LongRows {
       list(tallies_.turn())[slots(through) - 1] = {row, through >> slot_bits};
       row.end = row.begin;
     }
+    return true;
   }
 
   /// Whether any were posted before the latest barrier.

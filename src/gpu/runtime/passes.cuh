@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include <cuda/cmath>
+#include <cuda/std/array>
 
 #include "gpu/runtime/long_rows.cuh"
 #include "gpu/runtime/rows.cuh"
@@ -20,28 +21,69 @@ struct Scope {
   const std::uint8_t* touched = nullptr;
 };
 
-/// All lanes of a warp call `visit(vertex)` together, for a group of vertices. The last group is
-/// padded with vertices that have no rows.
+/// Up to 32 groups of vertices that a warp is to visit, evenly spaced.
+struct Groups {
+  unsigned first;
+  unsigned spacing;
+  /// A bit for each that is left.
+  unsigned left;
+
+  /// This lane's vertex of the next group, which it uses up.
+  [[nodiscard]] __device__ Vertex take() {
+    const unsigned group = first + ((__ffs(static_cast<int>(left)) - 1) * spacing);
+    left &= left - 1;
+    return (group * group_size) + lane_rank();
+  }
+};
+
 template <class Visit>
-__device__ void for_each_vertex(Team team, Scope scope, Visit visit) {
+__device__ void for_own_groups(Team team, Scope scope, Visit visit) {
   const unsigned groups = cuda::ceil_div(scope.vertex_count, group_size);
   const unsigned warps = team.num_warps();
   for (unsigned first = team.warp_rank(); first < groups; first += warps * warp_threads) {
     const unsigned group = first + (lane_rank() * warps);
     const bool wanted = group < groups && (scope.touched == nullptr || scope.touched[group] != 0);
-    for (unsigned lanes = lanes_where(wanted); lanes != 0; lanes &= lanes - 1) {
-      const unsigned lane = __ffs(static_cast<int>(lanes)) - 1;
-      visit(((first + (lane * warps)) * group_size) + lane_rank());
-    }
+    visit(Groups{first, warps, lanes_where(wanted)});
   }
+}
+
+/// All lanes of a warp call `visit(vertex)` together, for a group of vertices. The last group is
+/// padded with vertices that have labels, but not even offsets.
+template <class Visit>
+__device__ void for_each_vertex(Team team, Scope scope, Visit visit) {
+  for_own_groups(team, scope, [&](Groups groups) {
+    while (groups.left != 0) {
+      visit(groups.take());
+    }
+  });
+}
+
+/// The same for `visit(vertex, label)`. The labels of several groups share one wait for memory, so
+/// each may be from before the visits just ahead of it.
+template <class Key, class Visit>
+__device__ void for_each_label(Team team, Scope scope, Key* labels, Visit visit) {
+  for_own_groups(team, scope, [&](Groups groups) {
+    while (groups.left != 0) {
+      Groups ahead = groups;
+      cuda::std::array<Key, 4> loaded{};
+#pragma unroll
+      for (Key& label : loaded) {
+        label = ahead.left != 0 ? load_relaxed(labels[ahead.take()]) : 0;
+      }
+#pragma unroll 1
+      for (; groups.left != ahead.left; loaded = {loaded[1], loaded[2], loaded[3], 0}) {
+        visit(groups.take(), loaded[0]);
+      }
+    }
+  });
 }
 
 /// All lanes of a warp call `visit(present, index)` together, for the indices below `count`.
 template <class Visit>
 __device__ void for_each_index(Team team, std::uint64_t count, Visit visit) {
-  for (std::uint64_t index = team.thread_rank(); index - lane_rank() < count;
-       index += team.num_threads()) {
-    visit(index < count, index);
+  for (std::uint64_t first = team.warp_rank() * warp_threads; first < count;
+       first += team.num_threads()) {
+    visit(first + lane_rank() < count, first + lane_rank());
   }
 }
 
@@ -63,7 +105,7 @@ struct RowWalker {
     // A pass gives each warp many steps, over which their lengths even out.
     const unsigned budget = 8 * warp_arcs;
     for_each_row([&](Row<Key> row) {
-      long_rows.post(row, budget);
+      long_rows.post(row, budget, warp_arcs);
       walk_rows(arcs, row, visit);
     });
     tallies.exchange();  // Publishes the long rows, and what the visits wrote.

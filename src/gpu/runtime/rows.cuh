@@ -4,7 +4,8 @@
 
 #include <cstdint>
 
-#include <gpusssp/collective/merge_path.cuh>
+#include <cuda/std/array>
+#include <cuda/std/utility>
 
 #include "gpu/runtime/arc_loads.cuh"
 #include "gpu/runtime/csr_view.hpp"
@@ -28,29 +29,65 @@ template <class Key, Weight W>
   return {graph.offsets[vertex], graph.offsets[std::size_t{vertex} + 1], vertex, key};
 }
 
-/// The first arc of a sorted row that ends beyond `bound`. It gallops, as that is mostly near.
+inline constexpr int probe_bits = 3;
+inline constexpr unsigned probe_count = 1U << probe_bits;
+
+/// Probes a sorted row at the lengths `length_of(0)`, `length_of(1)` and so on, which ascend, and
+/// counts at how many it still ends within `bound`. The probes share one wait for memory.
+template <class Metric, class LengthOf>
+[[nodiscard]] __device__ unsigned count_within(const PackedArc<typename Metric::Weight>* arcs,
+                                               const Row<typename Metric::Key>& row,
+                                               typename Metric::Key bound, LengthOf length_of) {
+  cuda::std::array<typename Metric::Weight, probe_count> weights{};
+  unsigned fitting = 0;
+#pragma unroll
+  for (unsigned probe = 0; probe < probe_count; ++probe) {
+    if (const ArcIndex length = length_of(probe); length <= row.length()) {
+      weights[probe] = load_weight_once(arcs[row.begin + length - 1]);
+      fitting = probe + 1;
+    }
+  }
+  unsigned within = 0;
+#pragma unroll
+  for (unsigned probe = 0; probe < probe_count; ++probe) {
+    within += probe < fitting && Metric::extend(row.key, weights[probe]) <= bound ? 1 : 0;
+  }
+  return within;
+}
+
+/// The first arc of a sorted row that ends beyond `bound`. That is mostly near, so the leaps start
+/// at one arc, grow while all land within, and shrink again.
 template <class Metric>
 [[nodiscard]] __device__ ArcIndex first_arc_beyond(const PackedArc<typename Metric::Weight>* arcs,
                                                    Row<typename Metric::Key> row,
                                                    typename Metric::Key bound) {
-  const auto within = [&](ArcIndex arc) {
-    return Metric::extend(row.key, load_once(arcs[arc]).weight()) <= bound;
-  };
-  ArcIndex leap = few_slots;
-  for (; leap < row.length() && within(row.begin + leap - 1); leap *= 2) {
-    row.begin += leap;
+  for (int bits = 0; bits >= 0 && row.length() > 0;) {
+    const unsigned leaps = count_within<Metric>(
+        arcs, row, bound, [&](unsigned probe) { return ArcIndex{probe + 1} << bits; });
+    row.begin += ArcIndex{leaps} << bits;
+    bits += leaps == probe_count ? probe_bits : -probe_bits;
   }
-  return collective::partition_point(row.begin, smaller(row.begin + leap, row.end), within);
+  return row.begin;
 }
 
-/// Cuts a sorted row after its first arc beyond `bound`. That one stays, to tell how far it goes.
-/// A short row stays whole: its arcs are loaded sooner than searched.
+/// Cuts a sorted row soon after its first arc beyond `bound`, which stays to tell how far it goes.
+/// A few arcs too many are loaded sooner than searched for, so a short row stays whole.
 template <class Metric>
 __device__ void cut_row(const PackedArc<typename Metric::Weight>* arcs,
                         Row<typename Metric::Key>& row, typename Metric::Key bound) {
-  if (bound < Metric::max_key && row.length() > few_slots) {
-    row.end = smaller(first_arc_beyond<Metric>(arcs, row, bound) + 1, row.end);
+  if (bound >= Metric::max_key || row.length() <= few_slots) {
+    return;
   }
+  ArcIndex kept = 1;
+  for (unsigned doublings = probe_count; doublings == probe_count; kept <<= doublings) {
+    doublings =
+        count_within<Metric>(arcs, row, bound, [&](unsigned probe) { return kept << probe; });
+  }
+  if (const ArcIndex step = kept / (2 * probe_count); step > 0) {
+    const auto length_of = [&](unsigned probe) { return (probe_count + probe + 1) * step; };
+    kept = length_of(count_within<Metric>(arcs, row, bound, length_of));
+  }
+  row.end = row.begin + smaller(kept, row.length());
 }
 
 /// A warp walks its lanes' rows, laid end to end.
@@ -63,16 +100,23 @@ __device__ void walk_rows(const PackedArc<W>* arcs, Row<Key> row, Visit visit) {
     const unsigned end = warp_prefix_sum(length);
     const unsigned total = from_lane(end, warp_threads - 1);
     row.begin += length;
-    for (unsigned first = 0; first < total; first += warp_threads) {
-      const unsigned index = first + lane_rank();
+    const auto load = [&](unsigned index) {
       unsigned owner = 0;
       for (unsigned step = warp_threads / 2; step > 0; step /= 2) {
         owner += from_lane(end, owner + step - 1) <= index ? step : 0;
       }
       const ArcIndex arc = from_lane(row.begin - end, owner) + index;
-      const bool active = index < total;
-      visit(active, from_lane(row.vertex, owner), from_lane(row.key, owner),
-            active ? load_once(arcs[arc]) : PackedArc<W>{});
+      return cuda::std::pair(owner, index < total ? load_once(arcs[arc]) : PackedArc<W>{});
+    };
+    auto next = load(lane_rank());
+#pragma unroll 1
+    for (unsigned first = 0; first < total; first += warp_threads) {
+      const auto [owner, arc] = next;
+      if (first + warp_threads < total) {
+        next = load(first + warp_threads + lane_rank());  // It arrives during the visit.
+      }
+      visit(first + lane_rank() < total, from_lane(row.vertex, owner), from_lane(row.key, owner),
+            arc);
     }
   }
 }

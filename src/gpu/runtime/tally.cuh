@@ -82,6 +82,12 @@ class Tallies {
     }
   }
 
+  __device__ void count(Counter counter, bool counts) const {
+    if (const unsigned lanes = lanes_where(counts); lane_rank() == 0 && lanes != 0) {
+      atomicAdd(&state_->counts[counter], __popc(lanes));
+    }
+  }
+
   /// By a warp: each lane that wants one gets the next number of a sequence that the team shares.
   [[nodiscard]] __device__ std::uint32_t draw_ticket(bool wanted) const {
     const unsigned lanes = lanes_where(wanted);

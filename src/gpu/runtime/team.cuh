@@ -35,11 +35,11 @@ class Team {
   __device__ void sync() const {
     if (whole_grid_) {
       cg::this_grid().sync();
-    } else {
-      __syncthreads();
     }
-    if (delay_ns_ != 0 && (blockIdx.x + (clock() >> 16)) % 3 == 0) {
-      __nanosleep(delay_ns_);
+    // After the grid's barrier too: only this one tells the compiler that warps are whole again.
+    __syncthreads();
+    if (delay_ns_ != 0) {
+      __nanosleep((blockIdx.x + (clock() >> 16)) % 3 == 0 ? delay_ns_ : 0);
     }
   }
 
@@ -101,6 +101,25 @@ __device__ inline bool any_lane(bool holds) {
 template <class T>
 __device__ T from_lane(T value, unsigned lane) {
   return __shfl_sync(all_lanes, value, static_cast<int>(lane));
+}
+
+/// By a warp. The compiler cannot see through a shuffle, so it keeps the value and does not compute
+/// it anew at every use, which would lengthen a chain of dependent instructions.
+template <class T>
+__device__ T in_register(T value) {
+  return __shfl_xor_sync(all_lanes, value, 0);
+}
+template <class T>
+__device__ T* in_register(T* global) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): shuffles take integers
+  T* kept = reinterpret_cast<T*>(in_register(reinterpret_cast<std::uintptr_t>(global)));
+  __builtin_assume(__isGlobal(kept));
+  return kept;
+}
+
+/// Rounded down.
+__device__ inline unsigned log2_of(unsigned positive) {
+  return 31 - __clz(static_cast<int>(positive));
 }
 
 /// How many of the lanes in `mask` come before this one.

@@ -37,11 +37,12 @@ struct Tuning {
 
   /// A round is crowded, and so bound by throughput, from this much work, or this much change in
   /// the number of entries that wait.
-  float crowded_work = 8;
-  float crowded_turnover = 0.5F;
+  float crowded_work = 12;
+  float crowded_turnover = 0.4F;
   /// How long a warp goes on from its part of the window: a few times what a round costs anyway.
-  std::uint32_t hop_cycles = 36'000;
-  std::uint32_t crowded_hop_cycles = 80'000;
+  /// The first is stretched while there is little work, and also holds while long rows wait.
+  std::uint32_t hop_cycles = 45'000;
+  std::uint32_t crowded_hop_cycles = 120'000;
   /// The share of vertices that must have use for more leading arcs. It also keeps their memory in
   /// proportion to that of the arcs.
   double many_slots_share = 0.75;
@@ -51,12 +52,11 @@ struct Tuning {
   std::uint32_t long_row_slack = 4096;
 
   /// Repeated relaxations that a round may spend on lanes that would otherwise idle.
-  float free_rework = 2;
+  float free_rework = 3.5F;
   /// The least that a window is ever capped at, in heap entries.
   float window_rank = 0.25F;
   /// How many rounds' progress the window may reach ahead.
-  float lookahead = 16;
-  float crowded_lookahead = 4;
+  float lookahead = 6;
 
   /// Heap capacity beyond the one entry per vertex that is always enough.
   float heap_slack = 4;
@@ -65,6 +65,8 @@ struct Tuning {
   float sink_size = 0.5F;
   float sink_scans = 6;
   float sink_windows = 16;
+  /// More levels than this are merged.
+  int unmerged_levels = 8;
 
   /// Linking a tree over arcs of weight zero takes a barrier for each level. It turns to walks
   /// after this many levels, or after one for so many vertices, which is about what a walk costs.

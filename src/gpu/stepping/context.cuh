@@ -44,7 +44,7 @@ struct Shared {
 
   struct RoundStorage {
     Heap<Key>::RoundStorage heap;
-    cuda::std::array<typename HopQueue<Key>::Storage, block_warps> queues;
+    HopQueue<Key>::Storage queues;
   };
 
   Query query;
@@ -98,8 +98,15 @@ struct Context {
   }
 
   [[nodiscard]] __device__ Heap<Key> heap() const {
-    return {{array<Key>(layout().heap_keys), array<Vertex>(layout().heap_values),
-             layout().heap_capacity, &control().heap, array<collective::Count>(layout().scratch)},
+    Key* keys = array<Key>(layout().heap_keys);
+    auto* values = array<Vertex>(layout().heap_values);
+    collective::Count capacity = layout().heap_capacity;
+    if constexpr (Metric::is_narrow) {
+      // The room is for wide keys, so half as many entries again fit, and it is compacted less.
+      capacity += capacity / 2;
+      values = keys + collective::heap_array_size(capacity);
+    }
+    return {{keys, values, capacity, &control().heap, array<collective::Count>(layout().scratch)},
             shared.heap};
   }
   [[nodiscard]] __device__ Tallies<Key> tallies() const {

@@ -23,8 +23,8 @@ template <class Metric>
 [[nodiscard]] __device__ auto write_distances(const Context<Metric>& context) {
   using W = Metric::Weight;
   Summary<W> summary;
-  for_each_vertex(context.team, context.reached(), [&](Vertex vertex) {
-    const Distance<W> distance = Metric::to_distance(context.labels()[vertex]);
+  for_each_label(context.team, context.reached(), context.labels(), [&](Vertex vertex, auto label) {
+    const Distance<W> distance = Metric::to_distance(label);
     if constexpr (Metric::is_narrow) {
       context.template array<Distance<W>>(context.layout().distances)[vertex] = distance;
     }

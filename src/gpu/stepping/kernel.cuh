@@ -30,8 +30,8 @@ __device__ __forceinline__ void take_steps(const Context<Metric>& context) {
     if (progress.step == Step::relax_window) {
       relax_window(context);
     } else {
-      const bool sweeps = progress.step == Step::advance_horizon;
-      rebuild_heap(context, sweeps ? advance_horizon(context) : progress.first);
+      const bool pulled = progress.step == Step::advance_horizon && advance_horizon(context);
+      rebuild_heap(context, pulled);
     }
   }
 }

@@ -6,6 +6,8 @@
 
 #include "gpu/runtime/passes.cuh"
 #include "gpu/stepping/context.cuh"
+#include "gpu/stepping/crowded_hops.cuh"
+#include "gpu/stepping/quick_hops.cuh"
 #include "gpu/stepping/round.cuh"
 #include "gpu/stepping/warp_search.cuh"
 
@@ -20,9 +22,9 @@ __device__ void sink_lingering_entries(const Context<Metric>& context) {
   if (!context.progress().window.should_sink(top, context.tuning())) {
     return;
   }
-  const auto sunk = heap.sink(context.team, context.shared.sink, [&](auto key, Vertex vertex) {
-    return context.labels()[vertex] == key;
-  });
+  const auto is_live = [&](auto key, Vertex vertex) { return context.labels()[vertex] == key; };
+  const auto sunk =
+      heap.sink(context.team, context.shared.sink, is_live, context.tuning().unmerged_levels);
   update_progress(context, [&](Progress<Metric>& progress) {
     progress.window.observe_sink(static_cast<float>(heap.size()));
     progress.statistics.entries_merged += sunk;
@@ -45,8 +47,10 @@ template <class Metric>
 template <class Metric>
 [[nodiscard]] __device__ bool polls_targets(const Context<Metric>& context) {
   const std::uint64_t targets = context.query().target_count;
-  return targets != 0 &&
-         context.progress().statistics.rounds % (1 + (targets / context.team.num_threads())) == 0;
+  const auto round = static_cast<unsigned>(context.progress().statistics.rounds);
+  return targets != 0 && round % (1 + (static_cast<unsigned>(targets / block_threads) /
+                                       context.team.num_blocks())) ==
+                             0;
 }
 
 /// Labels only fall, so whatever is read here bounds the targets' distances.
@@ -81,22 +85,11 @@ __device__ void learn_from_round(const Context<Metric>& context,
   if (last_key < progress.last) {
     progress.window.narrow_to(Metric::span(progress.first, last_key));
   }
+  progress.sweeps.observe_round(work.relaxations, progress.window.stretch());
   progress.window.observe(work, context.tuning());
-  progress.sweeps.observe_round(work.relaxations);
   progress.visits += work.visits;
   progress.statistics.extracted += tally.counts[extracted];
   progress.statistics.extracted_from_levels += tally.counts[from_levels];
-}
-
-template <unsigned Slots, class Metric>
-__device__ __forceinline__ void search_window(const Context<Metric>& context,
-                                              HeapRound<Metric>& round,
-                                              typename Metric::Key last_key, bool crowded) {
-  if (crowded) {
-    WarpSearch<Metric, Slots, true>(context, round, last_key).run();
-  } else {
-    WarpSearch<Metric, Slots, false>(context, round, last_key).run();
-  }
 }
 
 /// Too large for the compiler to inline by itself, and behind a call the hops would spill.
@@ -105,15 +98,15 @@ __device__ __forceinline__ void relax_window(const Context<Metric>& context) {
   using Key = Metric::Key;
   sink_lingering_entries(context);
   const Key last_key = choose_last_key(context);
-  // Only a crowded round can do without the leading arcs, as it prefetches none.
-  const bool crowded =
-      context.progress().window.crowded() || context.graph().leading_arcs == nullptr;
+  // Long rows are much work. And only a crowded round can do without the copy of the leading arcs.
+  const bool crowded = context.progress().window.crowded() || context.long_rows().pending() ||
+                       context.graph().leading_arcs == nullptr;
 
   HeapRound<Metric> round = begin_round(context, last_key);
-  if (context.graph().leading_slots == few_slots) {
-    search_window<few_slots>(context, round, last_key, crowded);
+  if (crowded) {
+    WarpSearch<Metric, CrowdedHops<Metric>>(context, round, last_key).run();
   } else {
-    search_window<many_slots>(context, round, last_key, crowded);
+    WarpSearch<Metric, QuickHops<Metric>>(context, round, last_key).run();
   }
   const bool polls = polls_targets(context);
   if (polls) {

@@ -13,9 +13,16 @@ class Relaxer {
   using Key = Metric::Key;
 
   __device__ Relaxer(const Context<Metric>& context, Key reach)
-      : context_(context), reach_(reach), marks_(context.shared.bounded) {}
+      : context_(context),
+        labels_(context.labels()),
+        reach_(reach),
+        marks_(context.shared.bounded) {}
 
   [[nodiscard]] __device__ Key reach() const { return reach_; }
+
+  [[nodiscard]] __device__ Key label_of(Vertex vertex) const {
+    return load_relaxed(labels_[vertex]);
+  }
 
   /// Whether an arc that ends at `candidate` is to be relaxed now.
   [[nodiscard]] __device__ bool admits(bool active, Key candidate) {
@@ -27,12 +34,12 @@ class Relaxer {
 
   /// A load that saves most atomics: slower for one arc, faster for millions.
   [[nodiscard]] __device__ bool looks_better(bool active, Vertex vertex, Key candidate) const {
-    return candidate < (active ? load_relaxed(context_.labels()[vertex]) : 0);
+    return candidate < (active ? label_of(vertex) : 0);
   }
 
   /// Returns a key above `candidate` if that became the label, namely the one that it replaced.
   __device__ Key lower(bool active, Vertex vertex, Key candidate) const {
-    const Key old = active ? fetch_min(context_.labels()[vertex], candidate) : 0;
+    const Key old = active ? fetch_min(labels_[vertex], candidate) : 0;
     if (marks_ && active) {
       // All who write it write the same, and an atomic byte would be a compare-and-swap loop.
       static_cast<volatile std::uint8_t&>(context_.touched()[vertex / group_size]) = 1;
@@ -57,6 +64,7 @@ class Relaxer {
 
  private:
   Context<Metric> context_;
+  Key* labels_;
   Key reach_;
   bool marks_;
   /// The key just before the end of that arc.

@@ -18,7 +18,9 @@ template <class Metric>
   const GraphProfile& profile = context.graph().profile;
   const auto threads = static_cast<float>(context.team.num_threads());
   const bool adaptive = launch.delta == 0 && launch.tuning.mechanisms.adaptive_window;
-  const double width = launch.delta == 0 ? 4 * profile.typical_weight : launch.delta;
+  // A window that can grow starts small, since one too wide floods a graph that expands fast.
+  const double width =
+      launch.delta == 0 ? profile.typical_weight * (adaptive ? 0.25 : 4) : launch.delta;
 
   Progress<Metric> progress{};
   progress.limit = Metric::max_key;

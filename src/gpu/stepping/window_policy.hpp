@@ -4,6 +4,7 @@
 
 #include <cuda/std/cmath>
 
+#include "gpu/graph/graph_view.hpp"
 #include "gpu/runtime/host_device.hpp"
 #include "gpu/runtime/tuning.hpp"
 
@@ -48,6 +49,9 @@ class WindowPolicy {
   [[nodiscard]] GPUSSSP_HOST_DEVICE double width() const { return width_; }
   [[nodiscard]] GPUSSSP_HOST_DEVICE bool crowded() const { return crowded_; }
 
+  /// How many times longer than usual a round that is not crowded goes on.
+  [[nodiscard]] GPUSSSP_HOST_DEVICE float stretch() const { return stretch_; }
+
   /// Whether a window over this many waiting entries has to be held to `rank()` of them.
   [[nodiscard]] GPUSSSP_HOST_DEVICE bool limits_rank(std::uint64_t waiting) const {
     return adaptive_ && static_cast<float>(waiting) > rank_;
@@ -83,14 +87,16 @@ class WindowPolicy {
 
   GPUSSSP_HOST_DEVICE void observe(const RoundWork& round, const Tuning& tuning) {
     const float work = larger(round.visits * round.lanes_per_visit, round.relaxations);
+    const bool fills = round.waiting - waiting_ > tuning.crowded_turnover * threads_;
     observe_waiting(round.waiting, tuning);
-    crowded_ = crowded_ || work > tuning.crowded_work * threads_;
+    observe_load(work / threads_, round.lanes_per_visit, tuning);
     if (!adaptive_) {
       return;
     }
     const float repeated = work * smaller(1.0F, round.revisits / larger(round.visits, 1.0F));
-    const float allowance =
-        (tuning.free_rework * threads_) + (tolerated_rework * (work - repeated));
+    // A step of wider visits holds fewer, so more steps go to repeats before any is delayed.
+    const float idle = tuning.free_rework * (round.lanes_per_visit > few_slots ? 1.75F : 1);
+    const float allowance = (idle * threads_) + (tolerated_rework * (work - repeated));
     // Repeats grow about as the square of the width.
     const float factor =
         smaller(larger(cuda::std::sqrt(allowance / (repeated + 1)), max_shrink), max_growth);
@@ -101,9 +107,9 @@ class WindowPolicy {
       width_ = larger(width_, round.progress);
     }
     // Repeats show only when the front gets there. What lies many rounds ahead of it is guesswork.
-    pace_ = larger(round.progress, pace_ / 2);
-    width_ =
-        smaller(width_ * factor, pace_ * (crowded_ ? tuning.crowded_lookahead : tuning.lookahead));
+    // So is the pace so far, once the heap fills fast: the search has reached a denser part.
+    pace_ = larger(round.progress, pace_ * (fills ? 0.0625 : 0.5));
+    width_ = smaller(width_ * factor, pace_ * tuning.lookahead);
 
     if (factor < 1 || rank_was_binding_) {
       rank_ = larger(rank_ * factor, tuning.window_rank * threads_);
@@ -113,13 +119,28 @@ class WindowPolicy {
 
  private:
   /// The share of its useful work that a round may repeat, beyond what is free.
-  static constexpr float tolerated_rework = 0.25F;
-  static constexpr float max_growth = 4;
+  static constexpr float tolerated_rework = 1.0F / 3;
+  static constexpr float max_growth = 16;
   static constexpr float max_shrink = 0.5F;
+  /// After a round with less load than this, the next goes on for longer.
+  static constexpr float full_load = 6;
+  static constexpr float max_stretch = 5;
+
+  /// `load` is a round's work for each thread.
+  GPUSSSP_HOST_DEVICE void observe_load(float load, float lanes_per_visit, const Tuning& tuning) {
+    // Quick hops gain less where they cannot prefetch.
+    const float weight = lanes_per_visit > many_slots ? 1.5F : 1;
+    crowded_ = crowded_ || weight * load > tuning.crowded_work;
+    // The barrier spreads work over the blocks, which is the less urgent the less there is. One
+    // light round among full ones must not change much.
+    const float wanted = full_load / larger(load, full_load / max_stretch);
+    stretch_ = larger(1.0F, smaller(wanted, 1.1F * stretch_));
+  }
 
   double width_ = 0;
   /// How far the first key has lately moved in a round.
   double pace_ = 0;
+  float stretch_ = 1;
   float waiting_ = 0;
   float turnover_ = 0;
   float rank_ = 0;

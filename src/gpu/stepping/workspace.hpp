@@ -25,10 +25,13 @@ struct WorkspaceLayout {
   std::size_t narrow_labels;
   /// A byte for each group of vertices.
   std::size_t touched;
+  /// A bit for each vertex.
+  std::size_t feeders;
   LongRowsLayout long_rows;
   std::size_t heap_keys;
   std::size_t heap_values;
-  /// The tree is made once the search is over, in the heap's place.
+  /// The tree is made once the search is over, in the heap's place. It too begins with long rows,
+  /// and `SplitWorkspace` needs the rest of it to lie within the heap.
   std::size_t tree;
   std::size_t bytes;
 
@@ -70,6 +73,7 @@ WorkspaceLayout WorkspaceLayout::plan(Vertex vertex_count, unsigned team_blocks,
   layout.distances = packer.place(vertices * sizeof(Distance<W>));
   layout.narrow_labels = packer.place(sizeof(W) < sizeof(Distance<W>) ? vertices * sizeof(W) : 0);
   layout.touched = packer.place(groups);
+  layout.feeders = packer.place(groups * sizeof(std::uint32_t));
   layout.tree = packer.end();
   layout.long_rows = LongRowsLayout::plan(packer, vertex_count, tuning);
   layout.heap_keys = packer.place(3 * heap_capacity * sizeof(Distance<W>));
