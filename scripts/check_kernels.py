@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Checks that the search kernel is inlined whole, and spills few registers.
+"""Checks that the search kernel is inlined whole, spills few registers, and keeps its warps whole.
 
-Either fault leaves the answers right and costs a third of the speed or more, so no test sees it.
+Any of these faults leaves the answers right and costs much of the speed, so no test sees it.
 """
 
 import argparse
@@ -75,12 +75,15 @@ class Kernel:
     registers: int
     stack_bytes: int
     calls: list[str]
+    divergence_guards: int = 0
 
     def faults(self) -> Iterator[str]:
         for function in self.calls:
             yield f"{self.origin}: {function} is not inlined"
         if self.stack_bytes > MOST_STACK_BYTES:
             yield f"{self.origin}: {self.stack_bytes} bytes of stack exceed {MOST_STACK_BYTES}"
+        if self.divergence_guards > 0:
+            yield f"{self.origin}: {self.divergence_guards} branches guard against a split warp"
 
 
 def kernels_in(binary: Path, origin: str) -> Iterator[Kernel]:
@@ -99,7 +102,9 @@ def kernels_of(source: Source, architecture: str | None) -> list[Kernel]:
     if architecture and (kernels or source.depends_on_architecture()):
         with tempfile.TemporaryDirectory() as scratch:
             cubin = source.compile_for(architecture, Path(scratch, "device.cubin"))
-            kernels += kernels_in(cubin, f"{origin}, sm_{architecture}")
+            for kernel in kernels_in(cubin, f"{origin}, sm_{architecture}"):
+                kernel.divergence_guards = cuobjdump("--dump-sass", cubin).count("BRA.DIV")
+                kernels.append(kernel)
     return kernels
 
 
