@@ -33,15 +33,18 @@ using Finding = std::optional<Difference>;
   return std::nullopt;
 }
 
-/// Collective: the totals over all ranks' distances.
 template <Weight W>
-[[nodiscard]] Summary<W> summarize(Communicator& ranks, std::span<const Distance<W>> distances) {
-  Summary<W> own;
-  for (const Distance<W> distance : distances) {
-    if (distance != unreached<W>) {
-      cpu::add_reached(own, distance);
+void add_within(Summary<W>& summary, std::span<const Distance<W>> labels, Distance<W> limit) {
+  for (const Distance<W> label : labels) {
+    if (label != unreached<W> && label <= limit) {
+      cpu::add_reached(summary, label);
     }
   }
+}
+
+/// Collective: the totals over all ranks.
+template <Weight W>
+[[nodiscard]] Summary<W> combine_summaries(Communicator& ranks, const Summary<W>& own) {
   Summary<W> whole;
   for (const Summary<W>& part : ranks.gather_all(own)) {
     whole.reached += part.reached;
@@ -179,7 +182,9 @@ class Certificate {
   }
 
   [[nodiscard]] Finding summary_agrees() const {
-    const auto [reached, farthest, checksum] = summarize<W>(ranks_, tree_.distances);
+    Summary<W> own;
+    add_within<W>(own, tree_.distances, unreached<W>);
+    const auto [reached, farthest, checksum] = combine_summaries(ranks_, own);
     const Summary<W>& given = tree_.summary;
     if (given.reached == reached && given.max_distance == farthest && given.checksum == checksum) {
       return std::nullopt;

@@ -12,6 +12,7 @@
 #include "gpu/device_engine.hpp"
 #include "gpu/options.hpp"
 #include "gpu/runtime/arena.hpp"
+#include "gpu/runtime/download.hpp"
 #include "gpu/runtime/launching.cuh"
 #include "gpu/stepping/search_runner.hpp"
 #include "partition/device_passes.cuh"
@@ -208,12 +209,20 @@ class DeviceSearch final : public ShareSearch<W> {
             standing_.has_open != 0, standing_.first_visits, standing_.revisits};
   }
 
+  void scan_labels(const std::function<void(std::span<const Distance<W>>)>& visit) override {
+    constexpr std::size_t piece_size = 1 << 16;
+    gpu::Download<Distance<W>> labels(as_distances(passes_.labels), passes_.vertex_count,
+                                      held_->device);
+    std::vector<Distance<W>> piece;
+    for (std::size_t left = passes_.vertex_count; left > 0; left -= piece.size()) {
+      piece = labels.take(std::min(left, piece_size), std::move(piece));
+      visit(piece);
+    }
+  }
+
   std::vector<Distance<W>> take_labels() override {
     host_outbox_ = std::vector<Offer<W>>();
-    std::vector<Distance<W>> labels(passes_.vertex_count);
-    gpu::copy_async(labels.data(), as_distances(passes_.labels), labels.size(), stream_);
-    gpu::synchronize(stream_);
-    return labels;
+    return gpu::download(as_distances(passes_.labels), passes_.vertex_count, stream_);
   }
 
  private:

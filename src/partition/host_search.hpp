@@ -122,6 +122,10 @@ class HostSearch final : public ShareSearch<W> {
     return standing_;
   }
 
+  void scan_labels(const std::function<void(std::span<const Distance<W>>)>& visit) override {
+    visit(labels_);
+  }
+
   std::vector<Distance<W>> take_labels() override {
     outbox_ = std::vector<Offer<W>>();
     ghost_labels_ = std::vector<Distance<W>>();

@@ -84,6 +84,8 @@ class ShareSearch {
   virtual void absorb(std::size_t count) = 0;
   /// `target` is `no_vertex` if it is another's, or there is none.
   [[nodiscard]] virtual Standing<W> standing(Vertex target) = 0;
+  /// Shows all labels in order, without a copy of the whole.
+  virtual void scan_labels(const std::function<void(std::span<const Distance<W>>)>& visit) = 0;
   /// Ends the search.
   [[nodiscard]] virtual std::vector<Distance<W>> take_labels() = 0;
 };

@@ -145,6 +145,7 @@ std::optional<Difference> PartitionedSolver<W>::check_route(std::span<const Vert
   const Distance<W> limit = team_->accept({sources, options, false, false, target})
                                 .cutoff.value_or(parts::Horizon<W>::farthest);
   Options as_far = options;
+  as_far.distances = true;
   as_far.cutoff = std::min(limit, route.distance);
   const TreeShare<W> tree = team_->solve({sources, as_far});
   const parts::Certificate<W> certificate(team_->ranks, team_->placed(), tree, {},

@@ -53,7 +53,7 @@ class Team {
   [[nodiscard]] PlacedShare<W> placed() const { return {&share_.rows(), layout.first_vertices}; }
   [[nodiscard]] std::string memory_notice() const { return search_->memory_notice(); }
 
-  /// The tree has its distances, whatever the options say.
+  /// The tree has its distances if the options ask for them, or the job for what follows from them.
   [[nodiscard]] TreeShare<W> solve(const Job<W>& job) {
     const Request<W> request = accept(job);
     const Stopwatch stopwatch;
@@ -61,15 +61,19 @@ class Team {
     tree.sources.assign(job.sources.begin(), job.sources.end());
     tree.first_vertex = share_.first_vertex();
     Distance<W> limit = 0;
-    search_->with_device([&] { limit = settle(job, request, tree); });
-    std::ranges::replace_if(
-        tree.distances, [&](Distance<W> label) { return label > limit; }, unreached<W>);
-    tree.summary = summarize<W>(ranks, tree.distances);
-    if (!request.cutoff && limit == Horizon<W>::farthest &&
-        cpu::extend<W>(tree.summary.max_distance, graph.heaviest_weight) == unreached<W>) {
+    search_->with_device([&] { limit = settle(job, request, tree.statistics); });
+    tree.summary = summarize(limit);
+    const bool wants_links = job.predecessors || job.nearest_sources;
+    const bool may_overflow =
+        !request.cutoff && limit == Horizon<W>::farthest &&
+        cpu::extend<W>(tree.summary.max_distance, graph.heaviest_weight) == unreached<W>;
+    if (job.options.distances || wants_links || may_overflow) {
+      tree.distances = take_distances(limit);
+    }
+    if (may_overflow) {
       refuse_overflow(job, tree);
     }
-    if (job.predecessors || job.nearest_sources) {
+    if (wants_links) {
       link(job, tree);
     }
     tree.statistics = total(tree.statistics);
@@ -197,8 +201,8 @@ class Team {
     return vertex && share_.rows().owns(*vertex) ? *vertex - share_.first_vertex() : no_vertex;
   }
 
-  /// Leaves labels in the tree, and returns how far they are final.
-  Distance<W> settle(const Job<W>& job, Request<W> request, TreeShare<W>& tree) {
+  /// Returns how far the labels are final.
+  Distance<W> settle(const Job<W>& job, Request<W> request, Statistics& statistics) {
     ShareSearch<W>& search = *search_;
     ranks.attempt([&] {
       std::vector<Vertex> sources(job.sources.size());
@@ -217,7 +221,7 @@ class Team {
           throw Interrupted();
         }
         request.cutoff = horizon.value();
-        tree.statistics += search.advance(request);
+        statistics += search.advance(request);
         offers = search.collect();
       });
       std::uint64_t arrivals = 0;
@@ -230,8 +234,23 @@ class Team {
       const std::vector all = ranks.gather_all(std::exchange(standing, {}));
       std::ranges::for_each(all, [&](const Standing<W>& part) { standing.include(part); });
     } while (horizon.move(standing));
-    ranks.attempt([&] { tree.distances = search.take_labels(); });
     return horizon.limit();
+  }
+
+  [[nodiscard]] Summary<W> summarize(Distance<W> limit) {
+    Summary<W> own;
+    const auto add = [&](std::span<const Distance<W>> labels) {
+      add_within<W>(own, labels, limit);
+    };
+    ranks.attempt([&] { search_->with_device([&] { search_->scan_labels(add); }); });
+    return combine_summaries(ranks, own);
+  }
+
+  [[nodiscard]] std::vector<Distance<W>> take_distances(Distance<W> limit) {
+    std::vector<Distance<W>> labels;
+    ranks.attempt([&] { search_->with_device([&] { labels = search_->take_labels(); }); });
+    std::ranges::replace_if(labels, [&](Distance<W> label) { return label > limit; }, unreached<W>);
+    return labels;
   }
 
   /// A sum that outgrows its type counts as unreached, which is wrong if a path leads there.

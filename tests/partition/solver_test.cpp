@@ -97,6 +97,7 @@ void check_queries(const Graph<W>& graph, PartitionedSolver<W>& solver,
   const Route<W> route = solver.route_nearest(sources, target, options);
   CHECK(route.distance == expected.distances[target]);
   CHECK(!Verifier<W>(graph).check_route(sources, target, route, options));
+  options.distances = options.predecessors = false;
   CHECK(!solver.check_route(sources, target, route, options));
 }
 
@@ -187,7 +188,7 @@ BACKEND_TEST_CASE("an exchange may be larger than an inbox", "[partition]") {
   }
   const Graph<U32> graph = make_graph(vertices, arcs);
   PartitionedSolver<U32> solver = evenly_shared(graph, {.backend = backend});
-  const TreeShare<U32> tree = solver.solve(0);
+  const TreeShare<U32> tree = solver.solve(0, {.distances = false});
   CHECK(tree.summary.checksum == 3 * arcs.size());
   CHECK(solver.traffic().bytes == 12 * solver.partition().crossing_arcs);
   check_queries<U32>(graph, solver, {0}, vertices - 1, {});
@@ -235,6 +236,7 @@ BACKEND_TEST_CASE("a sum that overflows is an error only where it is wanted", "[
     const Graph<W> graph = make_graph<W>(6, {{0, 5, huge}, {5, 1, huge}, {1, 4, 1}, {0, 3, 1}});
     PartitionedSolver<W> solver = evenly_shared(graph, {.backend = backend});
     CHECK_THROWS_WITH(solver.solve(0), ContainsSubstring("vertex 1 is too large"));
+    CHECK_THROWS_WITH(solver.solve(0, {.distances = false}), ContainsSubstring("vertex 1 is too"));
     CHECK_THROWS_WITH(solver.route(0, 4), ContainsSubstring("vertex 4 is too large"));
     CHECK(solver.route(0, 5).distance == huge);
     CHECK(solver.route(0, 2).path.empty());
