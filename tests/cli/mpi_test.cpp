@@ -26,8 +26,9 @@ BACKEND_TEST_CASE("several ranks give the output of one process", "[cli][mpi]") 
   for (const std::string query :
        {"--source 5,1,4,1,9,2,6 --predecessors", "--source 3", "--source 5,1,4 --target 77",
         "--source 5,1,4,2 --targets targets", "--pairs pairs", "--source 5,1 --nearest"}) {
+    // Whether a hierarchy is built depends on timing, and shows in the JSON.
     const std::string command =
-        "$solve road.gr " + query +
+        "$solve road.gr --hierarchy off " + query +
         " --verify --json -o out.csv >json && sed 's/\"solve_ms[^,]*//' json out.csv";
     CAPTURE(query);
     CHECK((shell.output_of(launch + command) == shell.output_of(command)));
