@@ -56,6 +56,7 @@ template <BlockOrGrid Group>
 namespace detail {
 
 inline constexpr int warp_threads = 32;
+inline constexpr int max_block_threads = 1024;
 inline constexpr unsigned all_lanes = 0xffffffffU;
 
 /// Read anew each time. Otherwise the compiler hoists every address that follows from it out of a
@@ -63,14 +64,14 @@ inline constexpr unsigned all_lanes = 0xffffffffU;
 [[nodiscard]] __device__ inline int thread_rank() {
   int rank = 0;  // NOLINT(misc-const-correctness): the instruction writes it
   asm volatile("mov.u32 %0, %%tid.x;" : "=r"(rank));
-  __builtin_assume(rank >= 0 && rank < 1024);
+  __builtin_assume(rank >= 0 && rank < max_block_threads);
   return rank;
 }
 
 /// For a tile's inner loops. They gain from that hoisting, which a smaller block can afford.
 template <int BlockThreads>
 [[nodiscard]] __device__ int tile_rank() {
-  return BlockThreads < 1024 ? static_cast<int>(threadIdx.x) : thread_rank();
+  return BlockThreads < max_block_threads ? static_cast<int>(threadIdx.x) : thread_rank();
 }
 
 [[nodiscard]] __device__ inline int warp_rank() {

@@ -114,7 +114,7 @@ template <int BlockThreads, class A, class B, class DiagonalOf, class Less>
 __device__ void find_cuts(Count* cuts, int tiles, const A& a, const B& b, DiagonalOf diagonal,
                           Less less) {
   if (tiles >= BlockThreads / warp_threads) {
-    for (int i = thread_rank(); i <= tiles; i += BlockThreads) {
+    for (int i = tile_rank<BlockThreads>(); i <= tiles; i += BlockThreads) {
       cuts[i] = collective::merge_path(a.keys, a.count, b.keys, b.count, diagonal(i), less);
     }
   } else if (const int i = uniform(warp_rank()); i <= tiles) {

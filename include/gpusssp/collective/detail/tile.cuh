@@ -74,9 +74,12 @@ template <int BlockThreads, int ItemsPerThread, class Read, class Write>
 __device__ void copy_tile(int count, Read read, Write write) {
   using T = decltype(read(0));
   constexpr int batch = smaller(ItemsPerThread, items_in_registers(sizeof(T)));
+  // A full block leaves the loop together (see `uniform`); a smaller one saves a register.
+  const int rank = tile_rank<BlockThreads>();
+  const int start = BlockThreads < max_block_threads ? rank : 0;
 #pragma unroll 1
-  for (int begin = 0; begin < count; begin += batch * BlockThreads) {
-    const int first = begin + tile_rank<BlockThreads>();
+  for (int begin = start; begin < count; begin += batch * BlockThreads) {
+    const int first = begin + (rank - start);
     cuda::std::array<T, batch> items{};
 #pragma unroll
     for (int item = 0; item < batch; ++item) {
