@@ -29,8 +29,11 @@ template <class Key, Weight W>
   return {graph.offsets[vertex], graph.offsets[std::size_t{vertex} + 1], vertex, key};
 }
 
-inline constexpr int probe_bits = 3;
-inline constexpr unsigned probe_count = 1U << probe_bits;
+/// As many probes as eight registers hold.
+template <class Metric>
+inline constexpr int probe_bits = sizeof(typename Metric::Weight) == 4 ? 3 : 2;
+template <class Metric>
+inline constexpr unsigned probe_count = 1U << probe_bits<Metric>;
 
 /// Probes a sorted row at the lengths `length_of(0)`, `length_of(1)` and so on, which ascend, and
 /// counts at how many it still ends within `bound`. The probes share one wait for memory.
@@ -38,10 +41,11 @@ template <class Metric, class LengthOf>
 [[nodiscard]] __device__ unsigned count_within(const PackedArc<typename Metric::Weight>* arcs,
                                                const Row<typename Metric::Key>& row,
                                                typename Metric::Key bound, LengthOf length_of) {
-  cuda::std::array<typename Metric::Weight, probe_count> weights{};
+  constexpr unsigned probes = probe_count<Metric>;
+  cuda::std::array<typename Metric::Weight, probes> weights{};
   unsigned fitting = 0;
 #pragma unroll
-  for (unsigned probe = 0; probe < probe_count; ++probe) {
+  for (unsigned probe = 0; probe < probes; ++probe) {
     if (const ArcIndex length = length_of(probe); length <= row.length()) {
       weights[probe] = load_weight_once(arcs[row.begin + length - 1]);
       fitting = probe + 1;
@@ -49,7 +53,7 @@ template <class Metric, class LengthOf>
   }
   unsigned within = 0;
 #pragma unroll
-  for (unsigned probe = 0; probe < probe_count; ++probe) {
+  for (unsigned probe = 0; probe < probes; ++probe) {
     within += probe < fitting && Metric::extend(row.key, weights[probe]) <= bound ? 1 : 0;
   }
   return within;
@@ -61,11 +65,12 @@ template <class Metric>
 [[nodiscard]] __device__ ArcIndex first_arc_beyond(const PackedArc<typename Metric::Weight>* arcs,
                                                    Row<typename Metric::Key> row,
                                                    typename Metric::Key bound) {
+  constexpr unsigned probes = probe_count<Metric>;
   for (int bits = 0; bits >= 0 && row.length() > 0;) {
     const unsigned leaps = count_within<Metric>(
         arcs, row, bound, [&](unsigned probe) { return ArcIndex{probe + 1} << bits; });
     row.begin += ArcIndex{leaps} << bits;
-    bits += leaps == probe_count ? probe_bits : -probe_bits;
+    bits += leaps == probes ? probe_bits<Metric> : -probe_bits<Metric>;
   }
   return row.begin;
 }
@@ -75,16 +80,17 @@ template <class Metric>
 template <class Metric>
 __device__ void cut_row(const PackedArc<typename Metric::Weight>* arcs,
                         Row<typename Metric::Key>& row, typename Metric::Key bound) {
+  constexpr unsigned probes = probe_count<Metric>;
   if (bound >= Metric::max_key || row.length() <= few_slots) {
     return;
   }
   ArcIndex kept = 1;
-  for (unsigned doublings = probe_count; doublings == probe_count; kept <<= doublings) {
+  for (unsigned doublings = probes; doublings == probes; kept <<= doublings) {
     doublings =
         count_within<Metric>(arcs, row, bound, [&](unsigned probe) { return kept << probe; });
   }
-  if (const ArcIndex step = kept / (2 * probe_count); step > 0) {
-    const auto length_of = [&](unsigned probe) { return (probe_count + probe + 1) * step; };
+  if (const ArcIndex step = kept / (2 * probes); step > 0) {
+    const auto length_of = [&](unsigned probe) { return (probes + probe + 1) * step; };
     kept = length_of(count_within<Metric>(arcs, row, bound, length_of));
   }
   row.end = row.begin + smaller(kept, row.length());
