@@ -28,12 +28,12 @@ def output_of(*command: str | Path, folder: Path | None = None) -> str:
     return subprocess.run(command, cwd=folder, check=True, text=True, stdout=subprocess.PIPE).stdout
 
 
-def cuobjdump(option: str, binary: Path) -> str:
+def cuobjdump(option: str, binary: Path, *more: str) -> str:
     from_pip = Path(sys.prefix).glob("lib/*/site-packages/nvidia/*/bin/cuobjdump")
     program = shutil.which("cuobjdump") or next(from_pip, None)
     if program is None:
         sys.exit("cuobjdump is missing; scripts/install-dependencies python puts it in .venv")
-    return output_of(program, option, binary)
+    return output_of(program, option, *more, binary)
 
 
 @dataclass
@@ -71,6 +71,7 @@ def library_sources(build: Path) -> Iterator[Source]:
 
 @dataclass
 class Kernel:
+    name: str
     origin: str
     registers: int
     stack_bytes: int
@@ -93,7 +94,7 @@ def kernels_in(binary: Path, origin: str) -> Iterator[Kernel]:
         # A function that a kernel calls gets the symbol $KERNEL$FUNCTION. Those that nvcc adds by
         # itself, for a division or the like, are not C++ and so do not start with _Z.
         calls = re.findall(rf"\${re.escape(name)}\$(_Z\S+)", symbols)
-        yield Kernel(origin, int(registers), int(stack), sorted(set(calls)))
+        yield Kernel(name, origin, int(registers), int(stack), sorted(set(calls)))
 
 
 def kernels_of(source: Source, architecture: str | None) -> list[Kernel]:
@@ -103,7 +104,8 @@ def kernels_of(source: Source, architecture: str | None) -> list[Kernel]:
         with tempfile.TemporaryDirectory() as scratch:
             cubin = source.compile_for(architecture, Path(scratch, "device.cubin"))
             for kernel in kernels_in(cubin, f"{origin}, sm_{architecture}"):
-                kernel.divergence_guards = cuobjdump("--dump-sass", cubin).count("BRA.DIV")
+                code = cuobjdump("--dump-sass", cubin, "--function", kernel.name)
+                kernel.divergence_guards = code.count("BRA.DIV")
                 kernels.append(kernel)
     return kernels
 

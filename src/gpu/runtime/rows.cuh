@@ -30,10 +30,10 @@ template <class Key, Weight W>
 }
 
 /// As many probes as eight registers hold.
-template <class Metric>
-inline constexpr int probe_bits = sizeof(typename Metric::Weight) == 4 ? 3 : 2;
-template <class Metric>
-inline constexpr unsigned probe_count = 1U << probe_bits<Metric>;
+template <Weight W>
+inline constexpr int probe_bits = sizeof(W) == 4 ? 3 : 2;
+template <Weight W>
+inline constexpr unsigned probe_count = 1U << probe_bits<W>;
 
 /// Probes a sorted row at the lengths `length_of(0)`, `length_of(1)` and so on, which ascend, and
 /// counts at how many it still ends within `bound`. The probes share one wait for memory.
@@ -41,7 +41,7 @@ template <class Metric, class LengthOf>
 [[nodiscard]] __device__ unsigned count_within(const PackedArc<typename Metric::Weight>* arcs,
                                                const Row<typename Metric::Key>& row,
                                                typename Metric::Key bound, LengthOf length_of) {
-  constexpr unsigned probes = probe_count<Metric>;
+  constexpr unsigned probes = probe_count<typename Metric::Weight>;
   cuda::std::array<typename Metric::Weight, probes> weights{};
   unsigned fitting = 0;
 #pragma unroll
@@ -65,12 +65,12 @@ template <class Metric>
 [[nodiscard]] __device__ ArcIndex first_arc_beyond(const PackedArc<typename Metric::Weight>* arcs,
                                                    Row<typename Metric::Key> row,
                                                    typename Metric::Key bound) {
-  constexpr unsigned probes = probe_count<Metric>;
+  constexpr unsigned probes = probe_count<typename Metric::Weight>;
   for (int bits = 0; bits >= 0 && row.length() > 0;) {
     const unsigned leaps = count_within<Metric>(
         arcs, row, bound, [&](unsigned probe) { return ArcIndex{probe + 1} << bits; });
     row.begin += ArcIndex{leaps} << bits;
-    bits += leaps == probes ? probe_bits<Metric> : -probe_bits<Metric>;
+    bits += (leaps == probes ? 1 : -1) * probe_bits<typename Metric::Weight>;
   }
   return row.begin;
 }
@@ -80,7 +80,7 @@ template <class Metric>
 template <class Metric>
 __device__ void cut_row(const PackedArc<typename Metric::Weight>* arcs,
                         Row<typename Metric::Key>& row, typename Metric::Key bound) {
-  constexpr unsigned probes = probe_count<Metric>;
+  constexpr unsigned probes = probe_count<typename Metric::Weight>;
   if (bound >= Metric::max_key || row.length() <= few_slots) {
     return;
   }

@@ -98,12 +98,12 @@ struct Context {
   }
 
   [[nodiscard]] __device__ Heap<Key> heap() const {
+    // The room is for wide keys. Of narrow ones half as many again fit, which spares compacting.
+    const collective::Count capacity =
+        layout().heap_capacity + (Metric::is_narrow ? layout().heap_capacity / 2 : 0);
     Key* keys = array<Key>(layout().heap_keys);
     auto* values = array<Vertex>(layout().heap_values);
-    collective::Count capacity = layout().heap_capacity;
     if constexpr (Metric::is_narrow) {
-      // The room is for wide keys, so half as many entries again fit, and it is compacted less.
-      capacity += capacity / 2;
       values = keys + collective::heap_array_size(capacity);
     }
     return {{keys, values, capacity, &control().heap, array<collective::Count>(layout().scratch)},

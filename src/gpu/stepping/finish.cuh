@@ -23,15 +23,17 @@ template <class Metric>
 [[nodiscard]] __device__ auto write_distances(const Context<Metric>& context) {
   using W = Metric::Weight;
   Summary<W> summary;
-  for_each_label(context.team, context.reached(), context.labels(), [&](Vertex vertex, auto label) {
-    const Distance<W> distance = Metric::to_distance(label);
-    if constexpr (Metric::is_narrow) {
-      context.template array<Distance<W>>(context.layout().distances)[vertex] = distance;
-    }
-    if (distance != unreached<W>) {
-      summary = combine(summary, {1, distance, distance});
-    }
-  });
+  for_each_label(context.team, context.reached(), context.labels(),
+                 [&]([[maybe_unused]] Vertex vertex, auto label) {
+                   const Distance<W> distance = Metric::to_distance(label);
+                   if constexpr (Metric::is_narrow) {
+                     context.template array<Distance<W>>(context.layout().distances)[vertex] =
+                         distance;
+                   }
+                   if (distance != unreached<W>) {
+                     summary = combine(summary, {1, distance, distance});
+                   }
+                 });
   summary = collective::reduce(
       context.team, context.shared.reduce, summary,
       [](const Summary<W>& a, const Summary<W>& b) { return combine(a, b); },
