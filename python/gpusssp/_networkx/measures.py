@@ -34,7 +34,12 @@ def _is_connected(G: ConvertedGraph, weight: Hashable) -> bool:
 
 
 def closeness_centrality(
-    G: ConvertedGraph, u: Hashable = None, distance: Hashable = None, wf_improved: bool = True
+    G: ConvertedGraph,
+    u: Hashable = None,
+    distance: Hashable = None,
+    wf_improved: bool = True,
+    *,
+    sp: None = None,
 ) -> float | dict[Hashable, float]:
     def closeness(summary: Summary) -> float:
         others, total = summary.reached - 1, _total(summary)
