@@ -11,7 +11,8 @@ struct Mechanisms {
   bool local_hops = true;
   /// The window sizes itself. Without this it keeps its first width.
   bool adaptive_window = true;
-  /// On dense graphs, heavy arcs wait until the search gets near their ends.
+  /// On dense graphs, and with widely spread weights, heavy arcs wait until the search gets near
+  /// their ends.
   bool heavy_arc_deferral = true;
   /// Once few vertices are unreached, they read their in-arcs in place of all deferred arcs.
   /// This keeps a second copy of a dense graph's arcs on the device.

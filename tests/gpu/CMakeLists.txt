@@ -1,5 +1,6 @@
 gpusssp_add_test(gpu_tests
   SOURCES
+    annex_test.cpp
     decisions_test.cpp
     device_test.cpp
     dispatch_test.cpp

@@ -155,12 +155,48 @@ std::vector<double> one_to(int last) {
   return weights;
 }
 
-TEST_CASE("Only a dense graph has heavy arcs", "[decisions]") {
+TEST_CASE("With even weights, only a dense graph has heavy arcs", "[decisions]") {
   CHECK(profile_with(4, one_to(1000)).light_weight == infinity);
   CHECK(std::round(profile_with(40, one_to(1000)).light_weight) == 101);
   CHECK(profile_with(40, {0, 0, 0}).light_weight == infinity);
   CHECK(profile_with(40, {0, 0, 0, 5}).light_weight > 4);
   CHECK(profile_with(0, {}).typical_weight > 0);
+}
+
+/// Spread evenly over so many binary orders.
+std::vector<double> spread_over(double orders) {
+  std::vector<double> weights = one_to(1000);
+  for (double& weight : weights) {
+    weight = std::exp2(weight * orders / 1000);
+  }
+  return weights;
+}
+
+TEST_CASE("A sparse graph has heavy arcs if its weights are widely spread", "[decisions]") {
+  const GraphProfile spread = profile_with(4, spread_over(30));
+  CHECK_FALSE(spread.is_dense);
+  CHECK(std::round(10 * std::log2(spread.light_weight)) == 135);
+  CHECK(profile_with(4, spread_over(10)).light_weight == infinity);
+  CHECK(profile_with(1, spread_over(30)).light_weight == infinity);
+
+  std::vector<double> with_outliers = one_to(1000);
+  with_outliers.resize(1200, 1e9);
+  CHECK(profile_with(4, with_outliers).light_weight == infinity);
+}
+
+TEST_CASE("A sparse graph defers until much is settled, or for a few sweeps", "[decisions]") {
+  const GraphProfile graph = profile_with(4, spread_over(30));
+  const auto sweeps_after = [&](float visits) {
+    HorizonPolicy policy(graph, 1000);
+    int sweeps = 1;
+    for (; policy.observe_settling(graph, visits), policy.stride() < infinity; ++sweeps) {
+      policy.observe_sweep(graph, visits, policy.stride());
+    }
+    return sweeps;
+  };
+  CHECK(sweeps_after(graph.vertices / 4) == 1);
+  CHECK(sweeps_after(10) > 1);
+  CHECK(sweeps_after(10) < 10);
 }
 
 TEST_CASE("Vertices pull once few are left, and sweeps that do not pay thin out", "[decisions]") {

@@ -64,6 +64,7 @@ TEST_CASE("Widely spread weights go through the sorted levels", "[gpu][effort]")
   CHECK(effort.rounds < 200);
   CHECK(effort.per_arc < 2);
   CHECK(effort.heap_levels >= 2);
+  CHECK(effort.push_sweeps > 0);
   CHECK(effort.extracted_from_levels > effort.extracted / 4);
 }
 

@@ -1,11 +1,11 @@
 #include "gpu/graph/device_graph.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <cstdint>
 #include <utility>
 #include <vector>
 
+#include "gpu/graph/annexes.cuh"
 #include "gpu/graph/graph_profile.hpp"
 #include "gpu/graph/leading_arc.hpp"
 #include "gpu/graph/memory_plan.hpp"
@@ -15,11 +15,12 @@
 namespace gpusssp::detail::gpu {
 namespace {
 
+/// With room for those of any annexes.
 template <Weight W>
-DeviceArray<PackedArc<W>> copy_leading_arcs(const DeviceCsr<W>& graph, unsigned slots,
-                                            const DeviceContext& device) {
+DeviceArray<PackedArc<W>> copy_leading_arcs(const DeviceCsr<W>& graph, Vertex label_count,
+                                            unsigned slots, const DeviceContext& device) {
   const std::size_t count = std::size_t{graph.vertex_count} * slots;
-  auto leading_arcs = device.allocator->allocate<PackedArc<W>>(count);
+  auto leading_arcs = device.allocator->allocate<PackedArc<W>>(std::size_t{label_count} * slots);
   PackedArc<W>* leading = leading_arcs.get();
   const CsrView<W> csr = graph.view();
   for_each_on_device(count, device.stream, [=] __device__(std::size_t index) {
@@ -84,21 +85,32 @@ DeviceGraph<W>::DeviceGraph(SortedRows<W> rows, std::size_t room_for_copies, con
   const auto needs = GraphNeeds::of<W>(out_.vertex_count, out_.arc_count);
   leading_slots_ = choose_leading_slots(profile_, counts, tuning);
   profile_.has_in_arcs =
-      tuning.mechanisms.pulling && std::isfinite(profile_.light_weight) &&
+      tuning.mechanisms.pulling && profile_.is_dense &&
       (rows.is_symmetric || transposed_copy_fits(needs, leading_slots_, room_for_copies));
   if (profile_.has_in_arcs && !rows.is_symmetric) {
     in_ = transpose(out_, {}, context);
   }
-  const bool wants_light_rows =
-      place_of(out_.arcs) == Place::host && std::isfinite(profile_.light_weight);
+  const bool wants_light_rows = place_of(out_.arcs) == Place::host && profile_.is_dense;
   if (const unsigned most_slots = most_leading_slots(needs, room_for_copies); most_slots > 0) {
     leading_slots_ = wants_light_rows ? few_slots : std::min(leading_slots_, most_slots);
-    leading_arcs_ = copy_leading_arcs(out_, leading_slots_, device.context());
+    const Vertex annexes = leading_slots_ == few_slots ? choose_annexes(profile_, counts) : 0;
+    add_leading_arcs(annexes_fit(needs, annexes, room_for_copies) ? annexes : 0, device);
     room_for_copies -= needs.leading_arcs(leading_slots_);
   }
   if (wants_light_rows) {
     std::ranges::sort(sampled.weights);
     light_ = copy_light_rows(out_, counts.not_empty, sampled.weights, room_for_copies, context);
+  }
+}
+
+template <Weight W>
+void DeviceGraph<W>::add_leading_arcs(Vertex annexes, DeviceResources& device) {
+  const auto first_annex = static_cast<Vertex>(group_count(out_.vertex_count) * group_size);
+  label_count_ = annexes > 0 ? first_annex + annexes : out_.vertex_count;
+  leading_arcs_ = copy_leading_arcs(out_, label_count_, leading_slots_, device.context());
+  if (annexes > 0) {
+    link_annexes(out_.view(), out_.vertex_count, first_annex, leading_arcs_.get(),
+                 device.spilling_context());
   }
 }
 

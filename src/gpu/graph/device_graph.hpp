@@ -22,6 +22,7 @@ class DeviceGraph {
 
   [[nodiscard]] GraphView<W> view() const {
     return {out_.vertex_count,
+            label_count_,
             out_.arc_count,
             out_.view(),
             (profile_.is_symmetric ? out_ : in_).view(),
@@ -32,8 +33,11 @@ class DeviceGraph {
   }
 
  private:
+  void add_leading_arcs(Vertex annexes, DeviceResources& device);
+
   DeviceCsr<W> out_;
   DeviceCsr<W> in_;
+  Vertex label_count_ = out_.vertex_count;
   DeviceArray<PackedArc<W>> leading_arcs_;
   LightRows<W> light_;
   unsigned leading_slots_ = few_slots;

@@ -52,6 +52,15 @@ struct GraphSample {
   return many_slots;
 }
 
+/// How many annexes to make room for, beside `few_slots` leading arcs. A dense graph seldom wants
+/// the rest of a row. Their memory is kept within twice that of the arcs.
+[[nodiscard]] inline Vertex choose_annexes(const GraphProfile& graph, const RowCounts& rows) {
+  constexpr float most_vertices = 1U << 30;  // so that every annex has an id
+  const Vertex count = rows.longer_than[0] - rows.longer_than[1];
+  const bool are_few = 6 * static_cast<float>(count) <= graph.arcs - graph.vertices;
+  return are_few && !graph.is_dense && graph.vertices < most_vertices ? count : 0;
+}
+
 /// All but `has_in_arcs` and `is_symmetric`.
 [[nodiscard]] inline GraphProfile profile_graph(GraphSample sample, const Tuning& tuning) {
   GraphProfile profile{.vertices = static_cast<float>(sample.vertex_count),
@@ -60,6 +69,7 @@ struct GraphSample {
                        .light_weight = std::numeric_limits<double>::infinity(),
                        .light_share = 1,
                        .heavy_weight = 0,
+                       .is_dense = false,
                        .has_in_arcs = false,
                        .is_symmetric = false};
   std::vector<double>& weights = sample.weights;
@@ -71,13 +81,24 @@ struct GraphSample {
   }
   profile.typical_weight = positive[(weights.end() - positive) / 2];
   profile.heavy_weight = positive[(weights.end() - positive) * 9 / 10];
+  if (!tuning.mechanisms.heavy_arc_deferral) {
+    return profile;
+  }
 
-  constexpr float light_arcs_per_row = 4;
   const auto samples = static_cast<float>(weights.size());
-  const float share = light_arcs_per_row * static_cast<float>(sample.row_count) / profile.arcs;
-  if (tuning.mechanisms.heavy_arc_deferral && share <= 0.5F) {
-    const double first_heavy =
-        *std::max(positive, weights.begin() + static_cast<std::ptrdiff_t>(share * samples));
+  // The positive weight that so many arcs of a row stay within, on average.
+  const auto weight_after = [&](float arcs_per_row) {
+    const float share = arcs_per_row * static_cast<float>(sample.row_count) / profile.arcs;
+    const auto index = static_cast<std::ptrdiff_t>(std::min(share * samples, samples - 1));
+    return *std::max(positive, weights.begin() + index);
+  };
+  // On a sparse graph the light arcs are just enough for a search to multiply over. Deferring the
+  // others pays if a stride holds many hops, and their labels would long wait in the heap.
+  profile.is_dense = profile.arcs >= 8 * static_cast<float>(sample.row_count);
+  const double first_heavy = weight_after(profile.is_dense ? 4 : 1.8F);
+  const bool is_widely_spread =
+      first_heavy >= 8 * weight_after(0.5F) && profile.heavy_weight >= 256 * first_heavy;
+  if (profile.is_dense || is_widely_spread) {
     profile.light_weight = std::nextafter(first_heavy, 0.0);
     profile.light_share =
         static_cast<float>(std::ranges::upper_bound(weights, first_heavy) - weights.begin()) /

@@ -11,12 +11,14 @@ struct GraphProfile {
   float vertices;
   float arcs;
   double typical_weight;
-  /// A weight that only a few arcs per vertex stay within, and their share of all arcs. On a sparse
-  /// graph every arc is light, and the weight is infinite.
+  /// A weight that only a few arcs per vertex stay within, and their share of all arcs. It is
+  /// infinite on a sparse graph, unless the weights are widely spread.
   double light_weight;
   float light_share;
   /// A weight that nine arcs in ten stay within.
   double heavy_weight;
+  /// Most arcs are heavy, and a search need never read them.
+  bool is_dense;
   bool has_in_arcs;
   /// Each arc has one back of the same weight. `in` is then the same memory as `out`.
   bool is_symmetric;
@@ -35,6 +37,8 @@ struct LightView {
 template <Weight W>
 struct GraphView {
   Vertex vertex_count;
+  /// Of the vertices and, from the next group on, of any annexes (annexes.cuh).
+  Vertex label_count;
   ArcIndex arc_count;
   /// Each row is sorted by weight, and then by head.
   CsrView<W> out;
@@ -42,7 +46,8 @@ struct GraphView {
   CsrView<W> in;
   /// Each vertex's first `leading_slots` arcs again, at a fixed place, so that a hop does not
   /// wait for an offset. Unused slots lead to `no_vertex`. In a longer row the last slot keeps its
-  /// weight but leads back to the vertex itself, which means "go on in `out` from here".
+  /// weight but leads back to the vertex itself, which means "go on in `out` from here",
+  /// unless it leads to the vertex's annex.
   /// Null if there is no room for them; `leading_arc` then gives each from `out`.
   const PackedArc<W>* leading_arcs;
   unsigned leading_slots;

@@ -133,6 +133,16 @@ struct MemoryPlan {
   return graph.leading_arcs(wanted_slots) + graph.offsets + graph.arcs <= room;
 }
 
+/// The most that annexes add to the leading arcs and to a workspace, each of which may take another
+/// page.
+[[nodiscard]] constexpr std::size_t annex_bytes(Vertex count) {
+  return (112 * (std::size_t{count} + group_size)) + (4 * mebibyte);
+}
+
+[[nodiscard]] inline bool annexes_fit(const GraphNeeds& graph, Vertex count, std::size_t room) {
+  return graph.leading_arcs(few_slots) + annex_bytes(count) <= room;
+}
+
 [[nodiscard]] constexpr std::size_t whole_mebibytes(std::size_t bytes) {
   return (bytes + mebibyte - 1) / mebibyte;
 }

@@ -119,10 +119,11 @@ struct Context {
     return {team, tallies(), long_rows(), tuning().warp_arcs};
   }
 
-  [[nodiscard]] __device__ Scope all_vertices() const { return {graph().vertex_count}; }
+  /// Here and below, annexes count as vertices.
+  [[nodiscard]] __device__ Scope all_vertices() const { return {graph().label_count}; }
   /// The vertices that this search can have reached.
   [[nodiscard]] __device__ Scope reached() const {
-    return {graph().vertex_count, shared.bounded ? touched() : nullptr};
+    return {graph().label_count, shared.bounded ? touched() : nullptr};
   }
 
   /// Calls `visit(index, label)` for each of the query's targets.

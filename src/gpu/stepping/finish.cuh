@@ -23,17 +23,15 @@ template <class Metric>
 [[nodiscard]] __device__ auto write_distances(const Context<Metric>& context) {
   using W = Metric::Weight;
   Summary<W> summary;
-  for_each_label(context.team, context.reached(), context.labels(),
-                 [&]([[maybe_unused]] Vertex vertex, auto label) {
-                   const Distance<W> distance = Metric::to_distance(label);
-                   if constexpr (Metric::is_narrow) {
-                     context.template array<Distance<W>>(context.layout().distances)[vertex] =
-                         distance;
-                   }
-                   if (distance != unreached<W>) {
-                     summary = combine(summary, {1, distance, distance});
-                   }
-                 });
+  for_each_label(context.team, context.reached(), context.labels(), [&](Vertex vertex, auto label) {
+    const Distance<W> distance = Metric::to_distance(label);
+    if constexpr (Metric::is_narrow) {
+      context.template array<Distance<W>>(context.layout().distances)[vertex] = distance;
+    }
+    if (distance != unreached<W> && vertex < context.graph().vertex_count) {
+      summary = combine(summary, {1, distance, distance});
+    }
+  });
   summary = collective::reduce(
       context.team, context.shared.reduce, summary,
       [](const Summary<W>& a, const Summary<W>& b) { return combine(a, b); },
@@ -68,7 +66,8 @@ template <class Metric>
   const auto& graph = context.graph().out;
   const auto row_of = [&](Vertex vertex) {
     const Key key = load_relaxed(context.labels()[vertex]);
-    return key != Metric::unreached ? whole_row(graph, vertex, key) : Row<Key>{};
+    const bool has_row = key != Metric::unreached && vertex < context.graph().vertex_count;
+    return has_row ? whole_row(graph, vertex, key) : Row<Key>{};
   };
   const Relaxer<Metric> relaxer(context, Metric::max_key);
   bool found = false;

@@ -31,7 +31,7 @@ class HorizonPolicy {
   /// Beyond that they are made rarer, and once a stride outreaches most arcs, and so defers few,
   /// the next sweep is the last. `moved` is how far this one takes the horizon.
   GPUSSSP_HOST_DEVICE void observe_sweep(const GraphProfile& graph, float visits, double moved) {
-    credit_ -= round_cost_ + (graph.vertices / 4) + settled_row_cost(graph, visits);
+    credit_ -= sweep_cost(graph, visits);
     if (credit_ < 0) {
       credit_ = 0;
       stride_ = 2 * larger(stride_, moved);
@@ -48,6 +48,11 @@ class HorizonPolicy {
   GPUSSSP_HOST_DEVICE void observe_settling(const GraphProfile& graph, float visits) {
     const bool is_telling = visits >= 64 && visits < graph.vertices / 16;
     if (is_telling && visits < 2.5F * visits_before_ && graph.heavy_weight < 16 * stride_) {
+      end_deferring();
+    }
+    // On a sparse graph a sweep reads nearly all arcs of the settled rows, so only cheap ones
+    // are followed by another.
+    if (!graph.is_dense && (visits >= graph.vertices / 16 || credit_ < sweep_cost(graph, visits))) {
       end_deferring();
     }
     visits_before_ = visits;
@@ -69,6 +74,11 @@ class HorizonPolicy {
   GPUSSSP_HOST_DEVICE void end_deferring() {
     stride_ = cuda::std::numeric_limits<double>::infinity();
     share_per_stride_ = 1;
+  }
+
+  [[nodiscard]] GPUSSSP_HOST_DEVICE float sweep_cost(const GraphProfile& graph,
+                                                     float visits) const {
+    return round_cost_ + (graph.vertices / 4) + settled_row_cost(graph, visits);
   }
 
   /// Finding where the horizon cuts each settled row.

@@ -51,7 +51,7 @@ SearchRunner<W>::SearchRunner(const GraphView<W>& graph, DeviceResources& device
       labels_fit_weights_(labels_fit_weights),
       launch_ms_(launch_limit_ms(device.index(), tuning)),
       blocks_(grid_blocks(tuning)),
-      split_(SplitWorkspace::plan<W>(graph.vertex_count, blocks_, tuning, fit)),
+      split_(SplitWorkspace::plan<W>(graph.label_count, blocks_, tuning, fit)),
       grid_(split_, device.context()),
       buffers_(blocks_ * BatchPolicy::max_searches_per_block, device.spilling_context()),
       trees_(graph, device, tuning, blocks_, split_.tree) {
@@ -147,7 +147,7 @@ const Teams& SearchRunner<W>::Run::choose_teams(std::size_t searches) {
   };
   const std::size_t wanted = std::min<std::size_t>(searches, runner_->blocks_);
   if (blocks_.count() == 0 && pays(wanted)) {
-    const auto layout = WorkspaceLayout::plan<W>(runner_->graph_.vertex_count, 1, tuning);
+    const auto layout = WorkspaceLayout::plan<W>(runner_->graph_.label_count, 1, tuning);
     const DeviceContext device = runner_->device_->context();
     const std::size_t fitting = std::min(wanted, device.allocator->free_bytes() / 2 / layout.bytes);
     try {
