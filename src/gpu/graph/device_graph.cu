@@ -105,7 +105,7 @@ DeviceGraph<W>::DeviceGraph(SortedRows<W> rows, std::size_t room_for_copies, con
 
 template <Weight W>
 void DeviceGraph<W>::add_leading_arcs(Vertex annexes, DeviceResources& device) {
-  const auto first_annex = static_cast<Vertex>(group_count(out_.vertex_count) * group_size);
+  const auto first_annex = static_cast<Vertex>(padded_count(out_.vertex_count));
   label_count_ = annexes > 0 ? first_annex + annexes : out_.vertex_count;
   leading_arcs_ = copy_leading_arcs(out_, label_count_, leading_slots_, device.context());
   if (annexes > 0) {

@@ -143,7 +143,7 @@ class DescentRunner {
                              const DescentRequest& request) const {
     const std::size_t width = std::bit_ceil(count);
     // Rows that begin on a line are written in whole lines.
-    const std::size_t stride = group_count(ascent_->levels().vertex_count) * group_size;
+    const std::size_t stride = padded_count(ascent_->levels().vertex_count);
     const std::size_t entries = count * stride;
     const std::size_t distance_bytes = scale_.type == WeightType::f32 ? 4 : 8;
     const auto take = [&](bool wanted, std::size_t bytes) {

@@ -21,6 +21,10 @@ inline constexpr Vertex group_size = 32;
   return (std::size_t{vertex_count} + group_size - 1) / group_size;
 }
 
+[[nodiscard]] constexpr std::size_t padded_count(Vertex vertex_count) {
+  return group_count(vertex_count) * group_size;
+}
+
 /// Lays arrays out one after another, and gives their offsets in bytes.
 class Packer {
  public:

@@ -33,8 +33,7 @@ struct SplitWorkspace {
       return {search, tree, fit, search.bytes, 0};
     }
     const std::size_t predecessor_bytes =
-        fit == WorkspaceFit::predecessors ? group_count(vertex_count) * group_size * sizeof(Vertex)
-                                          : 0;
+        fit == WorkspaceFit::predecessors ? padded_count(vertex_count) * sizeof(Vertex) : 0;
     return {search, tree, fit, search.tree + tree.links + predecessor_bytes,
             search.bytes - search.heap_keys};
   }

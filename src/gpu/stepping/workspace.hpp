@@ -62,7 +62,7 @@ template <Weight W>
 WorkspaceLayout WorkspaceLayout::plan(Vertex vertex_count, unsigned team_blocks,
                                       const Tuning& tuning) {
   const std::size_t groups = group_count(vertex_count);
-  const std::size_t vertices = groups * group_size;
+  const std::size_t vertices = padded_count(vertex_count);
   const std::size_t heap_capacity =
       vertices + static_cast<std::size_t>(tuning.heap_slack * block_threads) * team_blocks;
 

@@ -115,7 +115,7 @@ class TreeDeriver {
 
   /// Few graphs need this memory. Where there is none, the search goes on alone.
   [[nodiscard]] DeviceArray<std::uint64_t> provide_walks(TreeLaunch<W>& launch) const {
-    const std::size_t words = group_count(graph_.vertex_count) * group_size * walk_slots;
+    const std::size_t words = padded_count(graph_.vertex_count) * walk_slots;
     const std::size_t teams = launch.whole_grid ? 1 : blocks_of(launch);
     try {
       auto walks = device_->context().allocator->template allocate<std::uint64_t>(teams * words);

@@ -29,7 +29,7 @@ struct TreeLayout {
   std::size_t bytes;
 
   [[nodiscard]] static TreeLayout plan(Vertex vertex_count, const Tuning& tuning) {
-    const std::size_t vertices = group_count(vertex_count) * group_size;
+    const std::size_t vertices = padded_count(vertex_count);
     Packer packer(control_bytes);
     return {.long_rows = LongRowsLayout::plan(packer, vertex_count, tuning),
             .links = packer.place(vertices * sizeof(std::uint64_t)),
