@@ -5,6 +5,8 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 
+#include <gpusssp/generate.hpp>
+
 #include "gpu/engines.hpp"
 #include "gpu/random_graphs.hpp"
 #include "support/arcs.hpp"
@@ -56,6 +58,14 @@ TEST_CASE("A grid takes few rounds and little rework", "[gpu][effort]") {
   const Effort effort = effort_on(graph_of(500 * 500, Shape::grid, Weights::small));
   CHECK(effort.rounds < 400);
   CHECK(effort.per_arc < 3);
+}
+
+TEST_CASE("A search on one block repeats little of a mesh", "[gpu][effort]") {
+  require_gpu();
+  Tuning tuning;
+  tuning.batching = Tuning::Batching::always;
+  const auto raster = generate_graph<W>(GraphKind::raster, {.vertex_count = 1 << 20});
+  CHECK(effort_on(raster, tuning).per_arc < 1.27);
 }
 
 TEST_CASE("Widely spread weights go through the sorted levels", "[gpu][effort]") {

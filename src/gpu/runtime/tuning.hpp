@@ -74,4 +74,12 @@ struct Tuning {
   std::uint32_t vertices_per_flat_level = 8192;
 };
 
+/// For a search that has one block to itself. Few of its lanes idle, so hardly a repeat is free,
+/// and no other block waits for a round's end to get work.
+[[nodiscard]] inline Tuning for_one_block(Tuning tuning) {
+  tuning.free_rework /= 16;
+  tuning.crowded_hop_cycles *= 4;
+  return tuning;
+}
+
 }  // namespace gpusssp::detail::gpu

@@ -214,7 +214,7 @@ bool SearchRunner<W>::Run::launch_to_the_end(Job& job) {
   launch.delta = job.request->delta.value_or(0);
   launch.signal =
       job.turn->signal(std::isfinite(std::min(runner_->launch_ms_, job.review.after_ms)));
-  launch.tuning = runner_->tuning_;
+  launch.tuning = launch.whole_grid ? runner_->tuning_ : for_one_block(runner_->tuning_);
   for (;;) {
     buffers.send(launch);
     SearchKernel<Metric>::start(
