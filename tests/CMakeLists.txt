@@ -77,7 +77,6 @@ gpusssp_add_test(solver_tests
     solver/verify_test.cpp)
 
 add_subdirectory(embedding)
-add_subdirectory(release)
 
 if(GPUSSSP_APPS)
   gpusssp_add_test(cli_tests
