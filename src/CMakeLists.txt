@@ -15,36 +15,36 @@ add_library(gpusssp
   io/bytes/output_file.cpp
   io/bytes/write_queue.cpp
   io/formats/arc_batch.cpp
-  io/formats/arc_table.cpp
   io/formats/detect.cpp
   io/formats/dimacs.cpp
-  io/formats/edge_list.cpp
   io/formats/galois.cpp
-  io/formats/label_dictionary.cpp
-  io/formats/label_table.cpp
   io/formats/labels_file.cpp
-  io/formats/lookalikes.cpp
   io/formats/matrix_market.cpp
   io/formats/metis.cpp
   io/formats/pace.cpp
-  io/formats/planning_files.cpp
-  io/formats/query_files.cpp
-  io/formats/query_table.cpp
   io/formats/read.cpp
-  io/formats/table_layout.cpp
-  io/formats/tntp.cpp
   io/formats/write.cpp
+  io/labels/label_dictionary.cpp
+  io/labels/label_table.cpp
+  io/queries/planning_files.cpp
+  io/queries/query_files.cpp
+  io/queries/query_table.cpp
   io/results/chk.cpp
   io/results/csv.cpp
   io/results/geojson.cpp
   io/results/loads.cpp
   io/results/npy.cpp
   io/results/results.cpp
-  io/text/column_names.cpp
+  io/tables/arc_table.cpp
+  io/tables/column_names.cpp
+  io/tables/edge_list.cpp
+  io/tables/lookalikes.cpp
+  io/tables/table_layout.cpp
+  io/tables/table_sample.cpp
+  io/tables/tntp.cpp
   io/text/foreign.cpp
   io/text/lines.cpp
   io/text/table.cpp
-  io/text/table_sample.cpp
   io/text/text_input.cpp
   io/text/weights.cpp
   solver/ask.cpp

@@ -6,7 +6,7 @@
 
 #include <gpusssp/vertex_ids.hpp>
 
-#include "io/formats/query_table.hpp"
+#include "io/queries/query_table.hpp"
 #include "support/arcs.hpp"
 #include "support/files.hpp"
 

@@ -1,4 +1,4 @@
-#include "io/formats/query_table.hpp"
+#include "io/queries/query_table.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -6,8 +6,8 @@
 #include <span>
 #include <utility>
 
-#include "io/text/column_names.hpp"
-#include "io/text/table_sample.hpp"
+#include "io/tables/column_names.hpp"
+#include "io/tables/table_sample.hpp"
 #include "io/text/weights.hpp"
 
 namespace gpusssp::detail::io {

@@ -8,8 +8,8 @@
 
 #include <gpusssp/read.hpp>
 
-#include "io/text/column_names.hpp"
-#include "io/text/table_sample.hpp"
+#include "io/tables/column_names.hpp"
+#include "io/tables/table_sample.hpp"
 
 namespace gpusssp::detail::io {
 

@@ -1,4 +1,4 @@
-#include "io/formats/label_table.hpp"
+#include "io/labels/label_table.hpp"
 
 #include <algorithm>
 #include <atomic>

@@ -5,7 +5,7 @@
 #include <gpusssp/vertex_ids.hpp>
 
 #include "io/formats/formats.hpp"
-#include "io/formats/query_table.hpp"
+#include "io/queries/query_table.hpp"
 #include "io/text/dimacs_lines.hpp"
 
 namespace gpusssp {

@@ -1,4 +1,4 @@
-#include "io/formats/lookalikes.hpp"
+#include "io/tables/lookalikes.hpp"
 
 #include <algorithm>
 #include <optional>

@@ -1,4 +1,4 @@
-#include "io/formats/label_dictionary.hpp"
+#include "io/labels/label_dictionary.hpp"
 
 #include <algorithm>
 #include <functional>

@@ -11,8 +11,8 @@
 #include <gpusssp/read.hpp>
 
 #include "io/formats/arc_batch.hpp"
-#include "io/formats/label_table.hpp"
-#include "io/formats/table_layout.hpp"
+#include "io/labels/label_table.hpp"
+#include "io/tables/table_layout.hpp"
 
 namespace gpusssp::detail::io {
 

@@ -5,8 +5,8 @@
 #include <array>
 #include <utility>
 
-#include "io/formats/arc_table.hpp"
 #include "io/formats/formats.hpp"
+#include "io/tables/arc_table.hpp"
 #include "io/text/weights.hpp"
 #include "support/memory.hpp"
 

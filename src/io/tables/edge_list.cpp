@@ -8,9 +8,9 @@
 #include <gpusssp/vertex_ids.hpp>
 
 #include "io/formats/arc_rows.hpp"
-#include "io/formats/arc_table.hpp"
 #include "io/formats/formats.hpp"
-#include "io/formats/lookalikes.hpp"
+#include "io/tables/arc_table.hpp"
+#include "io/tables/lookalikes.hpp"
 
 namespace gpusssp::detail::io {
 namespace {

@@ -1,4 +1,4 @@
-#include "io/text/column_names.hpp"
+#include "io/tables/column_names.hpp"
 
 #include <algorithm>
 #include <array>

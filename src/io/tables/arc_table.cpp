@@ -1,4 +1,4 @@
-#include "io/formats/arc_table.hpp"
+#include "io/tables/arc_table.hpp"
 
 #include <algorithm>
 #include <iterator>

@@ -10,8 +10,8 @@
 #include <utility>
 
 #include "io/formats/formats.hpp"
-#include "io/formats/query_table.hpp"
-#include "io/text/column_names.hpp"
+#include "io/queries/query_table.hpp"
+#include "io/tables/column_names.hpp"
 #include "io/text/dimacs_lines.hpp"
 #include "io/text/weights.hpp"
 

@@ -1,6 +1,6 @@
 // The caller's choice decides first, then a header's names, and then positions.
 
-#include "io/formats/table_layout.hpp"
+#include "io/tables/table_layout.hpp"
 
 #include <algorithm>
 #include <array>

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "io/tables/table_sample.hpp"
 #include "io/text/lines.hpp"
-#include "io/text/table_sample.hpp"
 
 namespace gpusssp::detail::io {
 

@@ -7,7 +7,7 @@
 #include <gpusssp/types.hpp>
 
 #include "io/formats/arc_batch.hpp"
-#include "io/formats/label_dictionary.hpp"
+#include "io/labels/label_dictionary.hpp"
 #include "support/text.hpp"
 
 namespace gpusssp::detail::io {

@@ -1,4 +1,4 @@
-#include "io/text/table_sample.hpp"
+#include "io/tables/table_sample.hpp"
 
 #include <algorithm>
 #include <array>
