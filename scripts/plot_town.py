@@ -30,7 +30,7 @@ def generate_town() -> gpusssp.Graph:
 
 def main() -> None:
     graph = generate_town()
-    solver = gpusssp.LabelledSolver(graph)
+    solver = gpusssp.Solver(graph)
     depots = [c * ROWS + r for c, r in ((10, 24), (28, 8), (46, 26), (66, 10), (84, 24))]
     catchments = solver.solve_nearest(depots, cutoff=13)
     route = solver.route(2 * ROWS + 2, 93 * ROWS + 33)

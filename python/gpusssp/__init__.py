@@ -17,12 +17,11 @@ from ._core import (
 from ._drawing import draw
 from ._geojson import to_geojson
 from ._graph import Graph
-from ._queries import UnservedDemandWarning
 from ._reading import read_graph
-from ._results import LabelledTree, Route, Statistics, Summary, Tree
+from ._results import Route, Statistics, Summary, Tree
 from ._scipy import bellman_ford, dijkstra, johnson, shortest_path
 from ._session import CpuFallbackWarning, DeviceMemoryWarning, HierarchyWarning
-from ._solver import LabelledSolver, Solver
+from ._solver import Solver, UnservedDemandWarning
 
 __all__ = [
     "NO_ARC",
@@ -37,8 +36,6 @@ __all__ = [
     "HierarchyWarning",
     "InputError",
     "KNearest",
-    "LabelledSolver",
-    "LabelledTree",
     "Loads",
     "Matrix",
     "NegativeCycleError",

@@ -2,6 +2,7 @@
 
 import mmap
 import os
+import sys
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Final, TypeAlias
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _core
 from ._core import InputError
+from ._values import is_missing, plain
 
 Array: TypeAlias = Any
 """A NumPy array, or any that speaks DLPack; their libraries share no base class."""
@@ -21,7 +23,6 @@ NO_VERTEX: Final = 2**32 - 1
 NO_ARC: Final = 2**63 - 1
 """Stands where there is no arc. Unlike -1, it cannot pass for an index."""
 
-_UNREACHED_INTEGER = 2**64 - 1
 _PART_SIZE = 2**17
 _MOST_THREADS = 8
 _DLPACK_CUDA = 2
@@ -54,6 +55,20 @@ def dtype_name(array: Array) -> str:
     return _core.dtype_name(export(array))
 
 
+def as_type(array: Array, dtype: np.dtype[Any], copy: bool = False) -> Array:
+    """Converted where it lies, by its own library. Signed integers pass for unsigned ones."""
+    name = dtype_name(array)
+    if name not in (dtype.name, dtype.name.removeprefix("u")):
+        name = "int64" if dtype.kind == "u" else dtype.name  # PyTorch has little for uint64
+    elif not copy:
+        return array
+    if hasattr(array, "astype"):
+        return array.astype(name)
+    if "torch" not in sys.modules or not isinstance(array, sys.modules["torch"].Tensor):
+        raise TypeError(f"a {type(array).__name__} has no astype(), to make a copy in {name}")
+    return array.to(getattr(sys.modules["torch"], name), copy=True)
+
+
 def require_layout(array: Array, name: str, dtypes: Collection[str]) -> None:
     """For an array that is used where it lies, and so cannot be converted."""
     if not hasattr(array, "__dlpack__"):
@@ -71,9 +86,11 @@ def require_non_negative(array: Array, name: str) -> None:
 
 
 def integers(values: ArrayLike, name: str) -> NDArray[Any]:
-    array = np.asarray(values)
+    array = plain(values)
     if array.size == 0:
         return array.astype(np.uint32)
+    if array.dtype.kind in "fO" and any(map(is_missing, array.flat)):
+        raise InputError(f"{name} must not have missing values")
     if array.dtype.kind not in "iu":
         raise TypeError(f"{name} must be integers, not {array.dtype}")
     return array
@@ -93,10 +110,6 @@ def vertices(values: ArrayLike, name: str, vertex_count: int, ndim: int = 1) -> 
     return array.astype(np.uint32, order="C")
 
 
-def vertex(value: int, name: str, vertex_count: int) -> int:
-    return int(vertices(value, name, vertex_count, ndim=0))
-
-
 def allocate_result(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     """An uninitialised array. Threads touch the pages of a large one, since a copy from the GPU
     would otherwise take their faults one at a time."""
@@ -108,40 +121,6 @@ def allocate_result(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
             for part in np.array_split(pages, threads):
                 pool.submit(np.copyto, part, 0, casting="unsafe")
     return array
-
-
-def unreached(dtype: np.dtype[Any]) -> float:
-    return np.inf if dtype.kind == "f" else _UNREACHED_INTEGER
-
-
-def as_reals(distances: NDArray[Any]) -> NDArray[Any]:
-    """Integer distances as float64, with infinity where there is no path; reals as they are."""
-    if distances.dtype.kind == "f":
-        return distances
-    return copy_distances(distances, np.empty(distances.shape, np.float64))
-
-
-def converted(distances: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
-    """The same, or as float64: in the same memory if that is as wide."""
-    if distances.dtype == dtype:
-        return distances
-    if distances.dtype.kind == "f":
-        return distances.astype(dtype)
-    return copy_distances(distances, distances.view(dtype))
-
-
-def copy_distances(distances: NDArray[Any], into: NDArray[Any]) -> NDArray[Any]:
-    """To the same type or to float64. The two may be views of the same memory."""
-
-    def copy(part: slice) -> None:
-        source, target = distances.reshape(-1)[part], into.reshape(-1)[part]
-        if source.dtype == target.dtype or source.dtype.kind == "f":
-            target[:] = source
-        else:
-            target[:] = np.where(source == _UNREACHED_INTEGER, np.inf, source)
-
-    for_each_part(distances.size, copy)
-    return into
 
 
 def map_parts(

@@ -1,6 +1,7 @@
-"""What many searches return together. Distances are reals, with infinity where there is no path.
+"""What many searches return together.
 
-`sources` and `targets` are labels. Fields named `indices` hold indices.
+Vertices go by their labels, except in the arrays named `indices`, which are positions in
+`graph.labels`. Distances are `Solver.unreached` where there is no path.
 """
 
 from collections.abc import Hashable
@@ -16,6 +17,7 @@ from ._arrays import NO_VERTEX, Array
 from ._graph import Graph
 from ._labels import Labels
 from ._results import Route
+from ._stored import Stored
 
 if TYPE_CHECKING:
     import pandas
@@ -59,7 +61,7 @@ class Pairs:
             "distance": self.distances,
         }
         if self.routes is not None:
-            columns["path"] = [route.labels for route in self.routes]
+            columns["path"] = [route.path for route in self.routes]
             if any(route.arcs is not None for route in self.routes):
                 columns["arcs"] = [route.arcs for route in self.routes]
         return _frames.frame(columns, self.sums)
@@ -78,6 +80,10 @@ class Catchments:
     sums: dict[Hashable, NDArray[np.float64]]
     _labels: Labels = field(repr=False)
 
+    @property
+    def vertices(self) -> NDArray[Any]:
+        return self._labels.take(self.indices)
+
     def to_scipy(self) -> Array:
         """A `csr_array` of the distances, in which a stored zero is a vertex reached."""
         rows = self.distances, self.indices, self.offsets
@@ -87,7 +93,7 @@ class Catchments:
         """A row for each entry: `source`, `vertex`, `distance` and the sums."""
         entries: dict[Hashable, Any] = {
             "source": np.repeat(self.sources, np.diff(self.offsets)),
-            "vertex": self._labels.take(self.indices),
+            "vertex": self.vertices,
             "distance": self.distances,
         }
         return _frames.frame(entries, self.sums)
@@ -98,9 +104,13 @@ class KNearest:
     """Each array has a row for each vertex, with its sources from the nearest on."""
 
     indices: NDArray[np.uint32]
-    """NO_VERTEX where fewer sources reach the vertex."""
     distances: NDArray[Any]
     _labels: Labels = field(repr=False)
+
+    @property
+    def sources(self) -> NDArray[Any]:
+        """NO_VERTEX where fewer sources reach the vertex."""
+        return self._labels.take_optional(self.indices)
 
     def to_frame(self) -> "pandas.DataFrame":
         """A row for each source that was found: `vertex`, `rank` from 1, `source`, `distance`."""
@@ -116,29 +126,23 @@ class KNearest:
 
 
 @dataclass(frozen=True, eq=False)
-class Loads:
+class Loads(Stored):
     """Where demand went."""
 
     arcs: NDArray[np.float64]
-    """The amount on each arc, in the input's order. For an entry that leads both ways, the sum."""
+    """The amount on each arc, in the input's order. For a row that leads both ways, the sum."""
+    sides: NDArray[np.float64]
+    """The same in two columns: forward and backward."""
     unserved: NDArray[np.int64]
     """The positions in the flattened demand of the amounts above zero that have no path."""
     unserved_amount: float
-    _by_slot: NDArray[np.float64] = field(repr=False)
     _graph: Graph = field(repr=False)
 
     def to_frame(self) -> "pandas.DataFrame":
         """A row for each arc and direction, in the input's order: `arc`, `from`, `to`, `load`."""
-        return _frames.frame(self._columns(self._slots()))
+        arcs = self._graph._arcs
+        return _frames.frame(self._columns(arcs.is_open() | (self.sides > 0)))
 
-    def _slots(self) -> NDArray[np.int64]:
-        numbers = self._graph._arc_numbers
-        return (
-            np.arange(len(self._by_slot)) if numbers is None else np.argsort(numbers, kind="stable")
-        )
-
-    def _columns(self, slots: NDArray[np.int64]) -> dict[Hashable, NDArray[Any]]:
-        numbers = self._graph._arc_numbers
-        tails, heads = map(self._graph._labels.take, self._graph._slot_ends(slots))
-        arcs = slots if numbers is None else numbers[slots].astype(np.int64)
-        return {"arc": arcs, "from": tails, "to": heads, "load": self._by_slot[slots]}
+    def _columns(self, chosen: NDArray[np.bool_]) -> dict[Hashable, NDArray[Any]]:
+        tails, heads = map(self._graph._labels.take, self._graph._arcs.ends_of(chosen))
+        return {"arc": chosen.nonzero()[0], "from": tails, "to": heads, "load": self.sides[chosen]}

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _arrays
-from ._arrays import NO_VERTEX
+from ._arrays import NO_VERTEX, Array
 from ._bulk_results import Loads
 from ._core import InputError
+from ._distances import as_reals
 from ._graph import Graph
-from ._results import LabelledTree, Route, Tree, require_own
+from ._results import Route, Tree, require_own
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -27,7 +27,7 @@ _WIDEST_LOAD = 6
 
 def draw(
     graph: Graph,
-    *results: Route | Tree | LabelledTree | Loads,
+    *results: Route | Tree | Loads,
     bands: Sequence[float] | None = None,
     ax: "Axes | None" = None,
 ) -> "Axes":
@@ -39,14 +39,14 @@ def draw(
     """
 
     picture = _Picture(graph, ax)
-    picture.lines(np.arange(graph.arc_count), color=_STREETS, linewidth=0.5)
+    picture.lines(slice(None), color=_STREETS, linewidth=0.5)
     for result in results:
         if isinstance(result, Route):
             picture.route(result)
         elif isinstance(result, Loads):
             picture.loads(result)
-        elif isinstance(result, Tree | LabelledTree):
-            picture.tree(result if isinstance(result, Tree) else result.by_index, bands)
+        elif isinstance(result, Tree):
+            picture.tree(result, bands)
         else:
             raise TypeError(f"can draw a route, a tree or loads, not {type(result).__name__}")
     return picture.ax
@@ -56,7 +56,10 @@ class _Picture:
     def __init__(self, graph: Graph, ax: "Axes | None") -> None:
         self._graph = graph
         self._places = graph._require_coordinates()
-        self._tails, self._heads = graph._slot_ends(np.arange(graph.arc_count))
+        if graph.device is not None:
+            raise InputError("only a graph on the host can be drawn")
+        offsets, self._heads, _ = graph._arcs.csr()
+        self._tails = np.repeat(np.arange(graph.vertex_count), np.diff(offsets.view(np.int64)))
         if ax is None:
             from matplotlib import pyplot
 
@@ -65,58 +68,61 @@ class _Picture:
         self.ax = ax
         ax.set_aspect(_aspect(self._places))
 
-    def lines(self, slots: NDArray[Any], **style: _arrays.Array) -> "LineCollection":
+    def lines(self, chosen: NDArray[Any] | slice, **style: Array) -> "LineCollection":
+        return self._lines(self._tails[chosen], self._heads[chosen], **style)
+
+    def _lines(self, tails: NDArray[Any], heads: NDArray[Any], **style: Array) -> "LineCollection":
         from matplotlib.collections import LineCollection
 
-        ends = self._places[np.column_stack((self._tails[slots], self._heads[slots]))]
+        ends = self._places[np.column_stack((tails, heads))]
         lines = LineCollection(list(ends), capstyle="round", zorder=2, **style)
         self.ax.add_collection(lines)
         self.ax.autoscale_view()
         return lines
 
     def route(self, route: Route) -> None:
-        x, y = self._places[self._graph.indices_of(route.labels)].T
+        x, y = self._places[self._graph.indices_of(route.path)].T
         if len(x) > 0:
             self.ax.plot(x, y, color=_ROUTE, linewidth=2, marker="o", markevery=[0, -1], zorder=3)
 
     def loads(self, loads: Loads) -> None:
-        require_own(len(loads._by_slot), self._graph.arc_count)
-        slots = np.flatnonzero(loads._by_slot)
-        if len(slots) > 0:
-            widths = _WIDEST_LOAD * loads._by_slot[slots] / loads._by_slot.max()
-            self.lines(slots, color=_LOADS, linewidths=np.maximum(widths, 0.3))
+        require_own(len(loads.arcs), len(self._graph._arcs))
+        is_used = loads.sides > 0
+        if is_used.any():
+            widths = np.maximum(_WIDEST_LOAD * loads.sides[is_used] / loads.sides.max(), 0.3)
+            self._lines(*self._graph._arcs.ends_of(is_used), color=_LOADS, linewidths=widths)
 
     def tree(self, tree: Tree, bands: Sequence[float] | None) -> None:
         require_own(len(tree.distances), self._graph.vertex_count)
-        if bands is None and tree.nearest_sources is not None:
-            self._catchments(tree.nearest_sources, tree.sources)
+        if bands is None and tree.nearest_source_indices is not None:
+            self._catchments(tree.nearest_source_indices, tree.source_indices)
         else:
-            self._distances(_arrays.as_reals(tree.distances), bands)
-        x, y = self._places[tree.sources].T
+            self._distances(as_reals(tree.distances), bands)
+        x, y = self._places[tree.source_indices].T
         self.ax.scatter(x, y, s=40, facecolor="white", edgecolor="black", zorder=4)
 
     def _catchments(self, nearest: NDArray[np.uint32], sources: NDArray[np.uint32]) -> None:
         from matplotlib.colors import to_rgba_array
 
         owners = nearest[self._tails]
-        slots = np.flatnonzero((owners == nearest[self._heads]) & (owners != NO_VERTEX))
+        chosen = np.flatnonzero((owners == nearest[self._heads]) & (owners != NO_VERTEX))
         palette = to_rgba_array([f"tab:{name}" for name in _CATCHMENTS])
-        ranks = np.searchsorted(np.unique(sources), owners[slots])
-        self.lines(slots, colors=palette[ranks % len(palette)], linewidth=1)
+        ranks = np.searchsorted(np.unique(sources), owners[chosen])
+        self.lines(chosen, colors=palette[ranks % len(palette)], linewidth=1)
 
     def _distances(self, distances: NDArray[Any], bands: Sequence[float] | None) -> None:
         from matplotlib.colors import BoundaryNorm
 
         farther = np.maximum(distances[self._tails], distances[self._heads])
         if bands is None:
-            slots, norm = np.flatnonzero(np.isfinite(farther)), None
+            chosen, norm = np.flatnonzero(np.isfinite(farther)), None
         else:
             limits = np.array([0, *bands], np.float64)
             if len(limits) < 2 or not (np.all(np.diff(limits) > 0) and np.isfinite(limits[-1])):
                 raise InputError(f"bands must be finite, above zero and rising, not {list(bands)}")
-            slots, norm = np.flatnonzero(farther <= limits[-1]), BoundaryNorm(limits, 256)
+            chosen, norm = np.flatnonzero(farther <= limits[-1]), BoundaryNorm(limits, 256)
             farther = np.nextafter(farther.astype(np.float64), 0)  # a band includes its limit
-        lines = self.lines(slots, array=farther[slots], cmap="viridis", norm=norm, linewidth=1)
+        lines = self.lines(chosen, array=farther[chosen], cmap="viridis", norm=norm, linewidth=1)
         self.ax.figure.colorbar(lines, ax=self.ax, label="distance", shrink=0.7)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._arrays import NO_VERTEX, Array
+from ._distances import unreached
 from ._labels import Labels
 
 if TYPE_CHECKING:
@@ -29,10 +30,14 @@ def frame(
     *,
     index: tuple[str, NDArray[Any]] | None = None,
 ) -> "pandas.DataFrame":
+    """Exact distances are missing where there is no path."""
     import pandas
 
     rows = None if index is None else pandas.Index(index[1], name=index[0], tupleize_cols=False)
-    return pandas.DataFrame(merged(own, users or {}), index=rows)
+    columns = merged(own, users or {})
+    if "distance" in own and (distances := own["distance"]).dtype.kind == "u":
+        columns["distance"] = optional(distances, distances == unreached(distances.dtype))
+    return pandas.DataFrame(columns, index=rows)
 
 
 def optional_labels(labels: Labels, vertices: NDArray[Any]) -> Array:

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arcs import WEIGHT_RULE, ArcList, Entries, column_names, first_bad_weight
+from ._arcs import BOTH, WEIGHT_RULE, Rows, column_names, first_bad_weight
 from ._core import InputError
 from ._labels import ListedLabels, as_array
-from ._tables import as_numbers
+from ._values import as_numbers
 
 if TYPE_CHECKING:
     import networkx
@@ -33,11 +33,8 @@ class EdgeList:
             heads.append(index[edge[1]])
             keys.extend(edge[2:-1])
             self._attributes.append(edge[-1])
-        self.entries = Entries(
-            np.array(tails, np.uint32),
-            np.array(heads, np.uint32),
-            as_array(keys, "keys") if graph.is_multigraph() else None,
-        )
+        self._ends = np.array(tails, np.uint32), np.array(heads, np.uint32)
+        self._keys = as_array(keys, "keys") if graph.is_multigraph() else None
 
     def values(self, name: Hashable, default: object = None) -> NDArray[Any]:
         """An attribute's values, as objects."""
@@ -47,16 +44,17 @@ class EdgeList:
         return [edge for edge, each in enumerate(self._attributes) if name not in each]
 
     def describe(self, edge: int) -> str:
-        ends = np.array([self.entries.tails[edge], self.entries.heads[edge]])
+        ends = np.array([each[edge] for each in self._ends])
         return f"edge {tuple(self.labels.take(ends).tolist())}"
 
-    def with_weights(self, values: NDArray[Any], name: Hashable) -> ArcList:
+    def with_weights(self, values: NDArray[Any], name: Hashable) -> Rows:
         weights = as_numbers(values, f"attribute {name!r}")
         if (edge := first_bad_weight(weights)) is not None:
             raise InputError(
                 f"{self.describe(edge)} has the {name!r} {values[edge]}; {WEIGHT_RULE}"
             )
-        return ArcList(self.labels, self.entries, weights, None if self._is_directed else weights)
+        ways = None if self._is_directed else np.full(len(weights), BOTH, np.uint8)
+        return Rows(self.labels, *self._ends, weights, ways, keys=self._keys)
 
 
 def arcs_of_networkx(
@@ -64,7 +62,7 @@ def arcs_of_networkx(
     weight: Hashable | None,
     default: float | None,
     columns: Iterable[Hashable],
-) -> ArcList:
+) -> Rows:
     if callable(weight):
         raise TypeError("weight must name an attribute; store the function's values in one")
     edges = EdgeList(graph)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arcs import WEIGHT_RULE, ArcList, Entries, column_names, first_bad_weight
+from ._arcs import BOTH, WEIGHT_RULE, Rows, column_names, first_bad_weight
 from ._core import InputError
 from ._labels import ListedLabels
 from ._tables import Table
@@ -18,9 +18,10 @@ def arcs_of_table(
     tail: Hashable,
     head: Hashable,
     weight: Hashable | None,
+    directed: bool,
     reverse_weight: Hashable | None,
     columns: Iterable[Hashable] | None,
-) -> ArcList:
+) -> Rows:
     def weights_in(name: Hashable) -> NDArray[Any]:
         weights = table.numbers(name)
         row = first_bad_weight(weights, may_be_negative=reverse_weight is not None)
@@ -35,12 +36,19 @@ def arcs_of_table(
         raise InputError("the table has no rows")
     weights = np.ones(len(tails), np.uint32) if weight is None else weights_in(weight)
     labels = _number_vertices(tails, heads)
-    arcs = ArcList(labels, Entries(labels.positions(tails), labels.positions(heads)), weights)
+    arcs = Rows(labels, labels.positions(tails), labels.positions(heads), weights)
     if reverse_weight is not None:
-        arcs.reverse_weights = weights_in(reverse_weight)
+        if not directed:
+            raise InputError("reverse_weight and directed=False contradict each other")
+        arcs.weights = np.column_stack((weights, weights_in(reverse_weight)))
+        arcs.closed = arcs.weights < 0
+    if reverse_weight is not None or not directed:
+        arcs.ways = np.full(len(tails), BOTH, np.uint8)
     if columns is None:
         columns = [name for name in table.numeric_names() if name not in (tail, head)]
     arcs.columns = {name: table.numbers(name) for name in column_names(columns)}
+    if weight in arcs.columns:
+        arcs.columns[weight] = arcs.weights
     return arcs
 
 

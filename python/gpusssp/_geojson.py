@@ -10,14 +10,12 @@ from ._bulk_results import Catchments, Loads, Pairs
 from ._core import InputError
 from ._frames import merged
 from ._graph import Graph
-from ._results import LabelledTree, Route, Tree, require_own
+from ._results import Route, Tree, require_own
 
 Json: TypeAlias = dict[str, Any]
 
 
-def to_geojson(
-    graph: Graph, *results: Route | Pairs | Tree | LabelledTree | Catchments | Loads
-) -> Json:
+def to_geojson(graph: Graph, *results: Route | Pairs | Tree | Catchments | Loads) -> Json:
     """A FeatureCollection, for `json.dump` or `GeoDataFrame.from_features`.
 
     It has a line for each route and each arc with a load, and a point for each vertex that a tree
@@ -31,8 +29,8 @@ def to_geojson(
             if result.routes is None:
                 raise InputError("these pairs have no paths; ask with paths=True")
             features.extend(_routes(graph, result.routes))
-        elif isinstance(result, Tree | LabelledTree):
-            features.extend(_tree(graph, result if isinstance(result, Tree) else result.by_index))
+        elif isinstance(result, Tree):
+            features.extend(_tree(graph, result))
         elif isinstance(result, Catchments):
             sources = np.repeat(result.sources, np.diff(result.offsets))
             columns = {"source": sources, "distance": result.distances}
@@ -45,9 +43,9 @@ def to_geojson(
 
 
 def _routes(graph: Graph, routes: Iterable[Route]) -> Iterator[Json]:
-    for route in (route for route in routes if route.labels):
-        line = graph._require_coordinates()[graph.indices_of(route.labels)].tolist()
-        own = {"source": route.labels[0], "target": route.labels[-1], "distance": route.distance}
+    for route in (route for route in routes if route.path):
+        line = graph._require_coordinates()[graph.indices_of(route.path)].tolist()
+        own = {"source": route.path[0], "target": route.path[-1], "distance": route.distance}
         # A line needs two positions, even from a vertex to itself.
         yield _feature("LineString", line if len(line) > 1 else 2 * line, merged(own, route.sums))
 
@@ -55,8 +53,10 @@ def _routes(graph: Graph, routes: Iterable[Route]) -> Iterator[Json]:
 def _tree(graph: Graph, tree: Tree) -> Iterator[Json]:
     require_own(len(tree.distances), graph.vertex_count)
     vertices = np.flatnonzero(tree.reached)
-    nearest = tree.nearest_sources
-    sources = np.repeat(tree.sources, len(vertices)) if nearest is None else nearest[vertices]
+    nearest = tree.nearest_source_indices
+    sources = (
+        np.repeat(tree.source_indices, len(vertices)) if nearest is None else nearest[vertices]
+    )
     columns = {"source": graph.labels_of(sources), "distance": tree.distances[vertices]}
     return _points(graph, vertices, columns, {name: s[vertices] for name, s in tree.sums.items()})
 
@@ -69,11 +69,10 @@ def _points(
 
 
 def _loads(graph: Graph, loads: Loads) -> Iterator[Json]:
-    require_own(len(loads._by_slot), graph.arc_count)
-    slots = loads._slots()
-    slots = slots[loads._by_slot[slots] > 0]
-    lines = graph._require_coordinates()[np.column_stack(graph._slot_ends(slots))]
-    return _features("LineString", lines, loads._columns(slots))
+    require_own(len(loads.arcs), len(graph._arcs))
+    is_used = loads.sides > 0
+    lines = graph._require_coordinates()[np.column_stack(graph._arcs.ends_of(is_used))]
+    return _features("LineString", lines, loads._columns(is_used))
 
 
 def _features(

@@ -2,6 +2,7 @@
 
 import copy
 import operator
+import sys
 from collections.abc import Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -10,77 +11,88 @@ import scipy.sparse
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _coordinates, _frames
-from ._arcs import ArcList, Entries
+from ._arcs import Arcs, ListedArcs, Rows, SharedArcs, by_side
 from ._arrays import Array
 from ._core import InputError
 from ._from_networkx import arcs_of_networkx
 from ._from_table import arcs_of_table
 from ._labels import Label, Labels, Numbers
+from ._stored import Stored
 from ._tables import AnyTable, Table
+from ._values import aligned, as_numbers, is_pandas, plain, side_by_side
 
 if TYPE_CHECKING:
     import networkx
     import pandas
 
 _MAX_VERTEX_COUNT = 2**32 - 1
-_OFFSET_TYPES = ("uint64", "int64")
-_HEAD_TYPES = ("uint32", "int32")
-_WEIGHT_TYPES = ("uint32", "int32", "uint64", "int64", "float32", "float64")
 
 
-class Graph:
-    """A directed graph in compressed sparse rows, on the host or on a GPU.
+class Graph(Stored):
+    """A directed graph, on the host or on a GPU. Parallel arcs and self-loops are allowed.
 
-    The arcs that leave `v` lie in `heads` and `weights` from `offsets[v]` up to `offsets[v + 1]`.
-    Parallel arcs and self-loops are allowed. Contiguous arrays of 64-bit offsets, 32-bit heads and
-    32- or 64-bit weights are shared, not copied; others are converted on the host, and refused on
-    a GPU. A Solver checks their contents.
+    Whatever is given or got for each arc is in the input's order. A row that leads both ways is
+    one arc, and may have two values: forward and backward.
     """
 
+    _arcs: Arcs
+    _labels: Labels
+    _zones: NDArray[np.uint32] | None = None
+    _keys: NDArray[Any] | None = None
+    _index: "pandas.Index[Any] | None" = None
+    notices: list[str]
+    """What was assumed or skipped on the way in."""
+    columns: dict[Hashable, NDArray[Any]]
+    """Other numbers for each arc, to add up along paths."""
+    coordinates: NDArray[np.float64] | None = None
+    """An x and a y for each vertex, for pictures and GeoJSON."""
+
     def __init__(self, offsets: Array, heads: Array, weights: Array) -> None:
-        self._gpu = _arrays.gpu_of(offsets)
-        if {_arrays.gpu_of(heads), _arrays.gpu_of(weights)} != {self._gpu}:
-            raise InputError("offsets, heads and weights must be on one device")
-        if self._gpu is None:
-            offsets, heads, weights = _convert_csr(offsets, heads, weights)
-        for array, name, dtypes in (
-            (offsets, "offsets", _OFFSET_TYPES),
-            (heads, "heads", _HEAD_TYPES),
-            (weights, "weights", _WEIGHT_TYPES),
-        ):
-            if len(array.shape) != 1:
-                raise InputError(f"{name} must have one dimension, not {len(array.shape)}")
-            _arrays.require_layout(array, name, dtypes)
-        self.offsets: Array = offsets
-        self.heads: Array = heads
-        self.weights: Array = weights
-        self.notices: list[str] = []
-        """What was assumed or skipped on the way in."""
-        self.columns: dict[Hashable, NDArray[Any]] = {}
-        """Other numbers for each arc, in the input's order, to add up along paths."""
-        self.coordinates: NDArray[np.float64] | None = None
-        """An x and a y for each vertex, for pictures and GeoJSON."""
-        self.no_through: NDArray[np.uint32] | None = None
-        """The indices of vertices that paths may not pass, unless a solver is told others."""
-        self._labels: Labels = Numbers(self.vertex_count)
-        self._entries: Entries | None = None
-        self._entry_count = self.arc_count
-        self._arc_numbers: NDArray[Any] | None = None
-        """Beside `heads`, each arc's position in the input; None if that was in the same order."""
+        """From compressed sparse rows: the arcs that leave `v` lie in `heads` and `weights` from
+        `offsets[v]` up to `offsets[v + 1]`.
+
+        Contiguous arrays of 64-bit offsets, 32-bit heads and 32- or 64-bit weights are shared, not
+        copied; others are converted on the host, and refused on a GPU. A Solver checks their
+        contents.
+        """
+        self._adopt(SharedArcs(offsets, *side_by_side(heads=heads, weights=weights)))
+        self._index = _index_of(heads, weights)
+
+    def _adopt(self, arcs: Arcs, labels: Labels | None = None) -> "Graph":
+        self._arcs, self._labels = arcs, labels or Numbers(arcs.vertex_count)
+        self.notices, self.columns = [], {}
+        return self
+
+    @classmethod
+    def _of(cls, arcs: Arcs, labels: Labels | None) -> "Graph":
+        return cls.__new__(cls)._adopt(arcs, labels)
+
+    @classmethod
+    def _from_rows(cls, rows: Rows) -> "Graph":
+        arrays = rows.tails, rows.heads, rows.weights, rows.ways, rows.closed
+        graph = cls._of(ListedArcs.of(rows.labels.count, *arrays), rows.labels)
+        graph.notices, graph.columns = rows.notices, rows.columns
+        graph._keys, graph._index = rows.keys, rows.index
+        return graph
 
     @classmethod
     def from_arcs(
         cls, vertex_count: int, tails: ArrayLike, heads: ArrayLike, weights: ArrayLike
     ) -> "Graph":
-        """From a list of arcs on the host, in any order."""
+        """From a list of arcs on the host, in any order. A weight of infinity closes its arc."""
         if not 0 < operator.index(vertex_count) <= _MAX_VERTEX_COUNT:
             raise InputError(f"a graph has 1 to {_MAX_VERTEX_COUNT} vertices, not {vertex_count}")
-        tails = _arrays.vertices(tails, "tails", vertex_count)
-        heads = _arrays.vertices(heads, "heads", vertex_count)
-        weights = np.asarray(weights)
-        if not tails.shape == heads.shape == weights.shape:
+        given = side_by_side(tails=tails, heads=heads, weights=weights)
+        rows = Rows(
+            Numbers(vertex_count),
+            _arrays.vertices(given[0], "tails", vertex_count),
+            _arrays.vertices(given[1], "heads", vertex_count),
+            as_numbers(given[2], "weights"),
+            index=_index_of(*given),
+        )
+        if not rows.tails.shape == rows.heads.shape == rows.weights.shape:
             raise InputError("tails, heads and weights must have one length")
-        return cls._from_list(ArcList(Numbers(vertex_count), Entries(tails, heads), weights))
+        return cls._from_rows(rows)
 
     @classmethod
     def from_table(
@@ -103,12 +115,9 @@ class Graph:
         Without `directed`, a row also gives the arc back. So it does with `reverse_weight`, the
         column of that arc's weight, and then a negative weight means no arc.
         """
-        arcs = arcs_of_table(Table(table), tail, head, weight, reverse_weight, columns)
-        if not directed:
-            if reverse_weight is not None:
-                raise InputError("reverse_weight and directed=False contradict each other")
-            arcs.reverse_weights = arcs.weights
-        return cls._from_list(arcs)
+        rows = arcs_of_table(Table(table), tail, head, weight, directed, reverse_weight, columns)
+        rows.index = _index_of(table)
+        return cls._from_rows(rows)
 
     @classmethod
     def from_networkx(
@@ -125,18 +134,9 @@ class Graph:
         `default`; without a default that is an error, except that "weight" defaults to 1, as in
         NetworkX. Nodes that all have `x` and `y`, or `pos`, give the coordinates.
         """
-        result = cls._from_list(arcs_of_networkx(graph, weight, default, columns))
+        result = cls._from_rows(arcs_of_networkx(graph, weight, default, columns))
         result.coordinates = _coordinates.of_nodes(graph)
         return result
-
-    @classmethod
-    def _from_list(cls, arcs: ArcList) -> "Graph":
-        offsets, heads, weights, numbers = arcs.to_csr()
-        graph = cls(offsets, heads, weights)
-        graph.notices, graph.columns = arcs.notices, arcs.columns
-        graph._labels, graph._entries, graph._arc_numbers = arcs.labels, arcs.entries, numbers
-        graph._entry_count = len(arcs.weights)
-        return graph
 
     @classmethod
     def from_scipy(cls, matrix: Array) -> "Graph":
@@ -151,14 +151,23 @@ class Graph:
         entries = matrix.tocoo()
         return cls.from_arcs(matrix.shape[0], entries.row, entries.col, entries.data)
 
+    def to_csr(self) -> tuple[Array, Array, Array]:
+        """The open arcs as offsets, heads and weights, sorted by tail and between indices."""
+        if self._zones is not None:
+            raise InputError(
+                "paths may not pass this graph's zones, which a matrix cannot say; "
+                "graph.without_zones() opens them"
+            )
+        return self._arcs.csr()
+
     def to_scipy(self) -> Array:
-        """A `csr_array` with the lightest of any parallel arcs, which SciPy would add up."""
-        if self._gpu is not None:
+        """A `csr_array` by index, with the lightest of any parallel arcs: SciPy would add them."""
+        if self.device is not None:
             raise InputError("to_scipy needs a graph on the host")
-        count = self.vertex_count
-        tails = np.repeat(np.arange(count, dtype=np.uint32), np.diff(self.offsets.view(np.int64)))
-        order = np.lexsort((self.weights, self.heads, tails))
-        tails, heads, weights = tails[order], self.heads[order], self.weights[order]
+        count, (offsets, heads, weights) = self.vertex_count, self.to_csr()
+        tails = np.repeat(np.arange(count, dtype=np.uint32), np.diff(offsets.view(np.int64)))
+        order = np.lexsort((weights, heads, tails))
+        tails, heads, weights = tails[order], heads[order], weights[order]
         first = np.ones(len(order), bool)
         first[1:] = (tails[1:] != tails[:-1]) | (heads[1:] != heads[:-1])
         # SciPy's graph routines take 32-bit indices only.
@@ -168,16 +177,51 @@ class Graph:
 
     @property
     def vertex_count(self) -> int:
-        return int(self.offsets.shape[0]) - 1
+        return self._arcs.vertex_count
 
     @property
     def arc_count(self) -> int:
-        return int(self.heads.shape[0])
+        """Of open arcs, with each direction by itself. `len(graph.weights)` counts the rows."""
+        return self._arcs.arc_count
 
     @property
     def device(self) -> int | None:
         """The GPU that holds the arrays, or None for the host."""
-        return self._gpu
+        return self._arcs.device
+
+    @property
+    def weights(self) -> Array:
+        """One for each arc, or two if a row's directions have their own; infinity if closed."""
+        return self._arcs.weights
+
+    @weights.setter
+    def weights(self, weights: Array) -> None:
+        given = self._per_arc(weights, "weights")
+        is_on_host = _arrays.gpu_of(given) is None
+        self._arcs = self._arcs.with_weights(as_numbers(given, "weights") if is_on_host else given)
+
+    @property
+    def heads(self) -> Array:
+        """The index of each arc's head. `edges` gives labels."""
+        return self._arcs.heads
+
+    @property
+    def offsets(self) -> Array:
+        """Into `heads` and `weights`, if the input's order is that of compressed sparse rows."""
+        if not self._arcs.is_csr():
+            raise InputError("this graph's arcs are not sorted by tail; graph.to_csr() sorts them")
+        return self._arcs.csr()[0]
+
+    @property
+    def no_through(self) -> NDArray[Any] | None:
+        """The labels of a file's zones, at which a path may start or end but which none passes."""
+        return None if self._zones is None else self._labels.take(self._zones)
+
+    def without_zones(self) -> "Graph":
+        """The same graph, in which paths may pass every vertex."""
+        graph = copy.copy(self)
+        graph._zones = None
+        return graph
 
     @property
     def labels(self) -> NDArray[Any]:
@@ -186,7 +230,7 @@ class Graph:
         return self._labels.values
 
     def label(self, vertex: int) -> Label:
-        return self.labels_of([_arrays.vertex(vertex, "vertex", self.vertex_count)]).item()
+        return self.labels_of([vertex]).item()
 
     def labels_of(self, vertices: ArrayLike) -> NDArray[Any]:
         """The labels of an array of indices, in its shape."""
@@ -195,7 +239,7 @@ class Graph:
 
     def index_of(self, label: Hashable) -> int:
         """The inverse of `label`."""
-        return self._labels.find_one(label, "label")
+        return int(self._labels.find_one(label, "label")[0])
 
     def indices_of(self, labels: Iterable[Hashable]) -> NDArray[np.uint32]:
         """The indices of a list, array or column of labels."""
@@ -208,9 +252,14 @@ class Graph:
         return list(zip(*(column.tolist() for column in ends), strict=True))
 
     def to_frame(self, arcs: ArrayLike | None = None) -> "pandas.DataFrame":
-        """A row for each of the given arcs, or for all: `from`, `to`, and the `columns`."""
+        """A row for each of the given arcs, or for all: `from`, `to`, and the `columns`. One with
+        two values a row also gives `NAME_backward`."""
         numbers = self._checked(arcs)
-        columns = {name: column[numbers] for name, column in self.columns.items()}
+        columns: dict[Hashable, Any] = {}
+        for name, column in self.columns.items():
+            values = plain(self._per_arc(column, f"column {name!r}"))[numbers]
+            sides = dict(zip((name, f"{name}_backward"), by_side(values).T, strict=False))
+            columns = _frames.merged(columns, sides)
         return _frames.frame(self._ends(numbers), columns, index=("arc", numbers))
 
     def with_coordinates(
@@ -232,45 +281,53 @@ class Graph:
         return graph
 
     def _checked(self, arcs: ArrayLike | None) -> NDArray[np.int64]:
-        count = self._entry_count
-        if arcs is None:
-            if self._arc_numbers is None or self._entries is not None:
-                return np.arange(count)
-            return np.unique(self._arc_numbers).astype(np.int64)  # a file's closed rows left none
-        numbers = _arrays.integers(arcs, "arcs").reshape(-1)
+        count = len(self._arcs)
+        numbers = np.arange(count) if arcs is None else _arrays.integers(arcs, "arcs").reshape(-1)
         for number in numbers[(numbers < 0) | (numbers >= count)][:1]:
             raise InputError(f"there is no arc {number}; they run from 0 to {count - 1}")
         return numbers.astype(np.int64)
 
-    def _slot_ends(self, slots: NDArray[np.int64]) -> tuple[NDArray[Any], NDArray[Any]]:
-        """The tails and heads at these positions of the CSR arrays."""
-        if self._gpu is not None:
-            raise InputError("only a graph on the host can give the ends of its arcs")
-        return np.searchsorted(self.offsets.view(np.int64), slots, "right") - 1, self.heads[slots]
-
     def _ends(self, arcs: NDArray[np.int64]) -> dict[Hashable, NDArray[Any]]:
-        if self._entries is not None:
-            tails, heads = self._entries.tails[arcs], self._entries.heads[arcs]
-        elif self._arc_numbers is None:
-            tails, heads = self._slot_ends(arcs)
-        else:
-            slots = np.full(self._entry_count, -1)
-            slots[self._arc_numbers[::-1]] = np.arange(self.arc_count)[::-1]
-            for arc in arcs[slots[arcs] < 0][:1]:
-                raise InputError(f"row {arc} of the input is closed, and gave no arc")
-            tails, heads = self._slot_ends(slots[arcs])
+        rows = self._arcs.rows
         ends: dict[Hashable, Any] = {
-            "from": self._labels.take(tails),
-            "to": self._labels.take(heads),
+            "from": self._labels.take(rows.tails[arcs]),
+            "to": self._labels.take(rows.heads[arcs]),
         }
-        if self._entries is not None and self._entries.keys is not None:
-            ends["key"] = self._entries.keys[arcs]
-        return ends
+        return ends if self._keys is None else ends | {"key": self._keys[arcs]}
 
-    def _added_by_entry(self, by_slot: NDArray[np.float64]) -> NDArray[Any]:
-        if self._arc_numbers is None:
-            return by_slot
-        return np.bincount(self._arc_numbers.astype(np.int64), by_slot, self._entry_count)
+    def _column(self, name: Hashable) -> NDArray[Any]:
+        if name not in self.columns:
+            known = ", ".join(map(repr, self.columns)) or "none"
+            raise InputError(f"the graph has no column {name!r}; it has {known}")
+        return self.columns[name]
+
+    def _per_arc(self, values: Array, name: str) -> Array:
+        """An array in the input's order, with one or two values for each arc."""
+        if is_pandas(values):
+            values = aligned(values, self._index_like(values.index), name, "the graph's rows")
+        if _arrays.gpu_of(values) is None and not np.ma.isMaskedArray(values):
+            values = plain(values)
+        count = len(self._arcs)
+        if tuple(values.shape) not in ((count,), (count, 2)):
+            raise InputError(
+                f"{name} must have a value for each of {count} arcs, or two, "
+                f"not the shape {tuple(values.shape)}"
+            )
+        return values
+
+    def _index_like(self, given: "pandas.Index[Any]") -> "pandas.Index[Any]":
+        """The rows' labels of the same kind: their table's, their numbers or their ends."""
+        import pandas
+
+        own, numbers = self._index, pandas.RangeIndex(len(self._arcs))
+        if own is not None and own.nlevels == given.nlevels and given.name in (own.name, None):
+            return own
+        if given.nlevels > 1:
+            ends = list(self._ends(self._checked(None)).values())
+            return pandas.MultiIndex.from_arrays(ends[: given.nlevels])
+        # An index with a name of its own holds ids, which need not be the rows' numbers.
+        is_numbered = given.name == "arc" or (given.name is None and own is None)
+        return numbers if is_numbered or (own is None and given.equals(numbers)) else numbers[:0]
 
     def _require_coordinates(self) -> NDArray[np.float64]:
         if self.coordinates is None:
@@ -278,22 +335,13 @@ class Graph:
         return self.coordinates
 
     def __repr__(self) -> str:
-        weights = _arrays.dtype_name(self.weights)
+        weights = self._arcs.weight_type
         return f"<Graph of {self.vertex_count} vertices and {self.arc_count} {weights} arcs>"
 
 
-def _convert_csr(
-    offsets: ArrayLike, heads: ArrayLike, weights: ArrayLike
-) -> tuple[NDArray[Any], ...]:
-    offsets = _arrays.integers(offsets, "offsets")
-    heads = _arrays.integers(heads, "heads")
-    weights = np.asarray(weights)
-    if str(offsets.dtype) not in _OFFSET_TYPES:
-        offsets = offsets.astype(np.int64)
-    if str(heads.dtype) not in _HEAD_TYPES:
-        heads = _arrays.vertices(heads, "heads", offsets.size - 1)
-    if weights.dtype.kind in "biuf":
-        narrowest = {"b": np.uint32, "u": np.uint32, "i": np.int32, "f": np.float32}
-        widened = np.promote_types(weights.dtype, narrowest[weights.dtype.kind])
-        weights = weights.astype(widened, copy=False)
-    return tuple(np.require(array, requirements=["C", "A"]) for array in (offsets, heads, weights))
+def _index_of(*columns: Array) -> "pandas.Index[Any] | None":
+    """That of the first pandas object, unless it only counts the rows."""
+    for index in (column.index for column in columns if is_pandas(column)):
+        is_count = index.name is None and index.equals(sys.modules["pandas"].RangeIndex(len(index)))
+        return None if is_count else index
+    return None

@@ -1,4 +1,4 @@
-"""Labels: what the user calls the vertices. The solver knows them by index, from 0."""
+"""Labels: what the user calls the vertices. The library knows them by index, from 0."""
 
 import itertools
 from abc import ABC, abstractmethod
@@ -13,6 +13,7 @@ from . import _core
 from ._arrays import NO_VERTEX
 from ._core import InputError
 from ._integer_index import IntegerIndex
+from ._values import narrowed, plain
 
 Label: TypeAlias = Any
 """A label on its way out: whatever hashable object came in."""
@@ -22,23 +23,16 @@ def as_array(labels: Iterable[Hashable], name: str) -> NDArray[Any]:
     """One dimension of integers if all the labels fit them, and otherwise of objects."""
     if isinstance(labels, str | bytes) or not isinstance(labels, Iterable):
         raise TypeError(f"{name} must be a collection of labels, not {type(labels).__name__}")
-    array = np.asarray(labels) if hasattr(labels, "__array__") else np.fromiter(labels, object)
+    if isinstance(labels, range) and max(abs(labels.start), abs(labels.stop)) < 2**62:
+        return np.arange(labels.start, labels.stop, labels.step)
+    array = plain(labels) if hasattr(labels, "__array__") else np.fromiter(labels, object)
     if array.ndim != 1:
         raise InputError(f"{name} must have 1 dimension, not {array.ndim}")
     if array.dtype.kind == "f" and np.any(abs(array) >= 2 ** (np.finfo(array.dtype).nmant + 1)):
         raise InputError(f"{name} are {array.dtype}, which has rounded them; keep ids as integers")
     if array.dtype.kind in "iu":
         return array
-    array = array.astype(object, copy=False)
-    if len(array) > 0 and all(map(_is_integer_type, set(map(type, array)))):
-        for limits in (np.iinfo(np.int64), np.iinfo(np.uint64)):
-            if limits.min <= int(array.min()) and int(array.max()) <= limits.max:
-                return array.astype(limits.dtype)
-    return array
-
-
-def _is_integer_type(kind: type) -> bool:
-    return kind is int or issubclass(kind, np.integer)
+    return narrowed(array.astype(object, copy=False))
 
 
 class Labels(ABC):
@@ -61,6 +55,10 @@ class Labels(ABC):
         values.flags.writeable = False
         return values
 
+    @cached_property
+    def are_indices(self) -> bool:
+        return self.values.dtype != object and np.array_equal(self.values, np.arange(self.count))
+
     def find(self, labels: Iterable[Hashable], name: str) -> NDArray[np.uint32]:
         array = as_array(labels, name)
         vertices = self.positions(array)
@@ -72,17 +70,45 @@ class Labels(ABC):
                 f"{name}: the graph has no vertex {unknown.item(0)!r}{others}; "
                 f"its labels begin with {examples}"
             )
+        # True equals 1, so a mask would pass for a list of two vertices.
+        if len(array) > 0 and _is_bool(array[0]) and not _is_bool(self.take(vertices[:1])[0]):
+            raise TypeError(f"{name} must be labels, not True or False; use graph.labels[mask]")
         return vertices
 
-    def find_one(self, label: Hashable, name: str) -> int:
-        return int(self.find([label], name)[0])
+    def find_one(self, label: Label, name: str) -> NDArray[np.uint32]:
+        """An array of the one index."""
+        if hasattr(label, "__dlpack__") and label.ndim == 0:
+            label = label.item()
+        if hasattr(label, "__dlpack__") or not isinstance(label, Hashable):
+            raise InputError(f"{name} must be one label, with no dimension, not {label!r}")
+        return self.find([label], name)
+
+    def take_optional(self, vertices: NDArray[Any]) -> NDArray[Any]:
+        """As `take`, for any shape, and with NO_VERTEX left as it is."""
+        if self.positions(np.array([NO_VERTEX]))[0] != NO_VERTEX:
+            raise InputError(
+                f"the graph has the label {NO_VERTEX}, which in this array would pass for "
+                "NO_VERTEX; use to_frame() or the indices"
+            )
+        is_none = vertices == NO_VERTEX
+        labels = self.take(np.where(is_none, 0, vertices).reshape(-1)).reshape(vertices.shape)
+        return np.where(is_none, np.uint32(NO_VERTEX), labels)
+
+
+def _is_bool(label: object) -> bool:
+    return isinstance(label, bool | np.bool_)
 
 
 class Numbers(Labels):
     """A graph without labels: each vertex goes by its index."""
 
+    are_indices = True
+
     def take(self, vertices: NDArray[Any]) -> NDArray[Any]:
         return vertices.astype(np.int64)
+
+    def take_optional(self, vertices: NDArray[Any]) -> NDArray[Any]:
+        return vertices
 
     def positions(self, labels: NDArray[Any]) -> NDArray[np.uint32]:
         if labels.dtype == object:

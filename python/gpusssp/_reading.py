@@ -8,9 +8,11 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _core
+from ._arcs import Arcs, SharedArcs
 from ._graph import Graph
 from ._labels import FileLabels
 from ._options import Progress, choose, column_list, listening
+from ._stored import _listed
 
 
 def read_graph(
@@ -60,13 +62,12 @@ def read_graph(
         options.labels = labels
     with listening(progress, unit="B") as listener:
         parts = _core.read(path, options, listener)
-    graph = Graph(parts["offsets"], parts["heads"], parts["weights"])
+    arcs: Arcs = SharedArcs(parts["offsets"], parts["heads"], parts["weights"])
+    if parts["position_count"] > 0:
+        arcs = _listed(arcs, parts["arc_positions"], parts["position_count"], None)
+    graph = Graph._of(arcs, parts["labels"] and FileLabels(parts["labels"]))
     graph.notices = parts["notices"]
     graph.columns = parts["kept_columns"]
     if parts["first_through_vertex"] > 0:
-        graph.no_through = np.arange(parts["first_through_vertex"], dtype=np.uint32)
-    if parts["labels"] is not None:
-        graph._labels = FileLabels(parts["labels"])
-    if parts["position_count"] > 0:
-        graph._arc_numbers, graph._entry_count = parts["arc_positions"], parts["position_count"]
+        graph._zones = np.arange(parts["first_through_vertex"], dtype=np.uint32)
     return graph

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse.csgraph import NegativeCycleError, csgraph_from_dense, csgraph_from_masked
 
 from . import _arrays, _core
+from ._arcs import BOTH, ListedArcs
 from ._arrays import Array
 from ._core import InputError
 from ._graph import Graph
@@ -152,10 +153,11 @@ def _as_graph(matrix: Array, directed: bool, unweighted: bool) -> Graph:
     count = matrix.shape[0]
     tails = np.repeat(np.arange(count, dtype=heads.dtype), np.diff(offsets))
     tails, heads, weights = tails[is_arc], heads[is_arc], weights[is_arc]
-    if not directed:
-        tails, heads = np.concatenate((tails, heads)), np.concatenate((heads, tails))
-        weights = np.tile(weights, 2)
-    return Graph.from_arcs(count, tails, heads, weights)
+    # A graph of rows has no negative weights, so it is given their positions to sort.
+    ends = tails.astype(np.uint32), heads.astype(np.uint32)
+    ways = None if directed else np.full(len(tails), BOTH, np.uint8)
+    offsets, heads, order = ListedArcs.of(count, *ends, np.arange(len(tails)), ways).csr()
+    return Graph(offsets, heads, weights[order])
 
 
 def _packed(results: list[NDArray[Any]]) -> Array:
@@ -211,7 +213,7 @@ def _fill(
     sources: NDArray[np.int64],
     limit: float,
     min_only: bool,
-    results: list[NDArray[Any]],
+    results: list[Array],
 ) -> None:
     cutoff = None if limit == np.inf else limit
     if cutoff is None and float(graph.weights.max(initial=0)) * graph.vertex_count * 2 == np.inf:

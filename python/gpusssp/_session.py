@@ -1,20 +1,25 @@
-"""The binding's solver, with arcs under the input's numbers and options in their plain form."""
+"""The binding's solver, for whichever type of weight the work at hand needs."""
+# mypy: disable-error-code="no-untyped-call, arg-type"
 
 import math
 import operator
+import os
+import threading
 from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _arrays, _core
-from ._arcs import column_names
-from ._arrays import NO_ARC, Array
-from ._core import InputError
+from . import _arrays, _core, _distances, _interim
+from ._arcs import WEIGHT_TYPES, by_side, column_names, refuse_first
+from ._arrays import Array
+from ._core import DeviceError, InputError
 from ._graph import Graph
 from ._options import Progress, choose, listening, warn
-from ._tables import as_numbers
+from ._values import as_mask, as_numbers, is_pandas
+from ._weights import Weights
 
 Sums: TypeAlias = Iterable[Hashable] | Mapping[Any, ArrayLike]
 """Names of the graph's columns, or a dictionary from a name to a value for each arc."""
@@ -23,6 +28,12 @@ Found: TypeAlias = dict[str, Any]
 
 # Up to here, a second copy of the arcs costs too little to ask the user about.
 _MOST_ARCS_KEPT_UNASKED = 2**24
+_PER_THREAD_STREAM = 2
+_FIRST_PROCESS = os.getpid()
+_USE_SPAWN = (
+    "neither a solver nor CUDA survives fork(); start the process with "
+    'multiprocessing.get_context("spawn"), and make the solver there'
+)
 
 
 class CpuFallbackWarning(RuntimeWarning):
@@ -42,162 +53,228 @@ class Session:
         self,
         graph: Graph,
         *,
+        dtype: DTypeLike | None,
         backend: str,
         device: int | None,
         reverse: bool,
         stream: int,
         hierarchy: str,
         keep_arcs: bool | None,
-        no_through: NDArray[np.uint32] | None,
+        no_through: NDArray[np.uint32],
         device_memory: int | None,
     ) -> None:
         if device_memory is not None and not 0 < operator.index(device_memory) < 2**64:
             raise InputError(f"device_memory must be a positive number of bytes: {device_memory}")
-        csr = {"offsets": graph.offsets, "heads": graph.heads, "weights": graph.weights}
-        for name, array in csr.items():
-            _arrays.require_non_negative(array, name)
+        self.graph = graph
+        self.dtype = _distances.chosen_type(dtype, graph._arcs.weight_type)
+        self.device = (graph.device or 0) if device is None else device
+        # Our worker thread has another per-thread stream. The default stream waits for them all.
+        self._stream = 0 if stream == _PER_THREAD_STREAM else stream
         if keep_arcs is None:
             keep_arcs = graph.arc_count <= _MOST_ARCS_KEPT_UNASKED
-        self._graph = graph if keep_arcs else None
-        self.device = (graph.device or 0) if device is None else device
-        self.stream = stream
-        self.labels = graph._labels
-        given = np.dtype(_arrays.dtype_name(graph.weights))
-        self.weight_type = given if given.kind == "f" else np.dtype(f"u{given.itemsize}")
-        self.distance_type: np.dtype[Any] = given if given.kind == "f" else np.dtype(np.uint64)
-        offsets, heads, weights = (_arrays.export(array, stream) for array in csr.values())
-        self.core = _core.Solver(
-            offsets,
-            heads,
-            weights,
-            on_device=graph.device is not None,
-            backend=choose(_core.Backend, backend, "backend"),
-            device=self.device,
-            reverse=bool(reverse),
-            stream=stream,
-            hierarchy=choose(_core.Hierarchy, hierarchy, "hierarchy"),
-            keep_arcs=bool(keep_arcs),
-            no_through=no_through,
-            device_memory=device_memory,
-        )
-        self._has_warned = False
-        if reason := self.core.info.fallback_reason:
+        self._keeps_arcs = bool(keep_arcs)
+        self._options: dict[str, Any] = {
+            "backend": choose(_core.Backend, backend, "backend"),
+            "device": self.device,
+            "reverse": bool(reverse),
+            "stream": self._stream,
+            "hierarchy": choose(_core.Hierarchy, hierarchy, "hierarchy"),
+            "keep_arcs": self._keeps_arcs,
+            "no_through": no_through,
+            "device_memory": device_memory,
+        }
+        own = graph._arcs.weight_type
+        self._weights = Weights(graph._arcs, self.dtype, own if own.kind == "u" else self.dtype)
+        self._process, self._lock = os.getpid(), threading.Lock()
+        self._has_warned, self._memory_notice = False, ""
+        self._core, self._core_type = self._prepare(self._weights.type), self._weights.type
+        if reason := self._core.info.fallback_reason:
             warn(f"gpusssp is using the CPU: {reason}", CpuFallbackWarning)
-        self._memory_notice = ""
-        self.warn_of_memory()
-
-    def warn_of_memory(self) -> None:
-        """If more or other arrays are on the host than it last said."""
-        notice = self.core.memory_notice
-        if notice not in ("", self._memory_notice):
-            warn(notice, DeviceMemoryWarning)
-        self._memory_notice = notice
+        self._options["backend"] = self._core.info.backend
+        self._mention_memory()
 
     @property
-    def graph(self) -> Graph:
-        """For whatever speaks of arcs."""
-        if self._graph is None:
-            raise InputError("arcs, sums, loads and new weights need a solver with keep_arcs=True")
-        return self._graph
+    def core(self) -> _core.Solver:
+        with self._turn():
+            return self._core
+
+    def ask(self, sources: NDArray[np.uint32], *, sums: Sums = (), **query: Array) -> Found:
+        """The binding's flat arrays. "sums" is a dictionary of them."""
+        if query.get("arcs") or "demand" in query:
+            self._require_arcs()
+        columns = self._columns(sums)
+        if "targets" in query and len(query["targets"]) == 0:
+            sources = sources[:0]  # the library would take no targets for all vertices
+        found = self._ask(*self._core_for(None), sources, sums=list(columns.values()), **query)
+        found["sums"] = {name: found["sums"][i :: len(columns)] for i, name in enumerate(columns)}
+        return found
+
+    def fill(self, sources: NDArray[np.uint32], arrays: tuple[Array, ...], **query: Array) -> Found:
+        """Trees, into arrays of distances, predecessors and nearest sources, or None."""
+        distances = arrays[0]
+        dtype = None if distances is None else _arrays.dtype_name(distances)
+        core, weight_type = self._core_for(distances)
+        is_converted = weight_type.kind == "u" and dtype == "float64"
+        if is_converted:
+            arrays = (distances.view(np.uint64), *arrays[1:])
+        into = tuple(_arrays.export(array, self._stream) for array in arrays)
+        found = self._ask(core, weight_type, sources, distances=False, into=into, **query)
+        longest = found["max_distance"].max(initial=0).item()
+        if is_converted:
+            _distances.convert_in_place(arrays[0], np.dtype(np.float64))
+        elif dtype == "int64" and longest >= 2**63:
+            raise InputError("a distance is too large for int64; use uint64")
+        elif weight_type.kind != self._weights.type.kind and longest >= _distances.LAST_EXACT:
+            raise _distances.too_long()
+        return found
+
+    def fillable_types(self) -> tuple[str, ...]:
+        if self._weights.type.kind == "u":
+            return "float64", "uint64", "int64"
+        is_single = self._weights.arcs.weight_type == np.float32
+        return ("float64", "float32") if is_single else ("float64",)
+
+    def set_weights(self, given: Array, closed: Array) -> None:
+        self._require_arcs()
+        with self._turn():
+            weights = self._weights
+            if given is not None:
+                weights = weights.with_values(self._new_weights(given))
+            if closed is not None or given is None:
+                weights = replace(weights, closed=self._mask(closed))
+            is_same_type = weights.type == self._weights.type
+            self._use(weights, self._core_type if is_same_type else weights.type)
+        self._mention_memory()
 
     def require_reachable(self, array: Array, name: str) -> None:
         gpu = _arrays.gpu_of(array)
-        if gpu is not None and (self.core.info.backend.name, self.device) != ("gpu", gpu):
+        if gpu is not None and (self._options["backend"].name, self.device) != ("gpu", gpu):
             raise InputError(f"{name} is on GPU {gpu}, and the solver is not")
 
-    def ask(
+    def resolve(self, sums: Sums) -> Mapping[Any, ArrayLike]:
+        given: Array = sums
+        if isinstance(sums, Mapping) or (is_pandas(given) and given.ndim == 2):
+            return dict(given.items())
+        return {name: self.graph._column(name) for name in column_names(sums)}
+
+    def _turn(self) -> "threading.Lock":
+        if os.getpid() != self._process:
+            raise DeviceError(_USE_SPAWN)
+        return self._lock
+
+    def _prepare(self, weight_type: np.dtype[Any]) -> _core.Solver:
+        arcs = self._weights.arcs
+        try:
+            graph = arcs.for_solver(weight_type, self._stream)
+            core = _interim.Solver(graph, len(arcs), **self._options)
+        except DeviceError as error:
+            _explain_fork(str(error))
+            raise
+        _explain_fork(core.info.fallback_reason)
+        return core
+
+    def _core_for(self, distances: Array) -> tuple[_core.Solver, np.dtype[Any]]:
+        """The solver that can fill this array, or for None the usual one, and its weights' type."""
+        with self._turn():
+            weight_type = self._weights.type
+            dtype = "" if distances is None else _arrays.dtype_name(distances)
+            # Only NumPy's arrays can take integers first, and be converted.
+            is_convertible = weight_type.kind == "u" and isinstance(distances, np.ndarray)
+            if dtype.startswith("float") and not is_convertible:
+                weight_type = np.dtype(dtype)
+            if weight_type != self._core_type:
+                self._use(self._weights, weight_type)
+            return self._core, weight_type
+
+    def _use(self, weights: Weights, weight_type: np.dtype[Any]) -> None:
+        """After an error, nothing has changed."""
+        is_prepared = weight_type == self._core_type
+        core = self._core if is_prepared else self._prepare(weight_type)
+        is_known = weights.values is (self._weights.values if is_prepared else None)
+        arrays = None if is_known else _arrays.as_type(weights.values, weight_type), weights.mask()
+        if is_prepared or any(array is not None for array in arrays):
+            core.set_weights(*(_arrays.export(array, self._stream) for array in arrays))
+        self._core, self._core_type, self._weights = core, weight_type, weights
+
+    def _ask(
         self,
+        core: _core.Solver,
+        weight_type: np.dtype[Any],
         sources: NDArray[np.uint32],
         *,
         cutoff: float | None,
         progress: Progress = False,
-        arcs: bool = False,
-        sums: Sums = (),
         **query: Array,
     ) -> Found:
-        """The binding's flat arrays. "sums" is a dictionary of them."""
-        numbers = self.graph._arc_numbers if arcs else None
-        columns = self._columns(sums)
-        if "targets" in query and len(query["targets"]) == 0:
-            sources = sources[:0]  # the library would take no targets for all vertices
         with listening(progress) as listener:
-            found: Found = self.core.ask(
-                sources,
-                arcs=arcs,
-                sums=list(columns.values()),
-                cutoff=self._cutoff(cutoff),
-                progress=listener,
-                **query,
+            found = core.ask(
+                sources, cutoff=_cutoff(cutoff, weight_type), progress=listener, **query
             )
-        self._mention_hierarchy()
-        found["sums"] = {name: found["sums"][i :: len(columns)] for i, name in enumerate(columns)}
-        if arcs:
-            for key in ("arcs", "path_arcs"):
-                found[key] = _numbered(found[key], numbers)
-        return found
-
-    def per_entry(self, values: Array, name: str) -> NDArray[Any]:
-        """Checks a host array that has a number for each of the input's arcs."""
-        array = as_numbers(np.asarray(values), name)
-        self.require_per_entry(array, name)
-        numbers = self.graph._arc_numbers
-        if numbers is None or array.dtype.kind != "f" or not np.isnan(array).any():
-            return array
-        is_used = np.zeros(len(array), bool)  # a closed row gave no arc, and needs no number
-        is_used[numbers] = True
-        return np.where(is_used, array, 0)
-
-    def require_per_entry(self, array: Array, name: str) -> None:
-        count = self.graph._entry_count
-        if tuple(array.shape) != (count,):
-            raise InputError(
-                f"{name} must have a value for each of {count} arcs, "
-                f"not the shape {tuple(array.shape)}"
-            )
-
-    def column(self, name: Hashable) -> NDArray[Any]:
-        if name not in self.graph.columns:
-            known = ", ".join(map(repr, self.graph.columns)) or "none"
-            raise InputError(f"the graph has no column {name!r}; it has {known}")
-        return self.graph.columns[name]
-
-    def resolve(self, sums: Sums) -> Mapping[Any, ArrayLike]:
-        if isinstance(sums, Mapping):
-            return sums
-        return {name: self.column(name) for name in column_names(sums)}
-
-    def _columns(self, sums: Sums) -> dict[Hashable, NDArray[np.float64]]:
-        columns = {}
-        for name, values in self.resolve(sums).items():
-            column, numbers = self.per_entry(values, f"column {name!r}"), self.graph._arc_numbers
-            slots = column if numbers is None else column[numbers]
-            columns[name] = np.ascontiguousarray(slots, np.float64)
-            if not np.isfinite(columns[name]).all():
-                arc = np.isfinite(column).argmin()
-                raise InputError(f"column {name!r} has {column[arc]} for arc {arc}")
-        return columns
-
-    def _cutoff(self, cutoff: float | None) -> float | None:
-        if cutoff is None or cutoff == math.inf:
-            return None
-        if not cutoff >= 0:
-            raise InputError(f"the cutoff must be zero or more, not {cutoff}")
-        if self.distance_type.kind == "f":
-            return min(float(cutoff), float(np.finfo(self.distance_type).max))
-        return min(int(cutoff), 2**64 - 1)
-
-    def _mention_hierarchy(self) -> None:
-        if not self._has_warned and self.core.hierarchy.withheld_for_exactness:
+        if not self._has_warned and core.hierarchy.withheld_for_exactness:
             self._has_warned = True
             warn(
                 'this work would be faster with hierarchy="on", which may change the last digits '
                 'of real distances; hierarchy="off" keeps them, without this warning',
                 HierarchyWarning,
             )
+        return found
+
+    def _mention_memory(self) -> None:
+        """If more or other arrays are on the host than it last said."""
+        notice, before = self._core.memory_notice, self._memory_notice
+        self._memory_notice = notice
+        if notice not in ("", before):
+            warn(notice, DeviceMemoryWarning)
+
+    def _require_arcs(self) -> None:
+        if not self._keeps_arcs:
+            raise InputError("arcs, sums, loads and new weights need a solver with keep_arcs=True")
+
+    def _on_gpu(self, array: Array, name: str, dtypes: tuple[str, ...]) -> Array:
+        _arrays.require_layout(array, name, dtypes)
+        self.require_reachable(array, name)
+        return self.graph._per_arc(array, name)
+
+    def _new_weights(self, given: Array) -> Array:
+        if _arrays.gpu_of(given) is not None:
+            return self._on_gpu(given, "weights", WEIGHT_TYPES)
+        column = self.graph._column(given) if isinstance(given, str) else given
+        column = self.graph._per_arc(column, "weights")
+        return column if np.ma.is_masked(column) else as_numbers(column, "weights")
+
+    def _mask(self, closed: Array) -> Array:
+        if closed is None or closed is False:
+            return None
+        if _arrays.gpu_of(closed) is not None:
+            mask = self._on_gpu(closed, "closed", ("bool", "uint8"))
+            return _arrays.as_type(mask, np.dtype(_arrays.dtype_name(mask)), True)
+        return as_mask(self.graph._per_arc(closed, "closed"), "closed").copy()
+
+    def _columns(self, sums: Sums) -> dict[Hashable, NDArray[np.float64]]:
+        columns = {}
+        for name, values in self.resolve(sums).items():
+            self._require_arcs()
+            what = f"column {name!r}"
+            column = as_numbers(self.graph._per_arc(values, what), what)
+            if not (is_finite := np.isfinite(column)).all():  # a closed arc needs no number
+                is_bad = ~by_side(is_finite) & self._weights.is_open()
+                refuse_first(is_bad, column, repr(name), "a sum needs finite numbers")
+                column = np.where(is_finite, column, 0)
+            columns[name] = np.ascontiguousarray(column, np.float64)
+        return columns
 
 
-def _numbered(slots: NDArray[np.uint64], numbers: NDArray[Any] | None) -> NDArray[np.int64]:
-    arcs = np.full(len(slots), NO_ARC, np.int64)
-    is_arc = slots < NO_ARC
-    arcs[is_arc] = slots[is_arc] if numbers is None else numbers[slots[is_arc]]
-    return arcs
+def _explain_fork(reason: str) -> None:
+    """These are CUDA's words in a process that was forked after its parent had started CUDA."""
+    if "initialization error" in reason and os.getpid() != _FIRST_PROCESS:
+        raise DeviceError(_USE_SPAWN)
+
+
+def _cutoff(cutoff: float | None, weight_type: np.dtype[Any]) -> float | None:
+    if cutoff is None or cutoff == math.inf:
+        return None
+    if not cutoff >= 0:
+        raise InputError(f"the cutoff must be zero or more, not {cutoff}")
+    if weight_type.kind == "f":
+        return min(float(cutoff), float(np.finfo(weight_type).max))
+    return min(int(cutoff), 2**64 - 1)

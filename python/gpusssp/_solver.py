@@ -1,146 +1,452 @@
-"""The reusable solvers: one that takes indices, and one that takes labels."""
+"""The solver: every query, by the graph's labels."""
 
 import itertools
-from collections.abc import Hashable, Iterable, Sized
-from typing import Any
+import math
+import operator
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _arrays
+from . import _amounts, _arrays, _distances, _vertex_files
 from ._arrays import Array
-from ._core import InputError, Pairing
-from ._options import Progress
-from ._queries import Queries
-from ._results import LabelledTree, Summary, Tree
-from ._trees import summaries
+from ._bulk_results import Catchments, KNearest, Loads, Matrix, Pairs
+from ._core import HierarchyInfo, InputError, Pairing
+from ._graph import Graph
+from ._options import Progress, warn
+from ._results import Route, Summary, Tree
+from ._session import Found, Session, Sums
+from ._trees import TreeQuery, fill_trees
+from ._values import side_by_side, two_columns
+
+Vertices: TypeAlias = Iterable[Hashable]
 
 
-class Solver(Queries[int, ArrayLike, Tree]):
-    """Answers shortest-path queries on its own prepared copy of one graph. Vertices go by their
-    index, from 0. Threads may share a solver, and take turns at it."""
+class UnservedDemandWarning(RuntimeWarning):
+    """Some demand has no path, and so is on no arc."""
 
-    _INTEGER_DISTANCES = np.dtype(np.uint64)
+
+class Solver:
+    """Answers shortest-path queries on one graph, which it prepares once. It takes and gives the
+    graph's labels; those of a graph without labels are its indices. Threads may share a solver, and
+    take turns at it.
+
+    In every query, vertices farther than `cutoff` count as unreached. `arcs` names the arcs taken,
+    by their position in the input. `sums` adds up other columns along each path.
+    """
+
+    def __init__(
+        self,
+        graph: Graph,
+        *,
+        backend: Literal["auto", "gpu", "cpu"] = "auto",
+        device: int | None = None,
+        reverse: bool = False,
+        stream: int = 0,
+        dtype: DTypeLike | None = None,
+        hierarchy: Literal["auto", "on", "off"] = "auto",
+        no_through: Vertices | None = None,
+        keep_arcs: bool | None = None,
+        device_memory: int | None = None,
+    ) -> None:
+        """
+        `backend="auto"` takes the GPU, and without one warns and uses the CPU. `device` defaults to
+        the graph's GPU, or 0. `reverse` follows arcs backwards, which gives distances *to* the
+        sources. `stream` is a `cudaStream_t` that outlives the solver; 0 is the default stream.
+
+        Distances are float64, with infinity where there is no path. `dtype="uint64"` gives those of
+        integer weights exactly, and `dtype="float32"` adds float32 weights in their own type.
+
+        `hierarchy` says whether the GPU adds shortcuts: by default, once the work justifies them. A
+        path may start or end at a vertex in `no_through`, as at the graph's zones, but not pass it.
+        `keep_arcs` costs a second copy of the arcs, which arcs, sums, loads and new weights need;
+        by default, up to 2^24 are kept.
+
+        `device_memory` is the most bytes to allocate on the GPU; by default, whatever is free. What
+        does not fit stays on the host, with a `DeviceMemoryWarning`.
+        """
+        if not isinstance(graph, Graph):
+            raise TypeError(f"a Solver needs a Graph, not {type(graph).__name__}")
+        self._labels = graph._labels
+        barred = self._labels.find(() if no_through is None else no_through, "no_through")
+        self._session = Session(
+            graph,
+            dtype=dtype,
+            backend=backend,
+            device=device,
+            reverse=reverse,
+            stream=stream,
+            hierarchy=hierarchy,
+            keep_arcs=keep_arcs,
+            no_through=barred if graph._zones is None else np.union1d(graph._zones, barred),
+            device_memory=device_memory,
+        )
+
+    @property
+    def vertex_count(self) -> int:
+        return self._labels.count
+
+    @property
+    def backend(self) -> str:
+        """Where the solver runs: "gpu" or "cpu"."""
+        return self._session.core.info.backend.name
+
+    @property
+    def device_name(self) -> str:
+        return self._session.core.info.device_name
+
+    @property
+    def hierarchy(self) -> HierarchyInfo:
+        """What has become of the hierarchy so far."""
+        return self._session.core.hierarchy
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        """The type of every array of distances."""
+        return self._session.dtype
+
+    @property
+    def unreached(self) -> float:
+        """What such an array holds where there is no path: infinity, or 2^64 - 1 for integers."""
+        return _distances.unreached(self.dtype)
+
+    def set_weights(self, weights: Array = None, *, closed: Array = None) -> None:
+        """New weights, closures or both, on the host or the GPU. Each has a value for every arc in
+        the input's order, or two: forward and backward.
+
+        `weights` may be the name of a column; infinity closes an arc. `closed` is a mask, and holds
+        until the next one; False, or a call with no argument, lifts it. After an error, nothing has
+        changed.
+        """
+        self._session.set_weights(weights, closed)
+
+    def solve(
+        self,
+        source: Hashable,
+        *,
+        predecessors: bool = False,
+        cutoff: float | None = None,
+        arcs: bool = False,
+        sums: Sums = (),
+    ) -> Tree:
+        """The distances from one source to every vertex."""
+        ids = self._one(source, "source")
+        return self._trees(predecessors, arcs, sums, cutoff).one(ids)
+
+    def solve_each(
+        self,
+        sources: Vertices,
+        *,
+        predecessors: bool = False,
+        cutoff: float | None = None,
+        arcs: bool = False,
+        sums: Sums = (),
+        progress: Progress = False,
+    ) -> Iterator[Tree]:
+        """One tree per source, in order. They are solved in batches as the iterator advances."""
+        ids = self._many(sources, "sources")
+        return self._trees(predecessors, arcs, sums, cutoff).each(ids, progress)
+
+    def solve_nearest(
+        self,
+        sources: Vertices,
+        *,
+        predecessors: bool = False,
+        cutoff: float | None = None,
+        arcs: bool = False,
+        sums: Sums = (),
+    ) -> Tree:
+        """One search from all sources at once, which also finds each vertex's nearest source."""
+        ids = self._many(sources, "sources")
+        return self._trees(predecessors, arcs, sums, cutoff).one(ids, Pairing.nearest)
 
     def solve_into(
         self,
-        source: int,
+        source: Hashable,
         *,
         distances: Array = None,
         predecessors: Array = None,
         cutoff: float | None = None,
+        indices: bool = False,
     ) -> Summary:
         """Fills the given arrays of shape (vertex_count,), on the host or the solver's GPU.
 
-        Distances are uint64 for integer weights, and otherwise have the weights' type; vertices are
-        uint32. Signed integers of the same width do too, and then hold -1 for unreached and for no
-        vertex.
+        Distances are float64, or uint64 for integer weights, or float32 for float32 weights.
+        Vertices are uint32: labels, or with `indices` their positions in `graph.labels`. Signed
+        integers of the same width do too, and then hold -1 for unreached and for no vertex.
         """
-        into = distances, predecessors, None
-        return self._fill(self._one(source, "source"), (), into, cutoff=cutoff)[0]
+        ids, arrays = self._one(source, "source"), (distances, predecessors, None)
+        return fill_trees(self._session, ids, (), arrays, indices, cutoff=cutoff)[0]
 
     def solve_each_into(
         self,
-        sources: ArrayLike,
+        sources: Vertices,
         *,
         distances: Array = None,
         predecessors: Array = None,
         cutoff: float | None = None,
+        indices: bool = False,
         progress: Progress = False,
     ) -> list[Summary]:
         """As `solve_into`, with a row per source. With no array, only the totals leave the GPU."""
-        ids, into = self._many(sources, "sources"), (distances, predecessors, None)
-        return self._fill(ids, (len(ids),), into, cutoff=cutoff, progress=progress)
+        ids, arrays = self._many(sources, "sources"), (distances, predecessors, None)
+        query = {"cutoff": cutoff, "progress": progress}
+        return fill_trees(self._session, ids, (len(ids),), arrays, indices, **query)
 
     def solve_nearest_into(
         self,
-        sources: ArrayLike,
+        sources: Vertices,
         *,
         distances: Array = None,
         predecessors: Array = None,
         nearest_sources: Array = None,
         cutoff: float | None = None,
+        indices: bool = False,
     ) -> Summary:
         """As `solve_into`, for one search from all sources at once."""
-        ids, into = self._many(sources, "sources"), (distances, predecessors, nearest_sources)
-        return self._fill(ids, (), into, pairing=Pairing.nearest, cutoff=cutoff)[0]
+        ids, arrays = self._many(sources, "sources"), (distances, predecessors, nearest_sources)
+        query = {"cutoff": cutoff, "pairing": Pairing.nearest}
+        return fill_trees(self._session, ids, (), arrays, indices, **query)[0]
 
-    def _fill(
+    def route(
         self,
-        sources: NDArray[np.uint32],
-        rows: tuple[int, ...],
-        into: tuple[Array, Array, Array],
-        **query: Array,
-    ) -> list[Summary]:
-        self._check_outputs((*rows, self.vertex_count), *into)
-        exported = tuple(_arrays.export(array, self._session.stream) for array in into)
-        results = summaries(self._session.ask(sources, distances=False, into=exported, **query))
-        is_signed = into[0] is not None and _arrays.dtype_name(into[0]) == "int64"
-        if is_signed and any(summary.max_distance >= 2**63 for summary in results):
-            raise InputError("a distance is too large for int64; use uint64")
-        return results
+        source: Hashable,
+        target: Hashable,
+        *,
+        cutoff: float | None = None,
+        arcs: bool = False,
+        sums: Sums = (),
+    ) -> Route:
+        """The distance and path to one target. The search ends once they are final."""
+        ids = self._one(source, "source")
+        return self._routes_to(ids, target, arcs, sums=sums, cutoff=cutoff)[0]
 
-    def _check_outputs(
-        self, shape: tuple[int, ...], distances: Array, predecessors: Array, nearest: Array
-    ) -> None:
-        native = self._session.distance_type
-        distance_types = ("uint64", "int64") if native.kind == "u" else (native.name,)
-        vertex_types = ("uint32", "int32") if self.vertex_count <= 2**31 else ("uint32",)
-        for array, name, dtypes in (
-            (distances, "distances", distance_types),
-            (predecessors, "predecessors", vertex_types),
-            (nearest, "nearest_sources", vertex_types),
-        ):
-            if array is None:
-                continue
-            _arrays.require_layout(array, name, dtypes)
-            if tuple(array.shape) != shape:
-                raise InputError(f"{name} must have the shape {shape}, not {tuple(array.shape)}")
-            if isinstance(array, np.ndarray) and not array.flags.writeable:
-                raise InputError(f"{name} must be writeable")
-            self._session.require_reachable(array, name)
+    def route_each(
+        self,
+        sources: Vertices,
+        target: Hashable,
+        *,
+        cutoff: float | None = None,
+        arcs: bool = False,
+        sums: Sums = (),
+        progress: Progress = False,
+    ) -> list[Route]:
+        """One route per source, in order."""
+        ids = self._many(sources, "sources")
+        return self._routes_to(ids, target, arcs, sums=sums, cutoff=cutoff, progress=progress)
 
-    def _one(self, vertex: int, name: str) -> NDArray[np.uint32]:
-        return _arrays.vertices(vertex, name, self.vertex_count, ndim=0).reshape(1)
+    def route_nearest(
+        self,
+        sources: Vertices,
+        target: Hashable,
+        *,
+        cutoff: float | None = None,
+        arcs: bool = False,
+        sums: Sums = (),
+    ) -> Route:
+        """The route from whichever source is nearest to the target."""
+        ids, pairing = self._many(sources, "sources"), Pairing.nearest
+        return self._routes_to(ids, target, arcs, sums=sums, cutoff=cutoff, pairing=pairing)[0]
 
-    def _many(self, vertices: ArrayLike, name: str) -> NDArray[np.uint32]:
-        return _arrays.vertices(vertices, name, self.vertex_count)
+    def distance_matrix(
+        self,
+        sources: Vertices,
+        targets: Vertices | None = None,
+        *,
+        cutoff: float | None = None,
+        progress: Progress = False,
+    ) -> NDArray[Any]:
+        """A row for each source, and a column for each target or else for every vertex."""
+        rows = self._many(sources, "sources")
+        if targets is None:
+            matrix = _arrays.allocate_result((len(rows), self.vertex_count), self.dtype)
+            self._session.fill(rows, (matrix, None, None), cutoff=cutoff, progress=progress)
+            return matrix
+        columns = self._many(targets, "targets")
+        found = self._session.ask(rows, targets=columns, cutoff=cutoff, progress=progress)
+        return self._distances(found).reshape(len(rows), len(columns))
 
-    def _pairs(self, pairs: ArrayLike) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
-        given = pairs if np.size(pairs) > 0 else np.empty((0, 2))
-        ends = _arrays.vertices(given, "pairs", self.vertex_count, ndim=2)
-        if ends.shape[1] != 2:
-            raise InputError(f"pairs must have the shape (count, 2), not {ends.shape}")
-        return ends[:, 0].copy(), ends[:, 1].copy()
+    def pair_distances(
+        self, pairs: Iterable[Any], *, cutoff: float | None = None, progress: Progress = False
+    ) -> NDArray[Any]:
+        """A distance for each (source, target). Pairs with the same source share a search."""
+        return self.pairs(*two_columns(pairs), cutoff=cutoff, progress=progress).distances
 
-    def _present_tree(self, tree: Tree) -> Tree:
-        return tree
+    def matrix(
+        self,
+        sources: Vertices,
+        targets: Vertices,
+        *,
+        cutoff: float | None = None,
+        sums: Sums = (),
+        progress: Progress = False,
+    ) -> Matrix:
+        """The distances and sums from each source to each target."""
+        rows, columns = self._many(sources, "sources"), self._many(targets, "targets")
+        found = self._session.ask(
+            rows, targets=columns, sums=sums, cutoff=cutoff, progress=progress
+        )
+        shape = len(rows), len(columns)
+        return Matrix(
+            self._labels.take(rows),
+            self._labels.take(columns),
+            self._distances(found).reshape(shape),
+            {name: cells.reshape(shape) for name, cells in found["sums"].items()},
+        )
 
-    def _present(self, indices: NDArray[np.uint32]) -> NDArray[Any]:
-        return indices
+    def pairs(
+        self,
+        sources: Vertices,
+        targets: Vertices,
+        *,
+        cutoff: float | None = None,
+        paths: bool = False,
+        arcs: bool = False,
+        sums: Sums = (),
+        progress: Progress = False,
+    ) -> Pairs:
+        """From each source to the target beside it."""
+        sources, targets = side_by_side(sources=sources, targets=targets)
+        starts, ends = self._many(sources, "sources"), self._many(targets, "targets")
+        if len(starts) != len(ends):
+            raise InputError(f"there are {len(starts)} sources but {len(ends)} targets")
+        found = self._session.ask(
+            starts,
+            targets=ends,
+            pairing=Pairing.pairs,
+            paths=paths or arcs,
+            arcs=arcs,
+            sums=sums,
+            cutoff=cutoff,
+            progress=progress,
+        )
+        routes = self._routes(found, arcs) if paths or arcs else None  # before any conversion
+        labels = self._labels.take(starts), self._labels.take(ends)
+        return Pairs(*labels, self._distances(found), found["sums"], routes)
 
+    def catchments(
+        self,
+        sources: Vertices,
+        cutoff: float | None,
+        *,
+        sums: Sums = (),
+        progress: Progress = False,
+    ) -> Catchments:
+        """Only what each source reaches, in memory proportional to that."""
+        ids = self._many(sources, "sources")
+        found = self._session.ask(
+            ids, reached_only=True, sums=sums, cutoff=cutoff, progress=progress
+        )
+        rows = found["offsets"].view(np.int64), found["vertices"], self._distances(found)
+        return Catchments(self._labels.take(ids), *rows, found["sums"], self._labels)
 
-class LabelledSolver(Queries[Hashable, Iterable[Hashable], LabelledTree]):
-    """A solver that takes and gives the graph's labels, as the command line does. Arrays of
-    distances are reals, with infinity where there is no path."""
+    def totals(
+        self,
+        sources: Vertices,
+        values: ArrayLike | Mapping[Any, float],
+        cutoff: float | None,
+        *,
+        progress: Progress = False,
+    ) -> NDArray[np.float64]:
+        """For each source, the sum of `values` over the vertices that it reaches.
 
-    _INTEGER_DISTANCES = np.dtype(np.float64)
+        `values` is an array in the order of `graph.labels`, or a dictionary or pandas Series by
+        label. There a vertex that is left out has none, and one that is repeated has the sum.
+        """
+        found = self._session.ask(
+            self._many(sources, "sources"),
+            distances=False,
+            vertex_values=_amounts.by_vertex(self._labels, values),
+            cutoff=cutoff,
+            progress=progress,
+        )
+        return np.asarray(found["totals"])
+
+    def k_nearest(self, sources: Vertices, k: int, *, cutoff: float | None = None) -> KNearest:
+        """Each vertex's `k` nearest sources. Two at one vertex count as two."""
+        if not 0 < operator.index(k) < 2**32:
+            raise InputError(f"k must be 1 or more, not {k}")
+        found = self._session.ask(
+            self._many(sources, "sources"), pairing=Pairing.nearest, k_nearest=k, cutoff=cutoff
+        )
+        nearest = found["nearest_sources"].reshape(-1, k)
+        return KNearest(nearest, self._distances(found).reshape(-1, k), self._labels)
+
+    def loads(
+        self,
+        origins: Vertices,
+        destinations: Vertices,
+        demand: ArrayLike,
+        *,
+        cutoff: float | None = None,
+        progress: Progress = False,
+    ) -> Loads:
+        """Sends demand along shortest paths, and gives the amount that each arc carries.
+
+        `demand` is a matrix of origins by destinations, which is the faster form, or has an amount
+        for each origin and the destination beside it. A pandas object goes by its labels. Demand
+        without a path gets a warning.
+        """
+        starts, ends, amounts = _amounts.demand(self._labels, origins, destinations, demand)
+        found = self._session.ask(
+            starts,
+            targets=ends,
+            pairing=Pairing.each if amounts.ndim == 2 else Pairing.pairs,
+            distances=False,
+            demand=amounts.reshape(-1),
+            cutoff=cutoff,
+            progress=progress,
+        )
+        graph, unserved = self._session.graph, found["unserved"].astype(np.int64)
+        sides = found["loads"] if amounts.size > 0 else np.zeros(2 * len(graph._arcs))
+        lost = float(amounts.reshape(-1)[unserved].sum())
+        if len(unserved) > 0:
+            message = (
+                f"{len(unserved)} pair(s) have no path, so {lost:g} of the demand is on no arc"
+            )
+            warn(f"{message}; see Loads.unserved", UnservedDemandWarning)
+        return Loads(sides[::2] + sides[1::2], sides.reshape(-1, 2), unserved, lost, graph)
+
+    def read_demand(
+        self, path: _vertex_files.Path, *, columns: Sequence[str | int] = ()
+    ) -> tuple[NDArray[Any], NDArray[Any], NDArray[np.float64]]:
+        """The arguments of `loads`, from a TNTP trip table or from rows of origin, destination and
+        amount."""
+        origins, destinations, amounts = _vertex_files.read_demand(path, self._labels, columns)
+        return self._labels.take(origins), self._labels.take(destinations), amounts
 
     def _one(self, vertex: Hashable, name: str) -> NDArray[np.uint32]:
-        return self._labels.find([vertex], name)
+        return self._labels.find_one(vertex, name)
 
-    def _many(self, vertices: Iterable[Hashable], name: str) -> NDArray[np.uint32]:
+    def _many(self, vertices: Vertices, name: str) -> NDArray[np.uint32]:
         return self._labels.find(vertices, name)
 
-    def _pairs(self, pairs: Iterable[Any]) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
-        rows = list(np.asarray(pairs, object) if hasattr(pairs, "__array__") else pairs)
-        if any(isinstance(row, str) or not isinstance(row, Sized) or len(row) != 2 for row in rows):
-            raise InputError("each of the pairs must have a source and a target")
-        ends = self._labels.find(itertools.chain.from_iterable(rows), "pairs")
-        return ends[::2].copy(), ends[1::2].copy()
+    def _distances(self, found: Found) -> NDArray[Any]:
+        return _distances.convert_in_place(found["distances"], self.dtype)
 
-    def _present_tree(self, tree: Tree) -> LabelledTree:
-        return LabelledTree(tree, self._labels)
+    def _trees(self, predecessors: bool, arcs: bool, sums: Sums, cutoff: float | None) -> TreeQuery:
+        columns = self._session.resolve(sums)
+        return TreeQuery(self._session, predecessors or arcs, arcs, columns, cutoff)
 
-    def _present(self, indices: NDArray[np.uint32]) -> NDArray[Any]:
-        return self._labels.take(indices)
+    def _routes_to(
+        self, sources: NDArray[np.uint32], target: Hashable, arcs: bool, **query: Array
+    ) -> list[Route]:
+        targets = self._one(target, "target")
+        found = self._session.ask(sources, targets=targets, paths=True, arcs=arcs, **query)
+        return self._routes(found, arcs)
+
+    def _routes(self, found: Found, arcs: bool) -> list[Route]:
+        vertices, offsets = found["path_vertices"], found["path_offsets"].tolist()
+        path = self._labels.take(vertices).tolist()
+        return [
+            Route(
+                distance if first < last else math.inf,
+                path[first:last],
+                found["path_arcs"][first + 1 : last].tolist() if arcs else None,
+                {name: float(cells[cell]) for name, cells in found["sums"].items()},
+            )
+            for cell, (distance, (first, last)) in enumerate(
+                zip(found["distances"].tolist(), itertools.pairwise(offsets), strict=True)
+            )
+        ]

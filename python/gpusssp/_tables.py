@@ -4,7 +4,6 @@ import importlib
 import os
 from collections.abc import Hashable, Iterable, Mapping
 from decimal import Decimal
-from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 
 from . import _labels
 from ._core import InputError
+from ._values import as_numbers, is_missing, plain
 
 AnyTable: TypeAlias = Any
 """A pandas or Polars DataFrame, an Arrow table or stream, a dictionary of columns, or the path of a
@@ -48,19 +48,19 @@ class Table:
 
     def numbers(self, name: Hashable) -> NDArray[Any]:
         """Missing values become NaN."""
-        return as_numbers(np.asarray(self._column(name)), f"column {name!r}")
+        return as_numbers(self._column(name), f"column {name!r}")
 
     def ids(self, name: Hashable) -> NDArray[Any]:
         """Integers or objects, none of them missing."""
         column = self._column(name)
         if hasattr(column, "__array__"):
-            column = np.asarray(column)
+            column = plain(column)
             if column.dtype.kind == "f":
                 _require_ids(name, np.isnan(column))
         ids = _labels.as_array(column, f"the ids in column {name!r}")
         if ids.dtype != object or set(map(type, ids)) == {str}:
             return ids
-        _require_ids(name, np.fromiter(map(_is_missing, ids), bool))
+        _require_ids(name, np.fromiter(map(is_missing, ids), bool))
         return _labels.as_array(map(_as_integer_if_whole, ids), name=f"column {name!r}")
 
     def _column(self, name: Hashable) -> AnyTable:
@@ -79,12 +79,6 @@ def _by_name(names: Iterable[Hashable], columns: Iterable[AnyTable]) -> dict[Has
     return by_name
 
 
-def _is_missing(value: object) -> bool:
-    if isinstance(value, float | np.floating):
-        return bool(np.isnan(value))
-    return value is None or type(value).__name__ == "NAType"  # pandas.NA
-
-
 def _as_integer_if_whole(label: Hashable) -> Hashable:
     return int(label) if isinstance(label, float | Decimal) and label % 1 == 0 else label
 
@@ -92,17 +86,3 @@ def _as_integer_if_whole(label: Hashable) -> Hashable:
 def _require_ids(name: Hashable, is_missing: NDArray[np.bool_]) -> None:
     if is_missing.any():
         raise InputError(f"column {name!r} has no id in row {is_missing.argmax()}, counting from 0")
-
-
-def as_numbers(values: NDArray[Any], name: str) -> NDArray[Any]:
-    """Converts an array of objects, and refuses text, dates and durations."""
-    if values.dtype == object:
-        numbers = [np.nan if _is_missing(value) else value for value in values]
-        if not all(issubclass(kind, Real | Decimal) for kind in set(map(type, numbers))):
-            row = next(i for i, each in enumerate(numbers) if not isinstance(each, Real | Decimal))
-            raise TypeError(f"{name} must hold numbers, but row {row} has {numbers[row]!r}")
-        values = _labels.as_array(numbers, name)
-        return values.astype(np.float64) if values.dtype == object else values
-    if values.dtype.kind not in "biuf":
-        raise TypeError(f"{name} must hold numbers, not {values.dtype}")
-    return values

@@ -1,4 +1,4 @@
-"""Trees: solved in batches, and handed out one at a time."""
+"""Trees: solved in batches and handed out one at a time, or into the user's arrays."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays
-from ._core import Pairing
+from ._arrays import NO_VERTEX, Array
+from ._core import InputError, Pairing
+from ._distances import convert_in_place
 from ._options import Progress, listening
 from ._results import Statistics, Summary, Tree
 from ._session import Found, Session
@@ -19,11 +21,12 @@ _DISTANCES_PER_BATCH = 2**26
 _MIN_BATCH = 32
 _MAX_BATCH = 2**16
 
+_ARRAY_NAMES = "distances", "predecessors", "nearest_sources"
+
 
 @dataclass(frozen=True)
 class TreeQuery:
     session: Session
-    dtype: np.dtype[Any]
     predecessors: bool
     arcs: bool
     sums: Mapping[Any, ArrayLike]
@@ -44,7 +47,7 @@ class TreeQuery:
 
     def _batch_size(self) -> int:
         """Below the minimum only to stay within a quarter of the free memory."""
-        count = self.session.labels.count
+        count = self.session.graph.vertex_count
         tree_bytes = count * (8 + 4 * self.predecessors + 16 * self.arcs + 8 * len(self.sums))
         free_bytes = os.sysconf("SC_AVPHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
         affordable = min(_MIN_BATCH, free_bytes // (4 * tree_bytes))
@@ -55,48 +58,78 @@ class TreeQuery:
         count = 1 if nearest else len(sources)
         found = self._ask(sources, pairing, count)
 
-        def own(cells: NDArray[Any], row: int, dtype: np.dtype[Any] | None = None) -> NDArray[Any]:
+        def own(cells: NDArray[Any], row: int) -> NDArray[Any]:
             """A copy unless it is the only row, so that a kept tree does not keep its batch."""
-            part, dtype = cells.reshape(count, -1)[row], cells.dtype if dtype is None else dtype
-            if count == 1:
-                return _arrays.converted(part, dtype)
-            return _arrays.copy_distances(part, np.empty(part.shape, dtype))
+            part: NDArray[Any] = cells.reshape(count, -1)[row]
+            return part if count == 1 else part.copy()
 
+        distances = convert_in_place(found["distances"], self.session.dtype)
         for row, summary in enumerate(summaries(found)):
             yield Tree(
+                own(distances, row),
+                summary,
                 sources if nearest else sources[[row]],
-                own(found["distances"], row, self.dtype),
                 own(found["predecessors"], row) if self.predecessors else None,
                 own(found["nearest_sources"], row) if nearest else None,
-                summary,
                 own(found["arcs"], row) if self.arcs else None,
                 {name: own(cells, row) for name, cells in found["sums"].items()},
-                self.session.labels,
+                self.session.graph._labels,
             )
 
     def _ask(self, sources: NDArray[np.uint32], pairing: Pairing, count: int) -> Found:
-        nearest = pairing is Pairing.nearest
+        wanted = {"predecessors": self.predecessors, "nearest_sources": pairing is Pairing.nearest}
+        query: dict[str, Any] = {"pairing": pairing, "cutoff": self.cutoff}
         if self.arcs or self.sums:
-            return self.session.ask(
-                sources,
-                pairing=pairing,
-                predecessors=self.predecessors,
-                nearest_sources=nearest,
-                arcs=self.arcs,
-                sums=self.sums,
-                cutoff=self.cutoff,
-            )
+            return self.session.ask(sources, arcs=self.arcs, sums=self.sums, **wanted, **query)
         # Plain trees can go straight into arrays of ours.
-        shape = count, self.session.labels.count
-        into = {
-            "distances": _arrays.allocate_result(shape, self.session.distance_type),
-            "predecessors": _arrays.allocate_result(shape, np.uint32)
-            if self.predecessors
-            else None,
-            "nearest_sources": _arrays.allocate_result(shape, np.uint32) if nearest else None,
+        shape = count, self.session.graph.vertex_count
+        into = {"distances": _arrays.allocate_result(shape, self.session.dtype)} | {
+            name: _arrays.allocate_result(shape, np.uint32) if is_wanted else None
+            for name, is_wanted in wanted.items()
         }
-        arrays = tuple(into.values())
-        return self.session.ask(sources, pairing=pairing, into=arrays, cutoff=self.cutoff) | into
+        return self.session.fill(sources, tuple(into.values()), **query) | into | {"sums": {}}
+
+
+def fill_trees(
+    session: Session,
+    sources: NDArray[np.uint32],
+    rows: tuple[int, ...],
+    arrays: tuple[Array, Array, Array],
+    indices: bool,
+    **query: Array,
+) -> list[Summary]:
+    """Into the user's arrays of distances, predecessors and nearest sources."""
+    labels = session.graph._labels
+    shape = (*rows, labels.count)
+    vertex_types = ("uint32", "int32") if labels.count <= 2**31 else ("uint32",)
+    dtypes = session.fillable_types(), vertex_types, vertex_types
+    for array, name, allowed in zip(arrays, _ARRAY_NAMES, dtypes, strict=True):
+        if array is None:
+            continue
+        _arrays.require_layout(array, name, allowed)
+        if tuple(array.shape) != shape:
+            raise InputError(f"{name} must have the shape {shape}, not {tuple(array.shape)}")
+        if isinstance(array, np.ndarray) and not array.flags.writeable:
+            raise InputError(f"{name} must be writeable")
+        session.require_reachable(array, name)
+    of_vertices = [array for array in arrays[1:] if array is not None]
+    of_labels = [] if indices or not of_vertices or labels.are_indices else of_vertices
+    if not all(_can_hold(array, labels.values) for array in of_labels):
+        raise InputError(
+            "only a NumPy array can take labels, and only integers that fit it; "
+            "indices=True fills it with positions in graph.labels"
+        )
+    found = session.fill(sources, arrays, **query)
+    for array in of_labels:
+        is_vertex = array.view(np.uint32) != NO_VERTEX
+        array[is_vertex] = labels.values[array[is_vertex]]
+    return summaries(found)
+
+
+def _can_hold(array: Array, labels: NDArray[Any]) -> bool:
+    if not isinstance(array, np.ndarray) or labels.dtype == object:
+        return False
+    return bool(labels.min() >= 0 and labels.max() < np.iinfo(array.dtype).max)
 
 
 def summaries(found: Found) -> list[Summary]:

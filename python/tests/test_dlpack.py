@@ -29,13 +29,32 @@ def random_csr(dtype, count=3000):
 def test_in_and_out_on_the_gpu(library, dtype):
     csr, sources = random_csr(dtype), np.arange(50)
     expected = Solver(Graph(*csr), backend="cpu").distance_matrix(sources)
-    if expected.dtype == np.uint64:
-        expected = expected.view(np.int64)
     graph = Graph(*map(library.upload, csr))
     assert graph.device == 0
-    distances = library.upload(np.zeros_like(expected))
-    Solver(graph).solve_each_into(sources, distances=distances)
-    assert_array_equal(library.download(distances), expected)
+    solver = Solver(graph)
+    assert_array_equal(solver.distance_matrix(sources), expected)
+    own = np.int64 if np.dtype(dtype).kind == "i" else dtype
+    for filled, unreached in ((own, -1 if own is np.int64 else np.inf), (np.float64, np.inf)):
+        distances = library.upload(np.zeros(expected.shape, filled))
+        solver.solve_each_into(sources, distances=distances)
+        wanted = np.where(np.isinf(expected), unreached, expected)
+        assert_array_equal(library.download(distances), wanted)
+
+
+def test_a_long_distance_is_not_rounded_on_the_gpu(library):
+    solver = Solver(Graph.from_arcs(3, [0, 1], [1, 2], [2**53, 1]))
+    with pytest.raises(InputError, match="uint64"):
+        solver.solve_into(0, distances=library.upload(np.zeros(3)))
+    assert solver.route(0, 2).distance == 2**53 + 1
+
+
+def test_device_arrays_take_indices_only_when_asked(library):
+    solver = Solver(Graph.from_table({"u": [5], "v": [3]}, "u", "v", None))
+    predecessors = library.upload(np.zeros(2, np.int32))
+    with pytest.raises(InputError, match="indices=True"):
+        solver.solve_into(5, predecessors=predecessors)
+    solver.solve_into(5, predecessors=predecessors, indices=True)
+    assert library.download(predecessors).tolist() == [1, -1]
 
 
 def test_vertex_arrays_on_the_gpu(library):
@@ -61,6 +80,18 @@ def test_waits_for_the_work_that_writes_the_graph(gpu, shares_stream):
             graph.weights += 1
         solver = Solver(graph, stream=stream.ptr if shares_stream else 0)
         assert_array_equal(solver.solve(0).distances, expected)
+
+
+def test_waits_for_the_callers_per_thread_stream(gpu):
+    cupy = pytest.importorskip("cupy")
+    solver = Solver(Graph.from_arcs(2, [0], [1], [1.0]), stream=cupy.cuda.Stream.ptds.ptr)
+    with cupy.cuda.Stream.ptds:
+        weights, ballast = cupy.zeros(1), cupy.zeros(1 << 26)
+        for _ in range(200):
+            ballast += 1
+            weights += 1
+        solver.set_weights(weights)
+    assert solver.route(0, 1).distance == 200
 
 
 def test_bad_device_arrays(library):
@@ -107,3 +138,11 @@ def test_new_weights_from_the_gpu(library, dtype):
     assert solver.route(0, 2).distance == 5
     solver.set_weights(closed=library.upload(np.array([True, False, False])))
     assert solver.route(0, 2).distance == 9
+    solver.set_weights(library.upload(np.float32([2, 8.5, 3])))
+    assert solver.route(0, 2).distance == 8.5
+
+
+def test_a_weight_for_each_direction_from_the_gpu(library):
+    solver = Solver(Graph.from_table({"u": [1, 0], "v": [2, 1]}, "u", "v", None, directed=False))
+    solver.set_weights(library.upload(np.array([[1, 20], [300, 4000]])))
+    assert solver.pair_distances([(0, 2), (2, 0)]).tolist() == [301, 4020]

@@ -1,5 +1,7 @@
+import copy
 import gc
 import gzip
+import pickle
 
 import numpy as np
 import pytest
@@ -54,7 +56,7 @@ def test_bad_arrays(arrays, message):
 
 @pytest.mark.parametrize("arrays", [([0, 1, 1], [1.5], [1]), ([0, 1, 1], [1], [1j])])
 def test_wrong_types(arrays):
-    with pytest.raises(TypeError, match="must be"):
+    with pytest.raises(TypeError, match=r"must (be|hold)"):
         Graph(*arrays)
 
 
@@ -84,9 +86,9 @@ def test_reading_options_and_labels(tmp_path):
         path, format="edges", columns=["from", "to", "km"], header=True, directed=False, dtype="f4"
     )
     solver = Solver(graph)
-    route = solver.route(graph.index_of("Aarau"), graph.index_of("Zug"))
-    assert (solver.dtype, route.distance) == (np.float32, 6)
-    assert [graph.label(vertex) for vertex in route.path] == ["Aarau", "Bern", "Zug"]
+    route = solver.route("Aarau", "Zug")
+    assert (graph.weights.dtype, route.distance) == (np.float32, 6)
+    assert route.path == ["Aarau", "Bern", "Zug"]
     with pytest.raises(InputError, match="Thun"):
         graph.index_of("Thun")
 
@@ -119,7 +121,7 @@ def test_a_files_arcs_keep_their_order(tmp_path):
     path.write_text("from,to,weight\nc,a,1\nb,c,2\na,b,4\n")
     graph = gpusssp.read_graph(path)
     assert graph.edges() == [("c", "a"), ("b", "c"), ("a", "b")]
-    assert gpusssp.LabelledSolver(graph).route("b", "a", arcs=True).arcs == [1, 0]
+    assert Solver(graph).route("b", "a", arcs=True).arcs == [1, 0]
 
 
 def test_rows_both_ways_closed_rows_and_kept_columns(tmp_path):
@@ -128,14 +130,12 @@ def test_rows_both_ways_closed_rows_and_kept_columns(tmp_path):
     graph = gpusssp.read_graph(
         path, columns="u,v,cost", reverse_weight="back", keep=["km"], comments=False
     )
-    solver = gpusssp.LabelledSolver(graph)
+    solver = Solver(graph)
     assert solver.route("#a", "c", arcs=True, sums="km") == gpusssp.Route(
         9, ["#a", "b", "c"], [0, 2], {"km": 5.5}
     )
-    assert graph.to_frame()["km"].to_dict() == {0: 1.5, 2: 4}
-    with pytest.raises(InputError, match="row 1 of the input is closed"):
-        graph.edges([1])
-    solver.set_weights(2 * graph.columns["km"])
+    assert graph.to_frame()["km"][[0, 2]].tolist() == [1.5, 4]
+    solver.set_weights(2 * graph.weights)
     assert solver.loads(["b"], ["#a"], [7]).arcs.tolist() == [7, 0, 0]
 
 
@@ -147,8 +147,19 @@ def test_tntp_zones_are_not_passed(tmp_path):
         "1 2 9 1 4 ;\n2 3 9 1 5 ;\n1 3 9 1 20 ;\n"
     )
     graph = gpusssp.read_graph(path)
-    assert gpusssp.LabelledSolver(graph).route(1, 3).distance == 20
-    assert gpusssp.LabelledSolver(graph, no_through=[]).route(1, 3).distance == 9
+    assert Solver(graph).route(1, 3).distance == 20
+    assert graph.no_through.tolist() == [1, 2]
+    placed = graph.with_coordinates(np.zeros((3, 2)))
+    for kept in (placed, pickle.loads(pickle.dumps(graph)), copy.deepcopy(graph)):
+        assert Solver(kept, no_through=[3]).route(1, 3).distance == 20
+    solver = Solver(graph, no_through=[])
+    solver.set_weights(graph.weights + 0.5)
+    assert solver.route(1, 3).distance == 20.5
+    for leave in (graph.to_scipy, graph.to_csr):
+        with pytest.raises(InputError, match="without_zones"):
+            leave()
+    assert Solver(graph.without_zones()).route(1, 3).distance == 9
+    assert graph.without_zones().to_scipy().nnz == 3
 
 
 def test_remedies_name_keywords(tmp_path):

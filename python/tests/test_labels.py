@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import gpusssp
-from gpusssp import Graph, InputError, LabelledSolver, Route, Solver
+from gpusssp import NO_VERTEX, Graph, InputError, Route, Solver
 
 IDS = {
     "small": [1, 10, 2, 7],
@@ -48,7 +48,7 @@ def test_whole_arrays_are_looked_up(graph, ids):
 
 def test_questions_and_answers_by_label(graph, ids, backend):
     a, b, c, d = ids
-    solver = LabelledSolver(graph, backend=backend)
+    solver = Solver(graph, backend=backend)
     assert solver.route(a, c) == Route(5, [a, b, c])
     assert solver.distance_matrix([a, d], [c, b]).tolist() == [[5, 2], [4, math.inf]]
     assert solver.pair_distances([(b, c), (c, b)]).tolist() == [3, math.inf]
@@ -60,18 +60,54 @@ def test_questions_and_answers_by_label(graph, ids, backend):
 def test_frames_hold_the_ids_exactly(graph, ids):
     a, b, c, d = ids
     solver = Solver(graph)
-    frame = solver.solve_nearest(graph.indices_of([a]), predecessors=True).to_frame()
+    frame = solver.solve_nearest([a], predecessors=True).to_frame()
     assert frame["distance"].to_dict() == {a: 0, b: 2, c: 5, d: math.inf}
     assert frame["predecessor"].dropna().to_dict() == {b: a, c: b}
     assert frame["nearest_source"].dropna().to_dict() == {a: a, b: a, c: a}
-    steps = solver.route(*graph.indices_of([a, c]), arcs=True).to_frame()
+    steps = solver.route(a, c, arcs=True).to_frame()
     assert steps.to_dict("list") == {"from": [a, b], "to": [b, c], "arc": [1, 0]}
+
+
+def test_a_trees_arrays_hold_labels(graph, ids):
+    a, b, c, d = ids
+    tree = Solver(graph).solve_nearest([a], predecessors=True)
+    by_label = dict(zip(graph.labels.tolist(), tree.predecessors.tolist(), strict=True))
+    assert by_label == {a: NO_VERTEX, b: a, c: b, d: NO_VERTEX}
+    assert tree.nearest_sources[tree.reached].tolist() == [a, a, a]
+    assert tree.predecessor_indices[graph.index_of(c)] == graph.index_of(b)
+
+
+def test_a_label_that_equals_no_vertex():
+    graph = Graph.from_table({"u": [NO_VERTEX], "v": [7]}, "u", "v", None)
+    tree = Solver(graph).solve(NO_VERTEX, predecessors=True)
+    assert tree.path_to(7) == [NO_VERTEX, 7]
+    with pytest.raises(InputError, match="would pass for NO_VERTEX"):
+        assert tree.predecessors
+
+
+def test_given_arrays_take_labels_or_are_refused(graph, ids):
+    a, b, c, _ = ids
+    solver, predecessors = Solver(graph), np.empty(4, np.int32)
+    solver.solve_into(a, predecessors=predecessors, indices=True)
+    assert predecessors[graph.indices_of([a, c])].tolist() == [-1, graph.index_of(b)]
+    if ids is IDS["small"]:
+        solver.solve_into(a, predecessors=predecessors)
+        assert predecessors[graph.indices_of([a, c])].tolist() == [-1, b]
+    else:
+        with pytest.raises(InputError, match="indices=True"):
+            solver.solve_into(a, predecessors=predecessors)
+
+
+def test_pairs_keep_each_columns_type():
+    graph = Graph.from_table({"u": [2**60 + 1], "v": [3]}, "u", "v", None)
+    pairs = pd.DataFrame({"from": np.uint64([2**60 + 1]), "to": [3]})
+    assert Solver(graph).pair_distances(pairs).tolist() == [1]
 
 
 def test_a_numbered_graph_goes_by_its_indices():
     graph = Graph([0, 1, 1], [1], [5])
     assert (graph.labels.tolist(), graph.indices_of([1, 0]).tolist()) == ([0, 1], [1, 0])
-    assert LabelledSolver(graph).route(0, 1) == Route(5, [0, 1])
+    assert Solver(graph).route(0, 1) == Route(5, [0, 1])
     for label in (2, -1, 2**32, 2**70, "1", 0.5):
         with pytest.raises(InputError, match="no vertex"):
             graph.index_of(label)

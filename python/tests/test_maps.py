@@ -9,7 +9,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import gpusssp
-from gpusssp import Graph, InputError, LabelledSolver
+from gpusssp import Graph, InputError, Solver
 
 PLACES = {"d": (3, 0), "c": (2, 1), "b": (1, 1), "a": (0, 0)}
 STREET = Graph.from_table(
@@ -57,13 +57,13 @@ def test_coordinates_from_files(tmp_path):
 
 
 def test_draws_a_route():
-    solver = LabelledSolver(MAP)
+    solver = Solver(MAP)
     [line] = draw(solver.route("d", "b"), solver.route("a", "d", cutoff=1)).lines
     assert line.get_xydata().tolist() == [[3, 0], [2, 1], [1, 1]]
 
 
 def test_draws_catchments():
-    _, lines, sources = draw(LabelledSolver(MAP).solve_nearest(["a", "d"])).collections
+    _, lines, sources = draw(Solver(MAP).solve_nearest(["a", "d"])).collections
     assert x_ranges(lines) == [[0, 1], [0, 1], [2, 3], [2, 3]]
     colours = [tuple(colour) for colour in lines.get_colors()]
     assert colours[0] == colours[1] != colours[2] == colours[3]
@@ -71,7 +71,7 @@ def test_draws_catchments():
 
 
 def test_draws_bands():
-    tree = LabelledSolver(MAP).solve("a")
+    tree = Solver(MAP).solve("a")
     lines = draw(tree, bands=[2, 6]).collections[1]
     assert x_ranges(lines) == [[0, 1], [0, 1], [1, 2], [1, 2]]
     assert lines.norm(lines.get_array()).tolist() == [0, 0, 255, 255]
@@ -81,7 +81,7 @@ def test_draws_bands():
 
 
 def test_draws_loads():
-    lines = draw(LabelledSolver(MAP).loads(["a", "b"], ["c", "c"], [1, 2])).collections[1]
+    lines = draw(Solver(MAP).loads(["a", "b"], ["c", "c"], [1, 2])).collections[1]
     assert (x_ranges(lines), list(lines.get_linewidths())) == ([[0, 1], [1, 2]], [2, 6])
 
 
@@ -91,7 +91,7 @@ def test_degrees_of_longitude_shrink():
 
 
 def test_geojson():
-    solver = LabelledSolver(MAP)
+    solver = Solver(MAP)
     collection = gpusssp.to_geojson(
         MAP,
         solver.route("a", "b", sums="w"),

@@ -12,7 +12,7 @@ import networkx as nx
 import pytest
 
 import _gpusssp_networkx
-from gpusssp import Graph, InputError, LabelledSolver, Solver
+from gpusssp import Graph, InputError, Solver
 
 pytestmark = pytest.mark.filterwarnings("ignore:Note. conversions to backend graphs")
 
@@ -35,7 +35,7 @@ def test_from_networkx_keeps_distances_and_names_edges(kind):
     given = random_graph(kind)
     graph = Graph.from_networkx(given, "time")
     assert (graph.labels.tolist(), graph.edges()) == (NODES, list(given.edges))
-    tree = LabelledSolver(graph).solve((0, 1), arcs=True)
+    tree = Solver(graph).solve((0, 1), arcs=True)
     expected = nx.single_source_dijkstra_path_length(given, (0, 1), weight="time")
     assert tree.to_frame()["distance"].to_dict() == expected
     for node, distance in expected.items():
@@ -46,7 +46,7 @@ def test_from_networkx_keeps_distances_and_names_edges(kind):
 def test_parallel_edges_are_not_added_up():
     given = nx.MultiDiGraph([(1, 2, {"weight": 5}), (1, 2, {"weight": 3})])
     graph = Graph.from_networkx(given)
-    route = LabelledSolver(graph).route(1, 2, arcs=True)
+    route = Solver(graph).route(1, 2, arcs=True)
     assert (route.distance, graph.edges(route.arcs)) == (3, [(1, 2, 1)])
 
 
@@ -60,7 +60,7 @@ def test_attributes():
     with pytest.raises(InputError, match=r"edge \(2, 3\) has the 'time' -1"):
         Graph.from_networkx(given, "time", default=-1)
     graph = Graph.from_networkx(given, "time", default=10, columns=["toll"])
-    route = LabelledSolver(graph).route(1, 3, sums=["toll"])
+    route = Solver(graph).route(1, 3, sums=["toll"])
     assert (route.distance, route.sums, graph.coordinates[2].tolist()) == (14, {"toll": 3}, [3, 0])
     assert Graph.from_networkx(given).notices == ["2 edge(s) have no 'weight', and weigh 1"]
     assert Solver(Graph.from_networkx(nx.empty_graph(2))).solve(0).summary.reached == 1

@@ -11,7 +11,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import gpusssp
-from gpusssp import NO_ARC, Graph, InputError, LabelledSolver, Route, Solver
+from gpusssp import NO_ARC, NO_VERTEX, Graph, InputError, Route, Solver
 
 STREETS = pd.DataFrame(
     [
@@ -32,7 +32,7 @@ def streets(dtype=np.int64, **options):
 
 @pytest.fixture(params=[np.uint32, np.int64, np.float32, np.float64])
 def solver(request, backend):
-    return LabelledSolver(streets(request.param), backend=backend)
+    return Solver(streets(request.param), backend=backend)
 
 
 def test_routes_name_their_arcs(solver):
@@ -47,7 +47,7 @@ def test_routes_name_their_arcs(solver):
 def test_trees_with_arcs_and_sums(solver):
     options = {"arcs": True, "sums": {"distance": STREETS["length"]}}
     for tree in (solver.solve("a", **options), next(solver.solve_each(["a", "e"], **options))):
-        assert tree.by_index.arcs.tolist() == [NO_ARC, 5, 4, 0, NO_ARC]
+        assert tree.arcs.tolist() == [NO_ARC, 5, 4, 0, NO_ARC]
         assert tree.arcs_to("c") == [5, 4]
         assert tree.to_frame()["distance_"].tolist() == [0, 320, 480, 490, inf]
 
@@ -68,7 +68,7 @@ def test_matrices_and_pairs(solver):
 
 
 def test_no_through(backend):
-    solver = LabelledSolver(streets(), backend=backend, no_through=["b"])
+    solver = Solver(streets(), backend=backend, no_through=["b"])
     assert solver.distance_matrix(["a", "b"], ["b", "d"]).tolist() == [[2, 10], [0, 4]]
 
 
@@ -84,7 +84,7 @@ def test_loads(solver):
 
 
 def test_loads_of_a_row_that_leads_both_ways(backend):
-    solver = LabelledSolver(streets(directed=False), backend=backend)
+    solver = Solver(streets(directed=False), backend=backend)
     loads = solver.loads(["c", "d"], ["d", "c"], [1, 2])
     assert loads.arcs.tolist() == [3, 0, 0, 0, 0, 0]
     assert loads.to_frame().values.tolist()[:2] == [[0, "c", "d", 1], [0, "d", "c", 2]]
@@ -99,7 +99,7 @@ def test_new_weights_and_closures(solver):
     assert way() == (7, [2, 4])
     solver.set_weights("length")
     assert way() == (20, [1])
-    solver.set_weights([1, inf, 1, 1, 1, 5])
+    solver.set_weights([1, inf, 1, 1, 1, 0])
     assert way() == (2, [2, 4])
     solver.set_weights(closed=STREETS["u"] == "b")
     assert way() == (inf, [])
@@ -108,7 +108,7 @@ def test_new_weights_and_closures(solver):
             solver.set_weights(refused)
     assert way() == (inf, [])
     solver.set_weights()
-    assert way() == (2, [2, 4])
+    assert way() == (1, [5, 4])
 
 
 def test_catchments_totals_and_k_nearest(solver):
@@ -124,6 +124,8 @@ def test_catchments_totals_and_k_nearest(solver):
     for values in (jobs, {"b": 10, "d": 101}, [0, 10, 0, 101, 0]):
         assert solver.totals(["e", "a", "b"], values, 4).tolist() == [101, 10, 111]
     nearest = solver.k_nearest(["a", "e"], 2).to_frame()
+    assert solver.k_nearest(["a", "e"], 2).sources[2:4].tolist() == [["a", NO_VERTEX], ["e", "a"]]
+    assert catchments.vertices.tolist() == ["d", "e", "a", "b"]
     assert nearest.query("vertex in ['c', 'd']").values.tolist() == [
         ["c", 1, "a", 5],
         ["d", 1, "e", 4],
@@ -159,30 +161,29 @@ def test_arcs_sums_and_loads_speak_of_one_path(backend, reverse):
     [
         (lambda s: s.route("a", "d", sums=["toll"]), InputError, "no column 'toll'; it has 'time'"),
         (lambda s: s.solve("a", sums={"x": [1]}), InputError, "each of 6 arcs"),
-        (lambda s: s.solve("a", sums={"x": [1, None] * 3}), InputError, "nan for arc 1"),
+        (lambda s: s.solve("a", sums={"x": [1, None] * 3}), InputError, "arc 1 has the 'x' nan"),
         (lambda s: s.pairs(["a"], []), InputError, "1 sources but 0 targets"),
         (lambda s: s.pair_distances(["ab"]), InputError, "a source and a target"),
         (lambda s: s.loads(["a"], ["b", "c"], [1, 2]), InputError, "does not fit"),
         (lambda s: s.loads(["a"], ["b"], [-1]), InputError, "demand"),
         (lambda s: s.totals(["a"], [1], 5), InputError, "shape"),
         (lambda s: s.k_nearest(["a"], 0), InputError, "k must be"),
-        (lambda s: s.set_weights([0.5] * 6), InputError, "make the graph with real weights"),
         (lambda s: s.set_weights(closed=[0, 1, 2, 3, 4, 5]), TypeError, "mask"),
     ],
 )
 def test_bad_queries(query, error, message):
     with pytest.raises(error, match=message):
-        query(LabelledSolver(streets()))
+        query(Solver(streets()))
 
 
 def test_arcs_must_have_been_kept():
     with pytest.raises(InputError, match="keep_arcs=True"):
-        Solver(streets(), keep_arcs=False).route(0, 1, arcs=True)
+        Solver(streets(), keep_arcs=False).route("a", "b", arcs=True)
 
 
 def test_demand_from_a_file(tmp_path):
     """The file has labels, and NetworkX's nodes are not in their order."""
     (tmp_path / "trips.csv").write_text("origin,destination,trips\n30,10,2.5\n10,20,4\n")
     graph = Graph.from_networkx(nx.DiGraph([(30, 10), (10, 20)]))
-    for solver in (Solver(graph), LabelledSolver(graph)):
-        assert solver.loads(*solver.read_demand(tmp_path / "trips.csv")).arcs.tolist() == [2.5, 4]
+    solver = Solver(graph)
+    assert solver.loads(*solver.read_demand(tmp_path / "trips.csv")).arcs.tolist() == [2.5, 4]

@@ -30,7 +30,7 @@ def solver(request, backend):
 
 def test_tree(solver, backend):
     tree = solver.solve(0, predecessors=True)
-    assert (solver.backend, tree.distances.dtype) == (backend, solver.dtype)
+    assert (solver.backend, tree.distances.dtype) == (backend, np.float64)
     assert tree.distances.tolist() == [0, 2, 5, 6, solver.unreached]
     assert tree.predecessors.tolist() == [NO_VERTEX, 0, 1, 2, NO_VERTEX]
     assert tree.reached.tolist() == [True, True, True, True, False]
@@ -74,7 +74,7 @@ def test_many_sources_agree_with_scipy(backend, monkeypatch):
     expected = dijkstra(graph.to_scipy(), indices=sources)
     solver = Solver(graph, backend=backend)
     matrix = solver.distance_matrix(sources)
-    assert_array_equal(np.where(matrix == solver.unreached, np.inf, matrix), expected)
+    assert_array_equal(matrix, expected)
     monkeypatch.setattr("gpusssp._trees._DISTANCES_PER_BATCH", 500 * 40)
     trees = list(solver.solve_each(sources))
     assert_array_equal([tree.sources[0] for tree in trees], sources)
@@ -84,12 +84,55 @@ def test_many_sources_agree_with_scipy(backend, monkeypatch):
 
 
 def test_integer_distances_are_exact(backend):
-    solver = Solver(Graph([0, 1, 2, 2], [1, 2], np.uint64([2**63, 1])), backend=backend)
+    graph = Graph([0, 1, 2, 2], [1, 2], np.uint64([2**63, 1]))
+    solver = Solver(graph, backend=backend, dtype="uint64")
+    assert solver.matrix([0, 2], [1, 2]).distances.tolist() == [[2**63, 2**63 + 1], [2**64 - 1, 0]]
+    assert solver.matrix([0, 2], [1]).to_frame()["distance"].dropna().tolist() == [2**63]
+    assert [solver.solve(source).distance_to(1) for source in (0, 2)] == [2**63, math.inf]
     assert solver.solve(0).distances.tolist() == [0, 2**63, 2**63 + 1]
     assert solver.route(0, 2).distance == 2**63 + 1
     assert solver.solve(0, cutoff=2**63).summary.reached == 2
     with pytest.raises(InputError, match="too large for int64"):
         solver.solve_into(0, distances=np.empty(3, np.int64))
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        lambda s: s.solve(0),
+        lambda s: s.solve(0, arcs=True),
+        lambda s: s.distance_matrix([0]),
+        lambda s: s.matrix([0], [2]),
+        lambda s: s.pair_distances([(0, 2)]),
+        lambda s: s.catchments([0], None),
+        lambda s: s.k_nearest([0], 1),
+        lambda s: s.solve_into(0, distances=np.empty(3)),
+    ],
+)
+def test_a_long_distance_is_never_rounded(backend, query):
+    solver = Solver(Graph.from_arcs(3, [0, 1], [1, 2], [2**53, 1]), backend=backend)
+    with pytest.raises(InputError, match='dtype="uint64"'):
+        query(solver)
+    assert solver.distance_matrix([0], [1]).tolist() == [[2**53]]
+    assert solver.route(0, 2).distance == 2**53 + 1
+
+
+def test_float32_weights_are_added_in_the_type_asked_for(backend):
+    graph = Graph.from_arcs(3, [0, 1], [1, 2], np.float32([2**24, 1]))
+    for dtype, expected in ((None, 2**24 + 1), (float, 2**24 + 1), ("float32", 2**24)):
+        solver = Solver(graph, backend=backend, dtype=dtype)
+        distances = solver.solve(0).distances
+        assert (distances.dtype, distances[2].item()) == (np.dtype(dtype), expected)
+        assert solver.route(0, 2).distance == expected
+        solver.set_weights(np.float32([2**25, 1]))
+        singles, doubles = np.empty(3, np.float32), np.empty(3)
+        solver.solve_into(0, distances=singles)
+        solver.solve_into(0, distances=doubles)
+        assert (singles[2].item(), doubles[2].item()) == (2**25, 2**25 + 1)
+
+
+def test_a_vertex_may_be_an_array_of_no_dimension():
+    assert Solver(diamond()).route(np.array(0), np.uint8(3)).distance == 6
 
 
 def test_signed_outputs_hold_minus_one(backend):
@@ -102,17 +145,19 @@ def test_signed_outputs_hold_minus_one(backend):
 @pytest.mark.parametrize(
     ("query", "error", "message"),
     [
-        (lambda s: s.solve(5), InputError, "outside the graph"),
-        (lambda s: s.solve(-1), InputError, "outside the graph"),
-        (lambda s: s.solve_each([2**32]), InputError, "outside the graph"),
-        (lambda s: s.solve(1.5), TypeError, "integers"),
+        (lambda s: s.solve(5), InputError, "no vertex"),
+        (lambda s: s.solve(-1), InputError, "no vertex"),
+        (lambda s: s.solve_each([2**32]), InputError, "no vertex"),
+        (lambda s: s.solve(1.5), InputError, "no vertex 1.5"),
+        (lambda s: s.distance_matrix(np.ones(5, bool)), TypeError, "True or False"),
+        (lambda s: s.distance_matrix(np.ma.array([0, 1], mask=[0, 1])), InputError, "None"),
         (lambda s: s.solve([0, 1]), InputError, "dimension"),
         (lambda s: s.solve(0, cutoff=math.nan), InputError, "cutoff"),
         (lambda s: s.solve(0).path_to(1), InputError, "no predecessors"),
         (lambda s: s.solve_nearest([]), InputError, "at least one source"),
-        (lambda s: s.pair_distances([(0, 1, 2)]), InputError, "shape"),
+        (lambda s: s.pair_distances([(0, 1, 2)]), InputError, "a source and a target"),
         (lambda s: s.solve_into(0, distances=[0] * 5), TypeError, "must be an array"),
-        (lambda s: s.solve_into(0, distances=np.empty(5)), TypeError, "uint64"),
+        (lambda s: s.solve_into(0, distances=np.empty(5, "f4")), TypeError, "uint64"),
         (lambda s: s.solve_into(0, distances=np.empty(4, "u8")), InputError, "shape"),
         (lambda s: s.solve_into(0, distances=np.empty(10, "u8")[::2]), InputError, "contiguous"),
         (lambda s: s.solve_into(0, distances=np.frombuffer(bytes(40), "u8")), InputError, "write"),
@@ -165,12 +210,12 @@ def test_ctrl_c_ends_a_solve(backend):
     with pytest.raises(KeyboardInterrupt) as caught:
         solver.solve_each_into(endless)
     signal.signal(signal.SIGINT, previous)
-    assert caught.traceback[-1].name == "ask"
+    assert caught.traceback[-1].name.endswith("ask")
     assert solver.route(7, 7) == Route(0, [7])
 
 
 def test_float_distances_do_not_wrap(backend):
-    solver = Solver(diamond(), backend=backend, dtype=float)
+    solver = Solver(diamond(), backend=backend)
     assert (solver.dtype, solver.unreached) == (np.float64, math.inf)
     assert (solver.distance_matrix([0], [3, 4]) + 60).tolist() == [[66, math.inf]]
     assert solver.pair_distances([(0, 4), (0, 1)]).tolist() == [math.inf, 2]
@@ -184,7 +229,7 @@ def test_float_distances_do_not_wrap(backend):
 
 def test_a_large_float_matrix_is_converted_whole():
     count = 2000
-    solver = Solver(Graph.from_arcs(count, [0], [count - 1], [7]), dtype=float)
+    solver = Solver(Graph.from_arcs(count, [0], [count - 1], [7]))
     expected = np.where(np.eye(count), 0, np.inf)
     expected[0, -1] = 7
     assert_array_equal(solver.distance_matrix(range(count)), expected)

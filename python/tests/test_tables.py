@@ -6,7 +6,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
-from gpusssp import Graph, InputError, LabelledSolver
+from gpusssp import Graph, InputError, Solver
 
 A, B, C = 2**60 + 1, 2**60 + 2, 2**60 + 3
 STREETS = {
@@ -38,7 +38,7 @@ def convert(request, tmp_path):
 def test_long_ids_parallel_rows_and_other_columns(convert):
     graph = Graph.from_table(convert(STREETS), "u", "v", "time")
     assert (graph.labels.tolist(), list(graph.columns)) == ([A, B, C], ["time", "toll"])
-    route = LabelledSolver(graph).route(A, C, arcs=True, sums="toll")
+    route = Solver(graph).route(A, C, arcs=True, sums="toll")
     assert (route.distance, route.path, route.arcs) == (4.5, [A, B, C], [2, 0])
     assert route.sums == {"toll": 9}
     expected = {"from": [A, B], "to": [B, C], "time": [3, 1.5], "toll": [2, 7]}
@@ -48,7 +48,7 @@ def test_long_ids_parallel_rows_and_other_columns(convert):
 def test_text_ids_stay_text(convert):
     table = convert({"u": ["01", "1"], "v": ["1", "NA"]})
     graph = Graph.from_table(table, "u", "v", None)
-    assert LabelledSolver(graph).route("01", "NA").path == ["01", "1", "NA"]
+    assert Solver(graph).route("01", "NA").path == ["01", "1", "NA"]
 
 
 @pytest.mark.parametrize(
@@ -87,16 +87,16 @@ def test_categories_whole_reals_and_decimals():
     assert Graph.from_table(categories, "u", "v", None).edges() == [("b", "c"), ("a", "b")]
     mixed = {"u": np.float64([1, 2]), "v": np.uint8([2, 3]), "w": [Decimal("0.5"), Decimal(2)]}
     graph = Graph.from_table(mixed, "u", "v", "w")
-    assert (graph.labels.dtype, LabelledSolver(graph).route(1, 3).distance) == (np.int64, 2.5)
+    assert (graph.labels.dtype, Solver(graph).route(1, 3).distance) == (np.int64, 2.5)
 
 
 def test_rows_that_lead_both_ways():
     table = {"u": [1, 2, 1], "v": [2, 3, 3], "cost": [4, -1, -1], "back": [6, 2, -1]}
     graph = Graph.from_table(table, "u", "v", "cost", reverse_weight="back")
-    solver = LabelledSolver(graph)
+    solver = Solver(graph)
     expected = [[0, 4, np.inf], [6, 0, np.inf], [8, 2, 0]]
     assert solver.distance_matrix([1, 2, 3], [1, 2, 3]).tolist() == expected
     assert solver.route(3, 1, arcs=True).arcs == [1, 0]
     assert graph.edges() == [(1, 2), (2, 3), (1, 3)]
     undirected = Graph.from_table(STREETS, "u", "v", "time", directed=False)
-    assert LabelledSolver(undirected).route(C, A, arcs=True).arcs == [0, 2]
+    assert Solver(undirected).route(C, A, arcs=True).arcs == [0, 2]

@@ -67,8 +67,10 @@ class ConvertedGraph:
         key = weight, reverse and self.is_directed
         hierarchy = nx.config.backends["gpusssp"].hierarchy
         if key not in self._solvers or self._solvers[key][0] != hierarchy:
+            graph = self._graphs[weight]
+            dtype = np.float64 if graph.weights.dtype.kind == "f" else np.uint64
             solver = Solver(
-                self._graphs[weight], reverse=key[1], hierarchy=hierarchy, keep_arcs=False
+                graph, reverse=key[1], dtype=dtype, hierarchy=hierarchy, keep_arcs=False
             )
             self._solvers[key] = hierarchy, solver
         return self._solvers[key][1]
@@ -93,4 +95,4 @@ def _weighted(edges: EdgeList, name: Hashable, default: object) -> Graph:
             arcs = edges.with_weights(arcs.weights.astype(np.uint32), name)
     if too_large:
         raise NotImplementedError("the weights are too large to add up exactly")
-    return Graph(*arcs.to_csr()[:3])
+    return Graph(*Graph._from_rows(arcs).to_csr())

@@ -1,0 +1,120 @@
+"""Columns from any library, as NumPy arrays: with their missing values, and in the right order."""
+
+import itertools
+from collections.abc import Sized
+from decimal import Decimal
+from numbers import Real
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._core import InputError
+
+if TYPE_CHECKING:
+    import pandas
+
+Column: TypeAlias = Any
+"""A list, or an array of NumPy, pandas, Polars or Arrow."""
+
+
+def plain(values: Column) -> NDArray[Any]:
+    """With None or NaN for what is missing. `np.asarray` would give whatever lies beneath."""
+    if np.ma.isMaskedArray(values) and np.ma.is_masked(values):
+        return np.where(values.mask, np.array(None), values.data)
+    if hasattr(values, "to_pylist") and getattr(values, "null_count", 0) > 0:
+        return np.fromiter(values.to_pylist(), object)
+    return np.asarray(values)
+
+
+def is_missing(value: object) -> bool:
+    if isinstance(value, float | np.floating):
+        return bool(np.isnan(value))
+    return value is None or type(value).__name__ == "NAType"  # pandas.NA
+
+
+def narrowed(objects: NDArray[Any]) -> NDArray[Any]:
+    """As 64-bit integers if they all fit those, and otherwise as they are."""
+    kinds = set(map(type, objects))
+    if kinds and all(kind is int or issubclass(kind, np.integer) for kind in kinds):
+        for limits in (np.iinfo(np.int64), np.iinfo(np.uint64)):
+            if limits.min <= int(objects.min()) and int(objects.max()) <= limits.max:
+                return objects.astype(limits.dtype)
+    return objects
+
+
+def as_numbers(values: Column, name: str) -> NDArray[Any]:
+    """With NaN for what is missing. Refuses text, dates and durations."""
+    array = plain(values)
+    if array.dtype == object:
+        numbers = np.fromiter((np.nan if is_missing(each) else each for each in array.flat), object)
+        if not all(issubclass(kind, Real | Decimal) for kind in set(map(type, numbers))):
+            row = next(i for i, each in enumerate(numbers) if not isinstance(each, Real | Decimal))
+            raise TypeError(f"{name} must hold numbers, but row {row} has {numbers[row]!r}")
+        array = narrowed(numbers).reshape(array.shape)
+        return array.astype(np.float64) if array.dtype == object else array
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"{name} must hold numbers, not {array.dtype}")
+    return array
+
+
+def as_finite(values: Column, name: str) -> NDArray[np.float64]:
+    array = np.ascontiguousarray(as_numbers(values, name), np.float64)
+    if not np.isfinite(array).all():
+        raise InputError(f"{name} must be finite, but include {array[~np.isfinite(array)][0]}")
+    return array
+
+
+def as_mask(values: Column, name: str) -> NDArray[np.bool_]:
+    mask = plain(values)
+    if mask.dtype == object and any(map(is_missing, mask.flat)):
+        raise InputError(f"{name} has a missing value, which is neither True nor False")
+    if mask.dtype == object:
+        mask = np.array(mask.tolist())
+    if mask.dtype != bool:  # it may be a list of arcs
+        raise TypeError(f"{name} must be a mask of True and False, not {mask.dtype}")
+    return mask
+
+
+def is_pandas(values: object) -> bool:
+    return hasattr(values, "iloc")
+
+
+def aligned(values: Column, index: "pandas.Index[Any]", name: str, rows: str) -> Column:
+    """A pandas object in the order of `index`, whose labels it must have. `rows` says whose."""
+    if values.index.nlevels > 1 and set(values.index.names) == set(index.names) - {None}:
+        values = values.reorder_levels(index.names)
+    given = values.index
+    if given.equals(index):
+        return values
+    if (len(given), given.nlevels) == (len(index), index.nlevels) and given.is_unique:
+        order = given.get_indexer(index)
+        if index.is_unique and np.all(order >= 0):
+            return values.iloc[order]
+    raise InputError(
+        f"{name} is a pandas object, and its labels are not those of {rows}, once each; "
+        "reindex it, or pass .to_numpy() to go by position"
+    )
+
+
+def two_columns(pairs: Column) -> tuple[Column, Column]:
+    """The first and the second of each pair, in their own types."""
+    if getattr(pairs, "shape", ())[1:] == (2,):
+        if hasattr(type(pairs), "column"):  # Arrow
+            return pairs.column(0), pairs.column(1)
+        table = pairs.iloc if is_pandas(pairs) else pairs
+        return table[:, 0], table[:, 1]
+    rows = list(pairs)
+    if any(isinstance(row, str) or not isinstance(row, Sized) or len(row) != 2 for row in rows):
+        raise InputError("each of the pairs must have a source and a target")
+    ends = list(itertools.chain.from_iterable(rows))
+    return ends[::2], ends[1::2]
+
+
+def side_by_side(**columns: Column) -> list[Column]:
+    """The columns of one table: those from pandas take the order of the first of them."""
+    first = next((name for name, column in columns.items() if is_pandas(column)), "")
+    return [
+        aligned(column, columns[first].index, name, first) if is_pandas(column) else column
+        for name, column in columns.items()
+    ]

@@ -1,0 +1,89 @@
+"""The weights and closures that are in force on a solver."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _arrays
+from ._arcs import WEIGHT_RULE, Arcs, by_side, refuse_first, unsigned
+from ._arrays import Array
+from ._core import InputError
+from ._distances import LAST_EXACT
+
+_UINT64 = np.dtype(np.uint64)
+
+
+@dataclass(frozen=True)
+class Weights:
+    """They are copies, from which a solver for another type can be prepared at any time."""
+
+    arcs: Arcs
+    distance_type: np.dtype[Any]
+    type: np.dtype[Any]
+    values: Array = None
+    """None for the graph's own."""
+    infinite: NDArray[np.bool_] | None = None
+    """Integers have no infinity, so the sides that one closed go into every mask."""
+    closed: Array = None
+
+    def with_values(self, given: Array) -> "Weights":
+        if len(given.shape) == 1 and self.arcs.has_two_weights:
+            raise InputError(
+                "this graph's rows have a weight for each direction, so new weights need "
+                f"two columns, forward and backward: the shape ({len(self.arcs)}, 2)"
+            )
+        return self._from_host(given) if _arrays.gpu_of(given) is None else self._from_gpu(given)
+
+    def is_open(self) -> NDArray[np.bool_]:
+        """The sides that have a finite weight, as far as the host knows."""
+        if self.values is None:
+            return self.arcs.is_open()
+        return self.arcs.sides() & (True if self.infinite is None else ~by_side(self.infinite))
+
+    def mask(self) -> Array:
+        if self.infinite is None or self.type.kind == "f":
+            return self.closed
+        if self.closed is None:
+            return self.infinite
+        if _arrays.gpu_of(self.closed) is not None:
+            raise InputError("with integer weights of inf, the mask must be on the host")
+        return by_side(self.closed) | by_side(self.infinite)
+
+    def _from_gpu(self, given: Array) -> "Weights":
+        _arrays.require_non_negative(given, "weights")
+        dtype = self._type_for(unsigned(_arrays.dtype_name(given)))
+        return replace(self, type=dtype, values=_arrays.as_type(given, dtype, True), infinite=None)
+
+    def _from_host(self, given: NDArray[Any]) -> "Weights":
+        is_finite = np.ma.filled((given >= 0) & (given < np.inf), False)
+        infinite, values = None, np.ma.getdata(given)
+        if not is_finite.all():
+            # A side that the input closed needs no number to stay closed.
+            is_bad = ~by_side(np.ma.filled(given >= 0, False)) & self.arcs.is_open()
+            refuse_first(is_bad, given, "weight", WEIGHT_RULE)
+            infinite, values = ~is_finite, np.where(is_finite, values, 0)
+        largest = values.max(initial=0).item()
+        is_whole = values.dtype.kind != "f" or (
+            self.type.kind == "u" and largest <= LAST_EXACT and not np.any(values % 1)
+        )
+        dtype = self._type_for(np.min_scalar_type(int(largest)) if is_whole else values.dtype)
+        if dtype.kind == "f":
+            most = LAST_EXACT if values.dtype.kind != "f" else np.finfo(dtype).max.item()
+            if largest > most:
+                refuse_first(by_side(values) > most, values, "weight", f"too large for {dtype}")
+        values = values.astype(dtype, order="C")
+        if dtype.kind == "f" and infinite is not None:
+            values[infinite] = np.inf
+        return replace(self, type=dtype, values=values, infinite=infinite)
+
+    def _type_for(self, needed: np.dtype[Any]) -> np.dtype[Any]:
+        """The type in force if it holds these weights, since another means preparing anew."""
+        if self.arcs.weight_type.kind == "f":
+            return self.type
+        if needed.kind == "u":
+            return np.promote_types(needed, self.type) if self.type.kind == "u" else _UINT64
+        if self.distance_type == _UINT64:
+            raise InputError('dtype="uint64" needs whole weights; for reals, leave it out')
+        return np.dtype(np.float64)
