@@ -3,6 +3,7 @@
 find_package(Threads REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(LibArchive 3.4 REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(BZip2 REQUIRED)
 find_package(LibLZMA REQUIRED)
@@ -24,7 +25,6 @@ endif()
 
 if(GPUSSSP_APPS)
   find_package(CLI11 2.1 REQUIRED)
-  find_package(nlohmann_json 3.10 REQUIRED)
 endif()
 
 set(GPUSSSP_HAS_MPI OFF)

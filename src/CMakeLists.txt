@@ -10,20 +10,22 @@ add_library(gpusssp
   graph/vertex_ids.cpp
   io/bytes/archive.cpp
   io/bytes/decompressor.cpp
+  io/bytes/file_set.cpp
   io/bytes/input.cpp
   io/bytes/input_file.cpp
+  io/bytes/manifest.cpp
   io/bytes/output_file.cpp
+  io/bytes/temporary_file.cpp
   io/bytes/write_queue.cpp
   io/formats/arc_batch.cpp
   io/formats/detect.cpp
   io/formats/dimacs.cpp
   io/formats/galois.cpp
-  io/formats/labels_file.cpp
   io/formats/matrix_market.cpp
   io/formats/metis.cpp
   io/formats/pace.cpp
   io/formats/read.cpp
-  io/formats/write.cpp
+  io/formats/side_files.cpp
   io/labels/label_dictionary.cpp
   io/labels/label_table.cpp
   io/queries/planning_files.cpp
@@ -47,6 +49,8 @@ add_library(gpusssp
   io/text/table.cpp
   io/text/text_input.cpp
   io/text/weights.cpp
+  io/writers/text_graphs.cpp
+  io/writers/write.cpp
   solver/ask.cpp
   solver/caller_arrays.cpp
   solver/no_through.cpp
@@ -69,6 +73,7 @@ target_include_directories(gpusssp
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(gpusssp PRIVATE
   $<BUILD_INTERFACE:Boost::headers> ${GPUSSSP_DECOMPRESSORS} Threads::Threads)
+target_link_libraries(gpusssp PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 gpusssp_warnings(gpusssp)
 
 if(GPUSSSP_HAS_CUDA)

@@ -59,6 +59,8 @@ gpusssp_add_test(io_tests
     io/results_test.cpp
     io/round_trip_test.cpp
     io/saved_tables_test.cpp
+    io/side_files_test.cpp
+    io/stored_files_test.cpp
     io/streaming_test.cpp
     io/text_formats_test.cpp
   LIBRARIES gpusssp::gpusssp ${GPUSSSP_DECOMPRESSORS})

@@ -154,18 +154,12 @@ CLI::App* add_generate(CLI::App& app, GenerateArguments& generate) {
       add_choice(*command, "--weight-type", generate.weight_type, weight_types(),
                  "By default u32, and f32 for graph500");
   command->callback([&generate, weight_type] {
+    generate.output.options.reader_knows_weight_type = !weight_type->empty();
     if (generate.kind == GraphKind::graph500 && weight_type->empty()) {
       generate.weight_type = WeightType::f32;
     }
   });
   return command;
-}
-
-void refuse_overwriting(const std::string& input, const std::string& output) {
-  std::error_code absent;
-  if (output != "-" && std::filesystem::equivalent(input, output, absent)) {
-    throw InputError("the output would overwrite the input " + input);
-  }
 }
 
 void check(const SolveArguments& solve) {
@@ -200,14 +194,9 @@ void check(const SolveArguments& solve) {
         "take both "
         "or neither");
   }
-  int standard_inputs = 0;
-  for (const auto& input :
-       {std::optional(solve.graph.path), solve.sources_file, solve.targets_file, solve.pairs_file,
-        solve.no_through_file, solve.demand_file, solve.total_file, solve.coordinates_file}) {
-    refuse_overwriting(input.value_or(""), solve.output.value_or(""));
-    standard_inputs += input == "-" ? 1 : 0;
-  }
-  if (standard_inputs > 1) {
+  const std::vector inputs = solve.input_files();
+  refuse_overwriting(solve.output.value_or(""), inputs);
+  if (std::ranges::count(inputs, "-") > 1) {
     throw InputError("only one file can come from standard input");
   }
 }
@@ -276,7 +265,6 @@ std::optional<Command> parse_arguments(int argc, char** argv) {
     return info;
   }
   if (convert_command->parsed()) {
-    refuse_overwriting(convert.graph.path, convert.output.path);
     return convert;
   }
   if (generate_command->parsed()) {

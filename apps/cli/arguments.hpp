@@ -57,6 +57,15 @@ struct SolveArguments {
   bool no_mpi = false;
   bool partition = false;
 
+  [[nodiscard]] std::vector<std::filesystem::path> input_files() const {
+    std::vector files = graph.files();
+    for (const auto& file : {sources_file, targets_file, pairs_file, no_through_file, demand_file,
+                             total_file, coordinates_file}) {
+      files.emplace_back(file.value_or(""));
+    }
+    return files;
+  }
+
   [[nodiscard]] bool writes_distances() const {
     return output && result_format(*output) != ResultFormat::chk;
   }

@@ -46,6 +46,7 @@ namespace gpusssp::cli {
   layout.reached_only = arguments.reached_only || query.reached_only;
   layout.places = question.places;
   layout.reverse = arguments.reverse;
+  layout.inputs = arguments.input_files();
   layout.base = arguments.one_based ? IdBase::one : IdBase::zero;
   layout.npy_uint64 = arguments.npy_uint64;
   layout.graph_name = file_name(arguments.graph.path);

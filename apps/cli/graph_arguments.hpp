@@ -1,6 +1,8 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
+#include <vector>
 
 #include <gpusssp/read.hpp>
 #include <gpusssp/write.hpp>
@@ -10,6 +12,11 @@ namespace gpusssp::cli {
 struct GraphArguments {
   std::string path;
   ReadOptions options;
+
+  /// All that reading the graph may open.
+  [[nodiscard]] std::vector<std::filesystem::path> files() const {
+    return {path, path + ".gpusssp", options.labels.value_or(path + ".labels")};
+  }
 };
 
 struct InfoArguments {

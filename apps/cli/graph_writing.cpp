@@ -6,7 +6,6 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "load.hpp"
-#include "wording.hpp"
 
 namespace gpusssp::cli {
 namespace {
@@ -29,12 +28,11 @@ void run(const ConvertArguments& arguments, const Invocation& invocation) {
   const std::string& path = arguments.output.path;
   // A bad name is refused before the long part.
   const Format format = output_format(path, arguments.output.options);
+  const WriteOptions options{format, invocation.stop, arguments.graph.files(),
+                             arguments.graph.options.weight_type.has_value()};
+  refuse_overwriting(path, options.inputs);
   const GraphFile file = load_graph(arguments.graph, invocation.stop).file;
-  if (file.first_through_vertex > 0) {
-    notice(path + ": the file cannot say which nodes are zones");
-  }
-  print_written(path, format, write_graph(path, file.graph, {format, invocation.stop, as_flag}),
-                describe_size(file.graph));
+  print_written(path, format, write_graph(path, file.graph, options), describe_size(file.graph));
 }
 
 void run(const GenerateArguments& arguments, const Invocation& invocation) {
@@ -44,8 +42,10 @@ void run(const GenerateArguments& arguments, const Invocation& invocation) {
                                &write_generated_graph<double>};
   const std::string& path = arguments.output.path;
   const Format format = output_format(path, arguments.output.options);
+  WriteOptions options = arguments.output.options;
+  options.stop = invocation.stop;
   const GeneratedFile file = writers.at(static_cast<std::size_t>(arguments.weight_type))(
-      path, arguments.kind, arguments.options, {format, invocation.stop, as_flag});
+      path, arguments.kind, arguments.options, options);
   print_written(
       path, format, file.notices,
       describe_size(arguments.options.vertex_count, file.arc_count, arguments.weight_type));

@@ -56,13 +56,15 @@ struct GraphShareFile {
   AnyGraphShare share;
   /// What the reader assumed, for the user to see. They are the same for every share.
   std::vector<std::string> notices;
+  /// Those of the whole graph; null if its vertices are only numbered.
+  std::shared_ptr<const Labels> labels = nullptr;
 };
 
 /// Reads share number `index` of `count` from an uncompressed Galois file, and no other arcs. The
 /// shares take about the same memory, however the degrees are spread over the ids.
 ///
-/// Of the options, `weight_type`, `unweighted`, `threads`, `stop` and `wording` apply. Throws
-/// InputError for another format, and for an option that would change the graph in another way.
+/// Of the options, `weight_type`, `unweighted`, `labels`, `threads`, `stop` and `wording` apply.
+/// Throws InputError for another format, for zones, and for an option that would change the arcs.
 [[nodiscard]] GraphShareFile read_graph_share_file(const std::filesystem::path& path, int index,
                                                    int count, const ReadOptions& options = {});
 

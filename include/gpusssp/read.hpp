@@ -41,7 +41,7 @@ struct ReadOptions {
   std::vector<std::string> columns{};
   /// Whether an edge list's first row is a header.
   std::optional<bool> header = std::nullopt;
-  /// Labels for a format that numbers its vertices, as `write_graph` leaves them beside it.
+  /// Labels for a format that numbers its vertices, in place of those that `write_graph` left.
   std::optional<std::filesystem::path> labels = std::nullopt;
   /// Zero means one for each core. The graph is the same for any number.
   unsigned threads = 0;

@@ -58,6 +58,8 @@ struct ResultLayout {
   /// For GeoJSON: one for each vertex, which must outlive the writer, and `SolverOptions::reverse`.
   std::span<const Place> places{};
   bool reverse = false;
+  /// Files that must be neither replaced nor removed; "-" is standard input.
+  std::vector<std::filesystem::path> inputs{};
 };
 
 /// What is known of a graph that no one process holds. Its vertices are only numbered.

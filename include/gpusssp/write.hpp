@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -17,20 +18,27 @@ struct WriteOptions {
   std::optional<Format> format = std::nullopt;
   /// A stop request ends the call with Interrupted.
   std::stop_token stop{};
-  /// How notices spell the options that they name.
-  Wording wording = library_wording;
+  /// Files that must be neither replaced nor removed; "-" is standard input.
+  std::vector<std::filesystem::path> inputs{};
+  /// Lets a graph go to a pipe, which has no side files, though its format loses the weight type.
+  bool reader_knows_weight_type = false;
 };
 
 /// Whether writing to `path` is writing to standard output, as for "-" and `/dev/stdout`.
 [[nodiscard]] bool is_standard_output(const std::filesystem::path& path);
 
+/// Throws InputError if `output` is one of the `inputs`, under whatever name.
+void refuse_overwriting(const std::filesystem::path& output,
+                        std::span<const std::filesystem::path> inputs);
+
 /// The format that `write_graph` would write. Throws InputError if there is none.
 [[nodiscard]] Format output_format(const std::filesystem::path& path,
                                    const WriteOptions& options = {});
 
-/// Writes the file whole or not at all; "-" is standard output. Where the format cannot hold the
-/// graph's labels, they go in `<path>.labels`. Returns notices of that, and of anything else that a
-/// reader of the file must be told. Throws OutputError if writing fails.
+/// Writes the file whole or not at all; "-" is standard output. It reads back with its weight type,
+/// labels and zones. What the format cannot hold goes in `<path>.gpusssp` and `<path>.labels`, and
+/// the notice returned says so. Throws InputError rather than lose any of it, or replace a side
+/// file that no earlier call wrote. Throws OutputError if writing fails.
 std::vector<std::string> write_graph(const std::filesystem::path& path, const AnyGraph& graph,
                                      const WriteOptions& options = {});
 

@@ -53,6 +53,41 @@ TEST_CASE("/dev/stdout is written in place, and holds nothing but the data", "[c
   shell.check_failure("$solve g.gr -o /dev/stdout --json", 2, "both want standard output");
 }
 
+TEST_CASE("a converted graph keeps all that it had, compressed or redirected", "[cli]") {
+  Shell shell;
+  shell.write("g.csv", "from,to,time\n=1+1,7,0.5\n7,1,2\n");
+  const std::string expected = shell.output_of("$solve g.csv --source 7 -o -");
+  CHECK(shell.output_of("gpusssp convert g.csv h.gr >log; $solve - --source 7 -o - <h.gr") ==
+        expected);
+  CHECK(shell.output_of("gzip h.gr; $solve h.gr.gz --source 7 -o -") == expected);
+  CHECK(shell.output_of("gzip h.gr.gpusssp h.gr.labels; $solve h.gr.gz --source 7 -o -") ==
+        expected);
+  CHECK_THAT(shell.output_of("gpusssp convert g.csv - --to edges"), ContainsSubstring("\"'=1+1\""));
+  shell.check_failure("gpusssp convert g.csv - --to galois", 2, "would lose the graph's labels");
+  shell.check_failure("gpusssp generate graph500 --scale 4 --to galois -o -", 2,
+                      "--weight-type f32");
+}
+
+TEST_CASE("a run replaces and removes only the side files of an earlier run", "[cli]") {
+  Shell shell;
+  shell.write("g.csv", "from,to,time\na,b,1\nb,c,2\n");
+  shell.write("d.labels.txt", "0\n1\n");
+  CHECK(shell.run("$solve g.gr --sources d.labels.txt -o d.npy").status == 0);
+  shell.check_failure("$solve g.csv -o d.npy", 2, "d.labels.txt");
+  CHECK(contents_of(shell / "d.labels.txt") == "0\n1\n");
+
+  const std::string twice = "$solve g.csv --source b,a --predecessors -o e.npy";
+  CHECK(shell.run(twice + " && " + twice).status == 0);
+  shell.check_failure("$solve g.csv --sources e.labels.txt -o e.npy", 2, "overwrite an input");
+  CHECK(shell.run("$solve g.csv --sources e.labels.txt --target c -o e.npy").status == 0);
+  CHECK(contents_of(shell / "e.labels.txt") == "a\nb\nc\n");
+  CHECK(!shell.has("e.predecessors.npy"));
+
+  shell.check_failure("$solve - -o g.csv <g.csv", 2, "overwrite an input");
+  shell.check_failure("$solve g.csv -o - >>g.csv", 2, "overwrite an input");
+  shell.check_failure("gpusssp convert g.gr g.csv --labels g.csv", 2, "overwrite an input");
+}
+
 TEST_CASE("a failed write to standard output stops the run", "[cli]") {
   const Shell shell;
   shell.check_failure("$solve g.gr --source 0,1 --json -o out.csv >/dev/full", 3,

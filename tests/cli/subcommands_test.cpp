@@ -35,7 +35,7 @@ TEST_CASE("convert keeps the answers and the labels", "[cli]") {
   const std::string name = GENERATE("out.gr", "out.dimacs", "out.mtx");
   CHECK_THAT(shell.run("gpusssp convert towns.csv " + name).err,
              ContainsSubstring(name + ".labels"));
-  CHECK(shell.output_of("$solve " + name + " --labels " + name + ".labels --source Oslo -o -") ==
+  CHECK(shell.output_of("$solve " + name + " --source Oslo -o -") ==
         shell.output_of("$solve towns.csv --source Oslo -o -"));
 }
 

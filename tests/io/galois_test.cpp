@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <fstream>
+#include <limits>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -81,9 +82,32 @@ TEST_CASE("Galois weights are integers unless the caller says otherwise", "[io]"
           {one_arc(pack<double>({-1})), "2 u32 0>1:1", {.unweighted = true}},
           {one_arc(pack<U32>({7})), "2 u32 0>1:7 1>0:7", {.direction = Direction::undirected}},
       });
-  CHECK(read_bytes("binary.gr", one_arc(pack<U32>({7}))).notices.empty());
-  CHECK_THAT(read_bytes("binary.gr", one_arc(pack<float>({0.5}))).notices.at(0),
-             ContainsSubstring("weight_type = f32"));
+}
+
+TEST_CASE("Galois weights that look like reals wait for the caller to decide", "[io]") {
+  const auto verdict = [](const auto& weight_at, const ReadOptions& options = {}) {
+    constexpr U64 arcs = 20'000;
+    std::string bytes =
+        pack<U64>({1, sizeof(weight_at(0)), 1, arcs, arcs}) + std::string(4 * arcs, 0);
+    for (U32 arc = 0; arc < arcs; ++arc) {
+      bytes += pack({weight_at(arc)});
+    }
+    return outcome("binary.gr", bytes, options).substr(0, 7);
+  };
+  constexpr float huge = std::numeric_limits<float>::max();
+  CHECK(verdict([](U32 arc) { return 0.5F * static_cast<float>(arc); }) == "refused");
+  CHECK(verdict([](U32 arc) { return 1e-9 * arc; }) == "refused");
+  CHECK(verdict([](U32 arc) { return arc < 19'999 ? 0.0F : 1.0F; }) == "refused");
+  CHECK(verdict([=](U32 arc) { return arc % 3 == 0 ? 2.5F : huge; }) == "refused");
+  CHECK(verdict([](U32 arc) { return arc % 100 == 0 ? 1e-40F : 2.5F; }) == "refused");
+  CHECK(verdict([](U32) { return 2.5F; }, {.weight_type = WeightType::f64}) == "refused");
+  CHECK(verdict([](U32) { return 2.5F; }, {.weight_type = WeightType::u32}) == "1 u32 0");
+
+  CHECK(verdict([](U32) { return U32{0}; }) == "1 u32 0");
+  CHECK(verdict([](U32 arc) { return (U32{1} << 24) - arc; }) == "1 u32 0");
+  CHECK(verdict([](U32 arc) { return U32{4'000'000'000} + arc; }) == "1 u32 0");
+  CHECK(verdict([](U32 arc) { return arc * U32{2'654'435'761} / 2; }) == "1 u32 0");
+  CHECK(verdict([](U32 arc) { return U64{arc} << 40; }) == "1 u64 0");
 }
 
 TEST_CASE("a broken Galois file is refused", "[io]") {
@@ -186,7 +210,7 @@ TEST_CASE("a share of a broken file, or of another kind, is refused", "[io]") {
   check(pack<U64>({1, 0, 2, 2, 1, 2}) + pack<U32>({0, 2}), "head 2 is outside");
   check("p sp 2 1\na 1 2 7\n", "gpusssp convert");
   check(whole, "undirected does not work", {.direction = Direction::undirected});
-  check(whole, "labels does not work", {.labels = "g.labels"});
+  check(whole, "3 labels for 2 vertices", {.labels = folder.write("labels", "a\nb\nc\n")});
   CHECK_THROWS_WITH(read_graph_share<U32>(folder / "g.gr", 2, 2), ContainsSubstring("no share 2"));
 }
 
@@ -199,7 +223,8 @@ TEST_CASE("a graph that is generated into a Galois file has the bytes of one tha
     const GeneratedFile file = write_generated_graph<W>(folder / "streamed.gr", kind, options);
     CAPTURE(kind);
     CHECK(file.arc_count == graph.arc_count());
-    CHECK(file.notices == notices);
+    CHECK(file.notices.size() == notices.size());
+    CHECK(std::holds_alternative<Graph<W>>(read_graph_file(folder / "streamed.gr").graph));
     CHECK((contents_of(folder / "streamed.gr") == contents_of(folder / "held.gr")));
   };
   // Each has a few more than the million arcs that are held at a time.

@@ -169,7 +169,7 @@ TEST_CASE("a matrix has labels for its rows and columns, and no earlier run's fi
   writer->commit();
   CHECK(contents_of(folder / "out.row_labels.txt") == "c\na\n");
   CHECK(contents_of(folder / "out.column_labels.txt") == "b\na\n");
-  CHECK(file_count(folder) == 3);
+  CHECK(file_count(folder) == 4);
 }
 
 TEST_CASE("a tree in pieces gives the files of a whole one", "[results]") {

@@ -32,7 +32,6 @@ W random_weight(Random& random) {
   }
 }
 
-/// No vertex is isolated, since an edge list could not hold it.
 template <Weight W>
 Graph<W> random_graph(Random& random) {
   const auto vertex_count = static_cast<Vertex>(1 + (random() % 6));
@@ -85,6 +84,7 @@ TEMPLATE_TEST_CASE("a written graph reads back the same, wherever its chunks end
 
   const ScratchFolder folder;
   write_graph(folder / name, graph);
+  CHECK(spell(read_graph_file(folder / name).graph) == spell(graph));
   const std::string written = contents_of(folder / name);
   const ReadOptions options{.weight_type = weight_type_of<TestType>, .threads = 2};
   check_read(name, {{name == "g.gr" ? written : resave(written, random), spell(graph), options}});
@@ -101,19 +101,9 @@ TEST_CASE("a graph of many chunks reads back the same on any number of threads",
   }
 }
 
-TEST_CASE("writing says what a format cannot hold", "[io]") {
+TEST_CASE("only some formats are written", "[io]") {
   const ScratchFolder folder;
-  const auto graph =
-      make_graph<double>(3, {{0, 1, 0.5}}).with_labels(Labels::from_texts({"a", "b", "c"}));
-
-  const std::vector notices = write_graph(folder / "g.gr", graph);
-  REQUIRE(notices.size() == 2);
-  CHECK_THAT(notices[0], ContainsSubstring("weight_type = f64"));
-  CHECK_THAT(notices[1], ContainsSubstring("g.gr.labels"));
-  CHECK(spell(read_graph<double>(folder / "g.gr", {.labels = folder / "g.gr.labels"})) ==
-        "3 f64 a>b:0.5");
-
-  CHECK_THAT(write_graph(folder / "g.csv", graph).at(0), ContainsSubstring("isolated"));
+  const auto graph = make_graph<double>(3, {{0, 1, 0.5}});
   CHECK_THROWS_AS(write_graph(folder / "g.gr.gz", graph), InputError);
   CHECK_THROWS_AS(write_graph(folder / "g.gr", graph, {.format = Format::metis}), InputError);
 }

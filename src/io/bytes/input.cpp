@@ -4,13 +4,12 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 #include <system_error>
 
 #include <gpusssp/error.hpp>
 
-#include "support/text.hpp"
+#include "io/bytes/temporary_file.hpp"
 
 namespace gpusssp::detail::io {
 namespace {
@@ -47,23 +46,6 @@ void read_at(int file, std::uint64_t position, std::span<char> destination) {
     position += count;
     destination = destination.subspan(count);
   }
-}
-
-[[noreturn]] void fail_to_spool() {
-  const std::string cause = last_error();
-  throw OutputError(concat("cannot write a temporary copy of the archive: ", cause,
-                           "; set TMPDIR to a folder with room for it, or unpack it"));
-}
-
-Descriptor nameless_file() {
-  std::error_code absent;
-  std::string name = std::filesystem::temp_directory_path(absent) / "gpusssp-XXXXXX";
-  Descriptor file(::mkostemp(name.data(), O_CLOEXEC));
-  if (!file.is_open()) {
-    fail_to_spool();
-  }
-  ::unlink(name.c_str());
-  return file;
 }
 
 }  // namespace
@@ -148,18 +130,17 @@ Descriptor Input::into_file(const std::stop_token& stop) && {
   if (!stream_) {
     return std::move(file_);
   }
-  Descriptor file = nameless_file();
+  std::error_code absent;
+  const TemporaryFile file(std::filesystem::temp_directory_path(absent),
+                           "a temporary copy of the archive in TMPDIR");
   for (std::string_view bytes = peek(refill_bytes); !bytes.empty(); bytes = peek(refill_bytes)) {
     if (stop.stop_requested()) {
       throw Interrupted();
     }
-    const ssize_t written = TEMP_FAILURE_RETRY(::write(file.get(), bytes.data(), bytes.size()));
-    if (written < 0) {
-      fail_to_spool();
-    }
-    skip(written);
+    file.write(bytes);
+    skip(bytes.size());
   }
-  return file;
+  return file.rewound();
 }
 
 void Input::refill(std::size_t count) {

@@ -4,8 +4,6 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <cstdio>
-#include <random>
 #include <utility>
 
 #include <gpusssp/error.hpp>
@@ -19,7 +17,6 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t buffer_bytes = std::size_t{1} << 20;
 constexpr std::size_t rows_per_piece = std::size_t{1} << 15;
-constexpr mode_t default_mode = 0666;
 
 /// The number in `/proc/self/fd/1`, under any name of that folder.
 std::optional<int> descriptor_at(const fs::path& path) {
@@ -29,7 +26,8 @@ std::optional<int> descriptor_at(const fs::path& path) {
              : std::nullopt;
 }
 
-/// Where a chain of symbolic links ends, whether or not a file is there. A descriptor ends it too.
+}  // namespace
+
 fs::path follow_links(fs::path path) {
   constexpr int most_links = 40;
   std::error_code error;
@@ -44,52 +42,34 @@ fs::path follow_links(fs::path path) {
   return path;
 }
 
-}  // namespace
-
 std::optional<int> descriptor_named(const fs::path& path) {
   return path == "-" ? STDOUT_FILENO : descriptor_at(follow_links(path));
 }
 
-OutputFile::OutputFile(fs::path path, std::stop_token stop)
-    : path_(std::move(path)),
+OutputFile::OutputFile(const fs::path& path, std::stop_token stop)
+    : name_(path == "-" ? "to standard output" : path.string()),
+      destination_(follow_links(path)),
       stop_(std::move(stop)),
-      file_(open()),
-      queue_([this](std::string_view bytes) { write_through(bytes); }) {}
-
-Descriptor OutputFile::open() {
-  Descriptor file;
-  const std::optional descriptor = descriptor_named(path_);
+      queue_([this](std::string_view bytes) {
+        check_stop();
+        write_all(temporary_ ? temporary_->descriptor() : stream_, bytes, name_);
+      }) {
   struct stat existing{};
-  const bool exists = ::stat(path_.c_str(), &existing) == 0;
+  const std::optional descriptor = descriptor_named(path);
+  const bool exists = ::stat(path.c_str(), &existing) == 0;
   if (descriptor) {
     // Opening it anew would lose its place, and `>>` its appending.
-    file = Descriptor(::dup(*descriptor));
+    stream_ = Descriptor(::dup(*descriptor));
   } else if (exists && !S_ISREG(existing.st_mode)) {
-    file = Descriptor(::open(path_.c_str(), O_WRONLY | O_CLOEXEC));
-  } else if (exists ? ::access(path_.c_str(), W_OK) == 0 : errno == ENOENT) {
-    destination_ = follow_links(path_);
-    const fs::path folder = destination_.parent_path();
-    temporary_ = folder / concat(".gpusssp-", ::getpid(), '-', std::random_device()());
-    file = Descriptor(::open(folder.c_str(), O_WRONLY | O_CLOEXEC | O_TMPFILE, default_mode));
-    is_nameless_ = file.is_open();
-    if (!is_nameless_) {
-      file = Descriptor(
-          ::open(temporary_.c_str(), O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, default_mode));
-      on_stop_.emplace(stop_, [name = temporary_] { ::unlink(name.c_str()); });
-    }
-    if (exists && file.is_open()) {
-      ::fchmod(file.get(), existing.st_mode & ACCESSPERMS);
+    stream_ = Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
+  } else if (exists ? ::access(path.c_str(), W_OK) == 0 : errno == ENOENT) {
+    temporary_.emplace(destination_.parent_path(), name_, TemporaryFile::Use::may_be_kept, stop_);
+    if (exists) {
+      ::fchmod(temporary_->descriptor().get(), existing.st_mode & ACCESSPERMS);
     }
   }
-  if (!file.is_open()) {
-    fail();
-  }
-  return file;
-}
-
-OutputFile::~OutputFile() {
-  if (!temporary_.empty()) {
-    ::unlink(temporary_.c_str());
+  if (!temporary_ && !stream_.is_open()) {
+    fail_to_write(name_);
   }
 }
 
@@ -127,17 +107,21 @@ void OutputFile::flush() {
   queue_.finish();
 }
 
+Descriptor OutputFile::read_back() {
+  flush();
+  if (!temporary_) {
+    throw OutputError(concat("cannot read back ", name_, ", which is no plain file"));
+  }
+  return temporary_->rewound();
+}
+
 void OutputFile::commit() {
   flush();
-  if (is_nameless_ && ::linkat(AT_FDCWD, concat("/proc/self/fd/", file_.get()).c_str(), AT_FDCWD,
-                               temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
-    fail();
+  if (temporary_) {
+    temporary_->keep_as(destination_);
+  } else if (::close(stream_.release()) != 0) {
+    fail_to_write(name_);
   }
-  if (::close(file_.release()) != 0 ||
-      (!temporary_.empty() && std::rename(temporary_.c_str(), destination_.c_str()) != 0)) {
-    fail();
-  }
-  temporary_.clear();
 }
 
 void OutputFile::send_buffer() {
@@ -147,27 +131,10 @@ void OutputFile::send_buffer() {
   }
 }
 
-void OutputFile::write_through(std::string_view bytes) const {
-  while (!bytes.empty()) {
-    check_stop();
-    const ssize_t written = TEMP_FAILURE_RETRY(::write(file_.get(), bytes.data(), bytes.size()));
-    if (written < 0) {
-      fail();
-    }
-    bytes.remove_prefix(written);
-  }
-}
-
 void OutputFile::check_stop() const {
   if (stop_.stop_requested()) {
     throw Interrupted();
   }
-}
-
-void OutputFile::fail() const {
-  const std::string cause = last_error();
-  throw OutputError(
-      concat("cannot write ", path_ == "-" ? "to standard output" : path_.string(), ": ", cause));
 }
 
 }  // namespace gpusssp::detail::io

@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "io/bytes/descriptor.hpp"
+#include "io/bytes/temporary_file.hpp"
 #include "io/bytes/write_queue.hpp"
 
 namespace gpusssp::detail::io {
@@ -17,9 +18,11 @@ namespace gpusssp::detail::io {
 /// The process's own descriptor that `path` stands for: 1 for "-" and `/dev/stdout`.
 [[nodiscard]] std::optional<int> descriptor_named(const std::filesystem::path& path);
 
-/// A file that appears whole, on `commit`, or not at all. Until then it has no name, so that even
-/// a killed process leaves nothing behind; where the file system cannot do that, a temporary one.
-/// Descriptors, devices and pipes are written directly, and a symbolic link is written through.
+/// Where a chain of symbolic links ends, whether or not a file is there. A descriptor ends it too.
+[[nodiscard]] std::filesystem::path follow_links(std::filesystem::path path);
+
+/// A file that appears whole, on `commit`, or not at all. A symbolic link is written through, and a
+/// *stream*, which is a descriptor, a device or a pipe, is written directly.
 ///
 /// Other threads do the writing, so a failure comes from a later call, and from `commit` at the
 /// latest: OutputError, or Interrupted on a stop request.
@@ -27,15 +30,13 @@ class OutputFile {
  public:
   using FormatRows = std::function<void(std::string& text, std::size_t begin, std::size_t end)>;
 
-  explicit OutputFile(std::filesystem::path path, std::stop_token stop = {});
-  OutputFile(const OutputFile&) = delete;
-  OutputFile& operator=(const OutputFile&) = delete;
-  ~OutputFile();
+  explicit OutputFile(const std::filesystem::path& path, std::stop_token stop = {});
 
-  /// Where large temporary files belong: beside this one, or for a pipe in TMPDIR.
+  [[nodiscard]] bool is_stream() const { return !temporary_; }
+
+  /// Where large temporary files belong: beside this one, or for a stream in TMPDIR.
   [[nodiscard]] std::filesystem::path scratch_folder() const {
-    return destination_.empty() ? std::filesystem::temp_directory_path()
-                                : destination_.parent_path();
+    return is_stream() ? std::filesystem::temp_directory_path() : destination_.parent_path();
   }
 
   void write(std::string_view bytes);
@@ -53,24 +54,21 @@ class OutputFile {
 
   /// Waits until all is written. Flush all files of a set before committing the first.
   void flush();
+  /// All that was written, to a file that is no stream. Only `commit` may follow.
+  [[nodiscard]] Descriptor read_back();
   void commit();
 
  private:
-  [[nodiscard]] Descriptor open();
   void send_buffer();
-  void write_through(std::string_view bytes) const;
   void check_stop() const;
-  [[noreturn]] void fail() const;
 
-  std::filesystem::path path_;
-  std::stop_token stop_;
-  /// Both are empty when writing directly.
+  /// For messages.
+  std::string name_;
   std::filesystem::path destination_;
-  std::filesystem::path temporary_;
-  bool is_nameless_ = false;
-  /// Removes a temporary file that has a name, even if this thread is stuck waiting for another.
-  std::optional<std::stop_callback<std::function<void()>>> on_stop_;
-  Descriptor file_;
+  std::stop_token stop_;
+  /// One of the two.
+  std::optional<TemporaryFile> temporary_;
+  Descriptor stream_;
   std::string buffer_;
   WriteQueue queue_;
 };

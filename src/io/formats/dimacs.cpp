@@ -1,9 +1,6 @@
 // DIMACS, with ids from 1. The 9th challenge has `p sp n m`, then `a tail head weight`. The 2nd has
 // `p edge n m`, then `e u v`, which is undirected, and to which some add a weight.
 
-#include <variant>
-
-#include "io/formats/arc_rows.hpp"
 #include "io/formats/dimacs_arcs.hpp"
 #include "io/formats/formats.hpp"
 
@@ -58,17 +55,6 @@ ListedArcs read_dimacs(TextInput& text, const ReadOptions& options) {
                               batch.add(tail, head, fields);
                               fields.expect_end();
                             });
-}
-
-void write_dimacs(OutputFile& file, const AnyGraph& graph) {
-  std::visit(
-      [&]<Weight W>(const Graph<W>& typed) {
-        file.write(concat("p sp ", typed.vertex_count(), ' ', typed.arc_count(), '\n'));
-        write_arcs(file, typed, [](std::string& text, const Arc<W>& arc) {
-          append(text, 'a', ' ', arc.tail + 1, ' ', arc.head + 1, ' ', arc.weight, '\n');
-        });
-      },
-      graph);
 }
 
 }  // namespace gpusssp::detail::io

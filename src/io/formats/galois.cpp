@@ -1,8 +1,7 @@
-// Galois binary: a header, each row's end offset, the heads, and the weights.
+#include "io/formats/galois.hpp"
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <cstring>
 #include <functional>
 #include <numeric>
@@ -13,30 +12,13 @@
 #include "graph/build.hpp"
 #include "graph/checks.hpp"
 #include "graph/share.hpp"
-#include "io/formats/formats.hpp"
+#include "io/text/text_input.hpp"
 #include "io/text/weights.hpp"
 #include "support/memory.hpp"
 #include "support/parallel.hpp"
 
 namespace gpusssp::detail::io {
 namespace {
-
-static_assert(std::endian::native == std::endian::little, "the format is little-endian");
-
-struct Header {
-  std::uint64_t version;
-  std::uint64_t weight_bytes;
-  std::uint64_t vertex_count;
-  std::uint64_t arc_count;
-
-  [[nodiscard]] std::uint64_t padding_bytes() const { return version == 1 ? arc_count % 2 * 4 : 0; }
-
-  /// In a type that no claim can overflow.
-  [[nodiscard]] long double body_bytes() const {
-    return (8.0L * vertex_count) +
-           (static_cast<long double>(arc_count) * ((4 * version) + weight_bytes)) + padding_bytes();
-  }
-};
 
 template <class T>
 T load(std::string_view bytes, std::size_t index = 0) {
@@ -54,10 +36,23 @@ NextBytes bytes_from(const Block& array, std::size_t offset) {
   };
 }
 
+/// As in a text file, a real rounds to the nearest real, and all else must fit exactly.
+template <Weight W, Weight Stored>
+W convert_weight(Stored weight) {
+  if constexpr (std::is_same_v<Stored, W> ||
+                (std::is_floating_point_v<Stored> && std::is_floating_point_v<W>)) {
+    return static_cast<W>(weight) + W{0};  // -0 becomes 0
+  } else if constexpr (std::is_integral_v<Stored>) {
+    return exact_weight<W>(weight);
+  } else {
+    return parse_weight<W>(concat(static_cast<double>(weight)));
+  }
+}
+
 class Reader {
  public:
-  Reader(Input& input, const ReadOptions& options)
-      : input_(input), options_(options), header_(read_header()) {
+  Reader(Input& input, const ReadOptions& options, std::optional<WeightType> recorded)
+      : input_(input), options_(options), header_(read_header()), stored_type_(recorded) {
     if (header_.version != 1 && header_.version != 2) {
       throw InputError("this is not a Galois graph of version 1 or 2");
     }
@@ -74,8 +69,10 @@ class Reader {
     }
   }
 
-  [[nodiscard]] WeightType natural_type() const {
-    return header_.weight_bytes == 8 && !options_.unweighted ? WeightType::u64 : WeightType::u32;
+  /// That of the graph to be read.
+  [[nodiscard]] WeightType weight_type() const {
+    return options_.weight_type.value_or(
+        options_.unweighted ? WeightType::u32 : stored_type_.value_or(integer_type()));
   }
 
   template <Weight W>
@@ -85,7 +82,7 @@ class Reader {
     csr.offsets[0] = 0;
     read_array<ArcIndex>(next, csr.offsets.subspan(1), std::identity());
     read_heads(next, csr.heads);
-    start_weights<W>();
+    start_weights();
     read_weights(next, csr.weights);
     refuse_more();
     static_cast<void>(Graph<W>::view(csr.offsets, csr.heads, csr.weights));  // checks them
@@ -102,7 +99,7 @@ class Reader {
     const std::size_t head_bytes = 4 * header_.version;
     const Block row_ends = take(header_.vertex_count * sizeof(ArcIndex));
     const Block heads = take(header_.arc_count * head_bytes);
-    start_weights<W>();
+    start_weights();
     const Block weights = take(header_.arc_count * header_.weight_bytes);
     refuse_more();
 
@@ -133,12 +130,10 @@ class Reader {
         });
   }
 
-  std::vector<std::string> notices;
-
  private:
-  Header read_header() {
+  GaloisHeader read_header() {
     std::string spare;
-    return load<Header>(take(sizeof(Header)).fetch(spare));
+    return load<GaloisHeader>(take(sizeof(GaloisHeader)).fetch(spare));
   }
 
   /// After an odd number of heads in version 2, some of Galois's own writers put eight zero bytes.
@@ -164,82 +159,69 @@ class Reader {
     }
   }
 
-  /// Bits are reals only if the caller names the real type of their own size.
-  template <Weight W>
-  [[nodiscard]] bool holds_reals() const {
-    return std::is_floating_point_v<W> && sizeof(W) == header_.weight_bytes;
+  [[nodiscard]] WeightType integer_type() const {
+    return header_.weight_bytes == 8 ? WeightType::u64 : WeightType::u32;
   }
 
-  /// Passes the padding, and judges from the first weights whether they are read as they are meant.
-  template <Weight W>
+  /// Passes the padding, and settles what the weights' bits mean.
   void start_weights() {
     input_.skip(header_.padding_bytes() + optional_padding_bytes());
-    if (header_.weight_bytes == 0 || options_.unweighted) {
-      return;
+    if (header_.weight_bytes != 0 && !options_.unweighted && !stored_type_) {
+      stored_type_ = judge_weights();
     }
-    const std::string_view sample =
-        input_.peek(std::min<std::size_t>(header_.arc_count, 1024) * header_.weight_bytes);
-    if (header_.weight_bytes == 4) {
-      holds_reals<W>() ? refuse_integers<float>(sample) : warn_of_reals<float>(sample);
-    } else {
-      holds_reals<W>() ? refuse_integers<double>(sample) : warn_of_reals<double>(sample);
+  }
+
+  WeightType judge_weights() {
+    const WeightType real_type = header_.weight_bytes == 8 ? WeightType::f64 : WeightType::f32;
+    const std::optional asked = options_.weight_type;
+    if (asked == WeightType::u32 || asked == WeightType::u64) {
+      return integer_type();
     }
+    const WeightSample sample = sample_weights();
+    if (asked == real_type && sample.must_be_integers()) {
+      throw InputError(message("the weights are stored as integers, not as ", name_of(real_type),
+                               "; read them without ", Option::weight_type,
+                               ", or convert the file through a text format"));
+    }
+    if (asked != real_type && sample.may_be_reals()) {
+      throw InputError(message(
+          "a Galois file does not give the type of its weights, and these look like reals; "
+          "pass ",
+          Remedy{Option::weight_type, concat(name_of(real_type))}, ", or ",
+          Remedy{Option::weight_type, concat(name_of(integer_type()))}, " if they are integers"));
+    }
+    return asked == real_type ? real_type : integer_type();
+  }
+
+  WeightSample sample_weights() {
+    constexpr std::size_t step = std::size_t{1} << 15;
+    const std::size_t end = header_.arc_count * header_.weight_bytes;
+    WeightSample sample;
+    for (std::size_t offset = 0;
+         !sample.is_full() && offset < input_.available(std::min(end, offset + 1));
+         offset += step) {
+      sample.add(input_.peek_at(offset, std::min(step, end - offset)), header_.weight_bytes);
+    }
+    return sample;
   }
 
   template <Weight W>
   void read_weights(const NextBytes& next, std::span<W> weights) {
-    const auto convert = [unweighted = options_.unweighted](std::uint64_t stored) {
-      return unweighted ? W{1} : exact_weight<W>(stored);
-    };
     if (header_.weight_bytes == 0) {
       std::ranges::fill(weights, W{1});
-    } else if (!options_.unweighted && (holds_reals<W>() || weight_type_of<W> == natural_type())) {
-      read_array<W>(next, weights, [](W weight) { return weight + W{0}; });  // -0 becomes 0
-    } else if (header_.weight_bytes == 4) {
-      read_array<std::uint32_t>(next, weights, convert);
-    } else {
-      read_array<std::uint64_t>(next, weights, convert);
+      return;
     }
+    with_weight_type(stored_type_.value_or(integer_type()), [&]<Weight Stored>(Stored /*type*/) {
+      read_array<Stored>(next, weights, [unweighted = options_.unweighted](Stored weight) {
+        return unweighted ? W{1} : convert_weight<W>(weight);
+      });
+    });
   }
 
   void refuse_more() {
     if (!input_.peek(1).empty()) {
       throw InputError(
           concat("the file holds more than the ", claim(), " that its header declares"));
-    }
-  }
-
-  /// The bits of a small integer are those of a subnormal real.
-  template <class Real>
-  static void refuse_integers(std::string_view sample) {
-    int surplus = 0;
-    for (std::size_t index = 0; index < sample.size() / sizeof(Real); ++index) {
-      const int kind = std::fpclassify(load<Real>(sample, index));
-      surplus += (kind == FP_SUBNORMAL ? 1 : 0) - (kind == FP_NORMAL ? 1 : 0);
-    }
-    if (surplus > 0) {
-      throw InputError(message("the weights are stored as integers, not as ",
-                               name_of(weight_type_of<Real>), "; read them without ",
-                               Option::weight_type, ", or convert the file through a text format"));
-    }
-  }
-
-  template <class Real>
-  void warn_of_reals(std::string_view sample) {
-    bool any_positive = false;
-    for (std::size_t index = 0; index < sample.size() / sizeof(Real); ++index) {
-      const auto weight = load<Real>(sample, index);
-      if (weight != 0 && !(weight > Real{1e-20F} && weight < Real{1e20F})) {
-        return;
-      }
-      any_positive = any_positive || weight > 0;
-    }
-    if (any_positive) {
-      notices.push_back(
-          message("the weights were read as integers, but look like the bits of reals; "
-                  "if they are, pass ",
-                  Remedy{Option::weight_type, concat(name_of(weight_type_of<Real>))})
-              .text(options_.wording));
     }
   }
 
@@ -283,7 +265,9 @@ class Reader {
 
   Input& input_;
   const ReadOptions& options_;
-  Header header_;
+  GaloisHeader header_;
+  /// Unknown at first, unless a manifest gives it.
+  std::optional<WeightType> stored_type_;
 };
 
 }  // namespace
@@ -294,44 +278,23 @@ bool is_galois(Input& input) {
          (load<std::uint64_t>(start) == 1 || load<std::uint64_t>(start) == 2);
 }
 
-GraphFile read_galois(Input& input, const ReadOptions& options) {
-  Reader reader(input, options);
+GraphFile read_galois(Input& input, const ReadOptions& options,
+                      std::optional<WeightType> recorded) {
+  Reader reader(input, options, recorded);
   const Direction direction = options.direction.value_or(Direction::directed);
-  AnyGraph graph = with_weight_type(
-      options.weight_type.value_or(reader.natural_type()), [&]<Weight W>(W /*type*/) -> AnyGraph {
-        const Graph<W> listed = reader.read<W>();
-        return direction == Direction::undirected ? reorient(listed, Orientation::both_ways)
-                                                  : listed;
-      });
-  return {std::move(graph), Format::galois, direction, std::move(reader.notices)};
+  AnyGraph graph = with_weight_type(reader.weight_type(), [&]<Weight W>(W /*type*/) -> AnyGraph {
+    const Graph<W> listed = reader.read<W>();
+    return direction == Direction::undirected ? reorient(listed, Orientation::both_ways) : listed;
+  });
+  return {std::move(graph), Format::galois, direction, {}};
 }
 
-GraphShareFile read_galois_share(Input& input, int index, int count, const ReadOptions& options) {
-  Reader reader(input, options);
-  AnyGraphShare share = with_weight_type(
-      options.weight_type.value_or(reader.natural_type()),
-      [&]<Weight W>(W /*type*/) -> AnyGraphShare { return reader.read_share<W>(index, count); });
-  return {std::move(share), std::move(reader.notices)};
-}
-
-void write_galois(OutputFile& file, const GaloisParts& parts) {
-  const Header header{1, parts.weight_bytes, parts.vertex_count, parts.arc_count};
-  file.write_array(std::span(&header, 1));
-  parts.write_row_ends();
-  parts.write_heads();
-  file.write(std::string(header.padding_bytes(), '\0'));
-  parts.write_weights();
-}
-
-void write_galois(OutputFile& file, const AnyGraph& graph) {
-  std::visit(
-      [&]<Weight W>(const Graph<W>& typed) {
-        write_galois(file, {typed.vertex_count(), typed.arc_count(), sizeof(W),
-                            [&] { file.write_array(typed.offsets().subspan(1)); },
-                            [&] { file.write_array(typed.heads()); },
-                            [&] { file.write_array(typed.weights()); }});
-      },
-      graph);
+AnyGraphShare read_galois_share(Input& input, int index, int count, const ReadOptions& options,
+                                std::optional<WeightType> recorded) {
+  Reader reader(input, options, recorded);
+  return with_weight_type(reader.weight_type(), [&]<Weight W>(W /*type*/) -> AnyGraphShare {
+    return reader.read_share<W>(index, count);
+  });
 }
 
 }  // namespace gpusssp::detail::io

@@ -2,11 +2,8 @@
 
 #include <algorithm>
 #include <initializer_list>
-#include <type_traits>
-#include <variant>
 
 #include "graph/checks.hpp"
-#include "io/formats/arc_rows.hpp"
 #include "io/formats/formats.hpp"
 
 namespace gpusssp::detail::io {
@@ -124,20 +121,6 @@ ListedArcs read_matrix_market(TextInput& text, const ReadOptions& options) {
                                    Declared{declared_entries, "entries"});
   check_count(listed.arc_count(), declared_entries, "entries");
   return listed;
-}
-
-void write_matrix_market(OutputFile& file, const AnyGraph& graph) {
-  std::visit(
-      [&]<Weight W>(const Graph<W>& typed) {
-        file.write(concat("%%MatrixMarket matrix coordinate ",
-                          std::is_integral_v<W> ? "integer" : "real", " general\n",
-                          typed.vertex_count(), ' ', typed.vertex_count(), ' ', typed.arc_count(),
-                          '\n'));
-        write_arcs(file, typed, [](std::string& text, const Arc<W>& arc) {
-          append(text, arc.tail + 1, ' ', arc.head + 1, ' ', arc.weight, '\n');
-        });
-      },
-      graph);
 }
 
 }  // namespace gpusssp::detail::io

@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "io/formats/formats.hpp"
+#include "io/formats/galois.hpp"
+#include "io/formats/side_files.hpp"
 #include "io/text/foreign.hpp"
 
 namespace gpusssp {
@@ -89,6 +91,27 @@ GraphFile read_graph_from(Input& input, const std::filesystem::path& path,
   return assemble(read_text(text, format, path, options), format, options);
 }
 
+namespace {
+
+/// Reads the file as its manifest says, where the caller does not say otherwise.
+GraphFile read_recorded(Input& input, const std::filesystem::path& path, ReadOptions options,
+                        const GraphFacts& facts) {
+  options.format = options.format.value_or(facts.format);
+  if (options.format == Format::galois) {
+    check_options_apply(Format::galois, options);
+    return read_galois(input, options, facts.weight_type);
+  }
+  if (!options.unweighted) {
+    options.weight_type = options.weight_type.value_or(facts.weight_type);
+  }
+  if (options.format == Format::edges) {
+    options.header = options.header.value_or(facts.has_header);
+    options.direction = options.direction.value_or(Direction::directed);
+  }
+  return read_graph_from(input, path, options);
+}
+
+}  // namespace
 }  // namespace detail::io
 
 std::string_view name_of(Format format) {
@@ -98,16 +121,26 @@ std::string_view name_of(Format format) {
 
 GraphFile read_graph_file(const std::filesystem::path& path, const ReadOptions& options) {
   namespace io = detail::io;
+  io::SideFiles side = io::SideFiles::of(path, options, io::SideFiles::Reading::whole);
   GraphFile file = io::with_input_file(path, options.stop, [&](io::InputFile& opened) {
     // A member lends its extension, but has no neighbours on disk.
     const std::filesystem::path name =
         opened.member ? path / std::filesystem::path(*opened.member).filename() : path;
-    return io::read_graph_from(opened.input, name, options);
+    return side.facts ? io::read_recorded(opened.input, name, options, *side.facts)
+                      : io::read_graph_from(opened.input, name, options);
   });
-  if (options.labels) {
-    std::visit([&](auto& graph) { graph = graph.with_labels(io::read_labels(*options.labels)); },
-               file.graph);
-  }
+  std::visit(
+      [&](auto& graph) {
+        if (side.labels) {
+          graph = graph.with_labels(std::move(*side.labels));
+        }
+        if (side.facts) {
+          graph = graph.with_zones(side.facts->zone_count);
+        }
+        file.first_through_vertex = graph.zone_count();
+      },
+      file.graph);
+  file.notices.insert(file.notices.end(), side.notices.begin(), side.notices.end());
   io::notice_other_encoding(file);
   return file;
 }
@@ -119,13 +152,11 @@ GraphShareFile read_graph_share_file(const std::filesystem::path& path, int inde
   if (index < 0 || index >= count) {
     throw InputError(detail::concat("there is no share ", index, " among ", count));
   }
-  if (options.labels) {
-    throw InputError(message(Option::labels, " does not work with ", Option::partition));
-  }
   if (options.direction == Direction::undirected) {
     throw InputError(message(Option::undirected, " does not work with ", Option::partition,
                              "; let `gpusssp convert` add the reverse arcs"));
   }
+  io::SideFiles side = io::SideFiles::of(path, options, io::SideFiles::Reading::share);
   return io::with_input_file(path, options.stop, [&](io::InputFile& file) {
     if (!file.input.bytes_left() ||
         !(options.format ? options.format == Format::galois : io::is_galois(file.input))) {
@@ -134,7 +165,23 @@ GraphShareFile read_graph_share_file(const std::filesystem::path& path, int inde
                                "its own part; `gpusssp convert GRAPH OUT.gr` writes one"));
     }
     io::check_options_apply(Format::galois, options);
-    return io::read_galois_share(file.input, index, count, options);
+    if (side.facts && side.facts->zone_count > 0) {
+      throw InputError(message("the graph has zones, which do not work with ", Option::partition));
+    }
+    GraphShareFile read{
+        io::read_galois_share(file.input, index, count, options,
+                              side.facts ? std::optional(side.facts->weight_type) : std::nullopt),
+        std::move(side.notices)};
+    if (side.labels) {
+      const Vertex vertices =
+          std::visit([](const auto& share) { return share.graph_vertex_count(); }, read.share);
+      if (side.labels->size() != vertices) {
+        throw InputError(detail::concat("there are ", side.labels->size(), " labels for ", vertices,
+                                        " vertices"));
+      }
+      read.labels = std::make_shared<const Labels>(std::move(*side.labels));
+    }
+    return read;
   });
 }
 

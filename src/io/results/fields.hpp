@@ -16,8 +16,7 @@
 
 #include "io/results/result_formats.hpp"
 #include "io/results/text_rows.hpp"
-#include "io/text/table.hpp"
-#include "io/text/weights.hpp"
+#include "io/text/formula_guard.hpp"
 
 namespace gpusssp::detail::io {
 
@@ -25,13 +24,12 @@ struct CsvSyntax {
   static constexpr std::string_view nothing{};
   static constexpr std::string_view infinity = "inf";
 
-  /// A spreadsheet would run a cell that looks like a formula, quoted or not, but for an
-  /// apostrophe.
   static void append_name(std::string& text, const std::string& name) {
-    const bool is_formula = name.find_first_of("=+-@\t") == 0 && !is_number(name);
-    append_quoted(text, is_formula ? '\'' + name : name);
+    append_text_cell(text, name);
   }
-  static void append_list(std::string& text, std::string_view json) { append_quoted(text, json); }
+  static void append_list(std::string& text, std::string_view json) {
+    append_text_cell(text, json);
+  }
 };
 
 struct JsonSyntax {

@@ -12,10 +12,11 @@
 
 #include <gpusssp/error.hpp>
 
-#include "io/bytes/output_file.hpp"
-#include "io/formats/formats.hpp"
+#include "io/bytes/file_set.hpp"
+#include "io/formats/side_files.hpp"
 #include "io/results/result_formats.hpp"
 #include "support/instantiate.hpp"
+#include "support/message.hpp"
 
 namespace gpusssp::detail::io {
 namespace {
@@ -79,74 +80,30 @@ double to_float64(Distance<W> distance) {
   return static_cast<double>(distance);
 }
 
-/// What can lie beside an array, each in place of its extension.
-constexpr std::array side_suffixes{".predecessors.npy", ".nearest_sources.npy", ".arcs.npy",
-                                   ".sums.npy",         ".labels.txt",          ".row_labels.txt",
-                                   ".column_labels.txt"};
-
-/// An array's file and those beside it, which replace all that an earlier run left there.
-class FileSet {
- public:
-  FileSet(fs::path path, std::stop_token stop) : path_(std::move(path)), stop_(std::move(stop)) {
-    files_.emplace_front(path_, stop_);
-    for (const char* const suffix : side_suffixes) {
-      stale_.insert(beside(suffix));
-    }
-  }
-
-  [[nodiscard]] OutputFile* array() { return &files_.back(); }
-
-  [[nodiscard]] OutputFile* add(const char* suffix) {
-    stale_.erase(beside(suffix));
-    return &files_.emplace_front(beside(suffix), stop_);
-  }
-
-  void commit() {
-    std::ranges::for_each(files_, &OutputFile::flush);
-    for (const fs::path& path : stale_) {
-      std::error_code error;
-      if (fs::is_regular_file(path, error) && !fs::remove(path, error)) {
-        throw OutputError(
-            concat("cannot remove an earlier run's ", path.string(), ": ", error.message()));
-      }
-    }
-    std::ranges::for_each(files_, &OutputFile::commit);
-  }
-
- private:
-  [[nodiscard]] fs::path beside(const char* suffix) const {
-    return fs::path(path_).replace_extension(suffix);
-  }
-
-  fs::path path_;
-  std::stop_token stop_;
-  /// The array comes last, so that once it exists, so do the others.
-  std::list<OutputFile> files_;
-  std::set<fs::path> stale_;
-};
-
 template <Weight W>
 class NpyWriter final : public RowWriter<W> {
  public:
   NpyWriter(const fs::path& path, const ResultSubject<W>& graph, const ResultLayout& layout)
-      : RowWriter<W>(graph.ids(), layout), graph_(graph), files_(path, layout.stop) {
+      : RowWriter<W>(graph.ids(), layout),
+        graph_(graph),
+        files_(path, fs::path(path).replace_extension(), layout.inputs, layout.stop) {
     const auto start_array = [shape = shape_of(layout, graph.vertex_count())](
                                  OutputFile* file, std::string_view type) {
       file->write(npy_header(type, shape));
       return file;
     };
-    distances_ = start_array(files_.array(), layout.npy_uint64 ? "<u8" : "<f8");
+    distances_ = start_array(&files_.main(), layout.npy_uint64 ? "<u8" : "<f8");
     if (layout.predecessors) {
-      predecessors_ = start_array(files_.add(".predecessors.npy"), "<i8");
+      predecessors_ = start_array(&files_.side_file(".predecessors.npy"), "<i8");
     }
     if (layout.nearest_sources) {
-      nearest_sources_ = start_array(files_.add(".nearest_sources.npy"), "<i8");
+      nearest_sources_ = start_array(&files_.side_file(".nearest_sources.npy"), "<i8");
     }
     if (layout.arcs) {
-      arcs_ = start_array(files_.add(".arcs.npy"), "<i8");
+      arcs_ = start_array(&files_.side_file(".arcs.npy"), "<i8");
     }
     if (!layout.sum_names.empty()) {
-      sums_ = files_.add(".sums.npy");
+      sums_ = &files_.side_file(".sums.npy");
       sums_->write(
           npy_header("<f8", shape_of(layout, graph.vertex_count(), layout.sum_names.size())));
     }
@@ -155,13 +112,13 @@ class NpyWriter final : public RowWriter<W> {
     }
     const bool is_matrix = layout.targets_per_source.value_or(0) > 0;
     if (!is_matrix || layout.nearest_sources) {
-      write_labels(*files_.add(".labels.txt"), *graph.labels());
+      write_labels(files_.side_file(".labels.txt"), *graph.labels());
     }
     if ((is_matrix || layout.source_column) && !layout.nearest_sources) {
-      row_labels_ = files_.add(".row_labels.txt");
+      row_labels_ = &files_.side_file(".row_labels.txt");
     }
     if (is_matrix) {
-      column_labels_ = files_.add(".column_labels.txt");
+      column_labels_ = &files_.side_file(".column_labels.txt");
     }
   }
 

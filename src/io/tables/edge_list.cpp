@@ -3,11 +3,7 @@
 #include <algorithm>
 #include <iterator>
 #include <utility>
-#include <variant>
 
-#include <gpusssp/vertex_ids.hpp>
-
-#include "io/formats/arc_rows.hpp"
 #include "io/formats/formats.hpp"
 #include "io/tables/arc_table.hpp"
 #include "io/tables/lookalikes.hpp"
@@ -323,29 +319,6 @@ class EdgeListReader {
 
 ListedArcs read_edge_list(TextInput& text, const fs::path& path, const ReadOptions& options) {
   return EdgeListReader(text, path, options).read();
-}
-
-void write_edge_list(OutputFile& file, const AnyGraph& graph, bool as_csv) {
-  const char delimiter = as_csv ? ',' : '\t';
-  if (as_csv) {
-    file.write("from,to,weight\n");
-  }
-  std::visit(
-      [&]<Weight W>(const Graph<W>& typed) {
-        const VertexIds ids(typed);
-        write_arcs(file, typed, [&](std::string& text, const Arc<W>& arc) {
-          for (const Vertex vertex : {arc.tail, arc.head}) {
-            if (ids.all_integers()) {
-              text += ids.id_of(vertex);
-            } else {
-              append_quoted(text, ids.id_of(vertex));
-            }
-            text += delimiter;
-          }
-          append(text, arc.weight, '\n');
-        });
-      },
-      graph);
 }
 
 }  // namespace gpusssp::detail::io

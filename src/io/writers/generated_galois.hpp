@@ -14,8 +14,9 @@
 
 #include "graph/build.hpp"
 #include "graph/generate.hpp"
+#include "io/bytes/output_file.hpp"
 #include "io/bytes/spool.hpp"
-#include "io/formats/formats.hpp"
+#include "io/formats/galois.hpp"
 
 namespace gpusssp::detail::io {
 
@@ -29,28 +30,35 @@ template <Weight W>
 class GeneratedGalois {
  public:
   /// Waves and bands span `stride` vertices.
-  GeneratedGalois(const GenerateOptions& options, Vertex stride, Spool& spool, std::stop_token stop)
+  GeneratedGalois(GraphKind kind, const GenerateOptions& options, Vertex stride, Spool& spool,
+                  std::stop_token stop)
       : options_(options),
         stride_(stride),
         spool_(spool),
         stop_(std::move(stop)),
-        bands_(((options.vertex_count - 1) / stride) + 1) {}
-
-  /// Returns the number of arcs.
-  ArcIndex write(GraphKind kind, OutputFile& file) && {
+        bands_(((options.vertex_count - 1) / stride) + 1) {
     deal(EdgeSource<W>(kind, options_));
     for (std::size_t band = 0; band < bands_.size(); ++band) {
       sort(band);
     }
+  }
+
+  [[nodiscard]] ArcIndex arc_count() const { return arc_count_; }
+  [[nodiscard]] const WeightSample& sample() const { return sample_; }
+
+  /// Once only.
+  void write(OutputFile& file) {
     const auto copy = [&](Spool::Ticket Band::* array) {
       for (const Band& band : bands_) {
         file.write_array<char>(spool_.take<char>(band.*array));
       }
     };
-    write_galois(file,
-                 {options_.vertex_count, arc_count_, sizeof(W), [&] { copy(&Band::row_ends); },
-                  [&] { copy(&Band::heads); }, [&] { copy(&Band::weights); }});
-    return arc_count_;
+    const GaloisHeader header{1, sizeof(W), options_.vertex_count, arc_count_};
+    file.write_array(std::span(&header, 1));
+    copy(&Band::row_ends);
+    copy(&Band::heads);
+    file.write(std::string(header.padding_bytes(), '\0'));
+    copy(&Band::weights);
   }
 
  private:
@@ -114,6 +122,7 @@ class GeneratedGalois {
     band.row_ends = spool_.put<ArcIndex>(row_ends);
     band.heads = spool_.put(rows.heads());
     band.weights = spool_.put(rows.weights());
+    sample_.add(rows.weights());
   }
 
   GenerateOptions options_;
@@ -122,6 +131,7 @@ class GeneratedGalois {
   std::stop_token stop_;
   std::vector<Band> bands_;
   ArcIndex arc_count_ = 0;
+  WeightSample sample_;
 };
 
 }  // namespace gpusssp::detail::io
