@@ -1,6 +1,6 @@
-"""What NetworkX knows of the backend before using it.
+"""What NetworkX needs of the backend until it takes a call.
 
-Every `import networkx` loads this, so it lies outside the package, which loads NumPy and SciPy.
+This lies outside the package, which is slow to import. Every `import networkx` loads this file.
 """
 
 from typing import Any

@@ -1,6 +1,7 @@
 """The arcs in a NetworkX graph."""
 
 from collections.abc import Hashable, Iterable
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -43,6 +44,9 @@ class EdgeList:
     def lacking(self, name: Hashable) -> list[int]:
         return [edge for edge, each in enumerate(self._attributes) if name not in each]
 
+    def attribute_names(self) -> list[Hashable]:
+        return list(dict.fromkeys(chain.from_iterable(self._attributes)))
+
     def describe(self, edge: int) -> str:
         ends = np.array([each[edge] for each in self._ends])
         return f"edge {tuple(self.labels.take(ends).tolist())}"
@@ -57,6 +61,24 @@ class EdgeList:
         return Rows(self.labels, *self._ends, weights, ways, keys=self._keys)
 
 
+def _require_weights(edges: EdgeList, weight: Hashable) -> None:
+    """Only edges without any attribute leave no doubt that hops are meant."""
+    if not (lacking := edges.lacking(weight)):
+        return
+    names = edges.attribute_names()
+    if weight in names:
+        raise InputError(
+            f"{len(lacking)} edge(s) have no {weight!r}, such as {edges.describe(lacking[0])}; "
+            "default= gives them one"
+        )
+    if names or weight != "weight":
+        known = ", ".join(map(repr, names)) or "none"
+        raise InputError(
+            f"no edge has the attribute {weight!r}; they have {known}. "
+            "weight= names the one to add up, and weight=None counts hops"
+        )
+
+
 def arcs_of_networkx(
     graph: "networkx.Graph[Any]",
     weight: Hashable | None,
@@ -66,15 +88,9 @@ def arcs_of_networkx(
     if callable(weight):
         raise TypeError("weight must name an attribute; store the function's values in one")
     edges = EdgeList(graph)
-    lacking = edges.lacking(weight) if weight is not None and default is None else []
-    if lacking and weight != "weight":
-        raise InputError(
-            f"{len(lacking)} edge(s) have no {weight!r}, such as {edges.describe(lacking[0])}; "
-            "default= gives them one"
-        )
+    if weight is not None and default is None:
+        _require_weights(edges, weight)
     arcs = edges.with_weights(edges.values(weight, 1 if default is None else default), weight)
-    if lacking:
-        arcs.notices.append(f"{len(lacking)} edge(s) have no 'weight', and weigh 1")
     if weight is not None:
         arcs.columns[weight] = arcs.weights
     for name in column_names(columns):

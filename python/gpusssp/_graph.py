@@ -131,8 +131,8 @@ class Graph(Stored):
         """From any of NetworkX's four kinds of graph. Its nodes become the labels.
 
         `weight` and `columns` name attributes of the edges. An edge without its weight gets
-        `default`; without a default that is an error, except that "weight" defaults to 1, as in
-        NetworkX. Nodes that all have `x` and `y`, or `pos`, give the coordinates.
+        `default`, or is an error. With `weight=None`, or if no edge has any attribute, each weighs
+        1. Nodes that all have `x` and `y`, or `pos`, give the coordinates.
         """
         result = cls._from_rows(arcs_of_networkx(graph, weight, default, columns))
         result.coordinates = _coordinates.of_nodes(graph)

@@ -1,10 +1,14 @@
 """`Graph.from_networkx`, and the backend against NetworkX's own answers."""
 
 import copy
+import io
+import itertools
+import os
 import pickle
 import random
 import subprocess
 import sys
+import warnings
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -14,7 +18,8 @@ import pytest
 import _gpusssp_networkx
 from gpusssp import Graph, InputError, Solver
 
-pytestmark = pytest.mark.filterwarnings("ignore:Note. conversions to backend graphs")
+# NetworkX 3.4 announces the return types of 3.5.
+pytestmark = pytest.mark.filterwarnings("ignore:(?s).*version 3.5:FutureWarning")
 
 KINDS = [nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph]
 NODES = [(0, 1), "a", 7, frozenset({2}), 2.5, *range(10, 25)]
@@ -56,14 +61,23 @@ def test_attributes():
     with pytest.raises(InputError, match=r"no 'time', such as edge \(2, 3\)"):
         Graph.from_networkx(given, "time")
     with pytest.raises(InputError, match="no edge has the attribute 'tool'"):
-        Graph.from_networkx(given, columns=["tool"])
+        Graph.from_networkx(given, None, columns=["tool"])
     with pytest.raises(InputError, match=r"edge \(2, 3\) has the 'time' -1"):
         Graph.from_networkx(given, "time", default=-1)
     graph = Graph.from_networkx(given, "time", default=10, columns=["toll"])
     route = Solver(graph).route(1, 3, sums=["toll"])
     assert (route.distance, route.sums, graph.coordinates[2].tolist()) == (14, {"toll": 3}, [3, 0])
-    assert Graph.from_networkx(given).notices == ["2 edge(s) have no 'weight', and weigh 1"]
     assert Solver(Graph.from_networkx(nx.empty_graph(2))).solve(0).summary.reached == 1
+
+
+def test_hops_are_counted_only_where_nothing_else_can_be_meant():
+    streets = nx.MultiDiGraph([(1, 2, {"length": "4.5"}), (2, 3, {"length": "5", "name": "Elm"})])
+    with pytest.raises(InputError, match=r"they have 'length', 'name'.*weight=None counts hops"):
+        Graph.from_networkx(streets)
+    for graph in (Graph.from_networkx(streets, None), Graph.from_networkx(nx.path_graph(4))):
+        assert (Solver(graph).route(1, 3).distance, graph.notices) == (2, [])
+    with pytest.raises(InputError, match=r"no 'weight', such as edge \(2, 3\); default="):
+        Graph.from_networkx(nx.Graph([(1, 2, {"weight": 4}), (2, 3)]))
 
 
 TIME = {"weight": "time"}
@@ -101,7 +115,7 @@ CALLS = {
 def outcome(name, graph, options, backend):
     try:
         result = getattr(nx, name)(graph, **options, backend=backend)
-        return dict(result) if isinstance(result, Iterator) else result
+        return type(result), dict(result) if isinstance(result, Iterator) else result
     except (nx.NetworkXException, ValueError) as error:
         return type(error)
 
@@ -117,7 +131,8 @@ def test_the_backend_agrees_with_networkx(name):
 def test_results_come_nearest_first():
     graph = random_graph(nx.DiGraph)
     ours = nx.single_source_dijkstra(graph, 7, weight="time", backend="gpusssp")
-    assert list(map(list, ours)) == list(map(list, nx.single_source_dijkstra(graph, 7, **TIME)))
+    order = list(nx.single_source_dijkstra_path_length(graph, 7, **TIME))
+    assert list(map(list, ours)) == [order, order]
 
 
 def test_paths_over_weights_of_zero():
@@ -125,6 +140,121 @@ def test_paths_over_weights_of_zero():
     graph.add_nodes_from(range(4))
     nx.add_path(graph, [3, 2, 1, 0], weight=0)
     assert nx.single_source_dijkstra_path(graph, 3, backend="gpusssp")[0] == [3, 2, 1, 0]
+
+
+def test_results_have_networkxs_types():
+    graph = nx.Graph([(0, 1, {"weight": 0.5})])
+    lengths = nx.single_source_dijkstra_path_length(graph, 0, backend="gpusssp")
+    assert repr(lengths) == "{0: 0, 1: 0.5}"
+    for weight in (2, 2.0, 2**60 + 1):
+        graph[0][1]["weight"] = weight
+        lengths = nx.single_source_dijkstra_path_length(graph, 0, backend="gpusssp")
+        assert repr(lengths) == repr({0: 0, 1: weight})
+
+
+def attributes(graph, tail, head):
+    return graph[tail][head][0] if graph.is_multigraph() else graph[tail][head]
+
+
+def swap_heads(graph):
+    """Leaves every degree, and every row of weights, as it was."""
+    graph.remove_edges_from([(1, 2), (5, 6)])
+    graph.add_edges_from([(1, 6), (5, 2)], time=2)
+
+
+EDITS = {
+    "weight": lambda graph: attributes(graph, 1, 2).update(time=50),
+    "no weight": lambda graph: attributes(graph, 1, 2).clear(),
+    "new edge": lambda graph: graph.add_edge(0, 2, time=1),
+    "parallel edge": lambda graph: graph.add_edge(0, 1, time=1),
+    "removed edge": lambda graph: graph.remove_edge(1, 2),
+    "other heads": swap_heads,
+    "new node": lambda graph: graph.add_node(12),
+    "removed node": lambda graph: graph.remove_node(2),
+}
+VIEWS = {
+    "itself": lambda graph: graph,
+    "subgraph": lambda graph: graph.subgraph(range(20)),
+    "undirected": lambda graph: graph.to_undirected(as_view=True),
+    "filtered": lambda graph: nx.subgraph_view(graph, filter_node=lambda node: node != 7),
+    "shallow copy": copy.copy,
+}
+QUESTIONS = [
+    ("single_source_dijkstra_path_length", {"source": 0} | TIME),
+    ("single_source_dijkstra_path_length", {"source": 0, "cutoff": 4} | TIME),
+    ("single_source_shortest_path_length", {"source": 0, "cutoff": 2}),
+    ("shortest_path_length", {"target": 3} | TIME),
+    ("dijkstra_path_length", {"source": 0, "target": 3} | TIME),
+    ("closeness_centrality", {"distance": "time"}),
+    ("voronoi_cells", {"center_nodes": {0}} | TIME),
+]
+
+
+def ring(kind):
+    graph = nx.cycle_graph(12, kind)
+    nx.set_edge_attributes(graph, 2, "time")
+    return graph
+
+
+@pytest.mark.parametrize("view", VIEWS.values(), ids=VIEWS)
+@pytest.mark.parametrize("edit", EDITS.values(), ids=EDITS)
+def test_an_edit_is_seen(view, edit):
+    for kind, (name, options) in itertools.product(KINDS, QUESTIONS):
+        graph = ring(kind)
+        seen = view(graph)
+        outcome(name, seen, options, "gpusssp")
+        edit(graph)
+        assert outcome(name, seen, options, "gpusssp") == outcome(name, seen, options, "networkx")
+
+
+def test_a_view_follows_its_filter():
+    hidden = set()
+    view = nx.subgraph_view(nx.cycle_graph(9), filter_node=lambda node: node not in hidden)
+    assert nx.shortest_path_length(view, 0, 2, backend="gpusssp") == 2
+    hidden.add(1)
+    assert nx.shortest_path_length(view, 0, 2, backend="gpusssp") == 7
+
+
+def test_an_edit_between_two_items_of_an_iterator_is_seen():
+    def congest(backend):
+        graph = random_graph(nx.DiGraph)
+        for _, paths in nx.all_pairs_dijkstra_path(graph, weight="time", backend=backend):
+            for tail, head in itertools.pairwise(paths[7]):
+                graph[tail][head]["time"] += 300_000
+        return list(graph.edges(data="time"))
+
+    assert congest("gpusssp") == congest("networkx")
+
+
+def test_a_weight_that_was_declined_can_be_mended():
+    graph = nx.DiGraph([(0, 1, {"weight": -1})])
+    with pytest.raises(NotImplementedError):
+        nx.dijkstra_path_length(graph, 0, 1, backend="gpusssp")
+    graph[0][1]["weight"] = 3
+    assert nx.dijkstra_path_length(graph, 0, 1, backend="gpusssp") == 3
+
+
+@pytest.mark.parametrize(
+    "duplicate", [copy.deepcopy, nx.Graph.copy, lambda graph: pickle.loads(pickle.dumps(graph))]
+)
+def test_a_copy_goes_its_own_way(duplicate):
+    graph = ring(nx.DiGraph)
+    assert nx.dijkstra_path_length(graph, 0, 2, "time", backend="gpusssp") == 4
+    twin = duplicate(graph)
+    twin[0][1]["time"] = 9
+    assert nx.dijkstra_path_length(twin, 0, 2, "time", backend="gpusssp") == 11
+    assert nx.dijkstra_path_length(graph, 0, 2, "time", backend="gpusssp") == 4
+
+
+def test_a_pickled_graph_loads_without_gpusssp():
+    class OnlyNetworkx(pickle.Unpickler):
+        def find_class(self, module, name):
+            assert module.split(".")[0] in ("builtins", "networkx")
+            return super().find_class(module, name)
+
+    graph = nx.path_graph(5)
+    assert nx.diameter(graph, backend="gpusssp") == 4
+    assert nx.utils.graphs_equal(OnlyNetworkx(io.BytesIO(pickle.dumps(graph))).load(), graph)
 
 
 @pytest.fixture
@@ -141,16 +271,47 @@ def solvers(monkeypatch):
     return made
 
 
-def test_takes_only_work_that_is_worth_it(solvers):
-    small, large = nx.path_graph(30), nx.path_graph(2000)
-    assert nx.eccentricity(small)[0] == 29
-    assert nx.single_source_shortest_path_length(large, 0)[1999] == 1999
+def grid():
+    return nx.convert_node_labels_to_integers(nx.grid_2d_graph(60, 60))
+
+
+def test_small_jobs_on_a_large_graph_stay_with_networkx(solvers):
+    graph, scattered = grid(), nx.Graph((node, node + 1) for node in range(0, 4000, 2))
+    for source in range(50):
+        assert nx.dijkstra_path_length(graph, source, source + 1) == 1
+        assert len(nx.single_source_dijkstra_path_length(graph, source, cutoff=0)) == 1
+    assert len(dict(nx.all_pairs_dijkstra_path_length(graph, cutoff=1))) == 3600
+    assert len(dict(nx.all_pairs_dijkstra_path_length(scattered))) == 4000
+    assert len(nx.closeness_centrality(scattered, distance="weight")) == 4000
+    assert nx.eccentricity(nx.path_graph(30))[0] == 29
+    graph.add_node("apart")
+    with pytest.raises(nx.NetworkXError):
+        nx.diameter(graph)
     assert not solvers
-    for source in range(60):
-        assert len(nx.single_source_shortest_path_length(large, source, cutoff=0)) == 1
+
+
+def test_large_jobs_are_taken(solvers):
+    assert nx.radius(nx.path_graph(601)) == 300
     assert len(solvers) == 1
-    assert nx.radius(nx.path_graph(401)) == 200
+    assert nx.closeness_centrality(nx.cycle_graph(601, nx.DiGraph))[0] == pytest.approx(2 / 601)
     assert len(solvers) == 2
+    assert nx.eccentricity(grid(), range(40), weight="weight")[0] == 118
+    assert len(solvers) == 3
+
+
+def test_a_loop_of_whole_searches_moves_over(solvers):
+    graph = grid()
+    for source in range(20):
+        assert nx.shortest_path_length(graph, source, weight="weight")[0] == source
+        assert len(solvers) == (source >= 8)
+
+
+def test_a_graph_that_keeps_changing_is_seldom_converted(solvers):
+    graph = grid()
+    for weight in range(1, 41):
+        graph[0][1]["weight"] = graph[0][60]["weight"] = weight
+        assert nx.single_source_dijkstra_path_length(graph, 0)[1] == weight
+    assert 1 <= len(solvers) <= 5
 
 
 def test_the_solver_stays_until_the_graph_changes(solvers, monkeypatch):
@@ -158,10 +319,29 @@ def test_the_solver_stays_until_the_graph_changes(solvers, monkeypatch):
     graph = nx.path_graph(5)
     assert [nx.dijkstra_path_length(graph, 0, target) for target in (3, 4)] == [3, 4]
     assert len(solvers) == 1
-    for twin in (pickle.loads(pickle.dumps(graph)), copy.deepcopy(graph)):
-        assert nx.dijkstra_path_length(twin, 0, 4) == 4
     graph.add_edge(0, 4, weight=0.5)
     assert nx.dijkstra_path_length(graph, 0, 4) == 0.5
+
+
+def test_small_jobs_do_not_import_the_package():
+    code = (
+        "import sys, networkx as nx; nx.config.backend_priority.algos = ['gpusssp']\n"
+        "assert nx.diameter(nx.path_graph(600)) == 599 and 'gpusssp' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_forked_worker_stays_with_networkx(solvers):
+    assert nx.radius(nx.path_graph(601)) == 300
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DeprecationWarning)  # of forking beside threads
+        child = os.fork()
+    if child == 0:
+        try:
+            os._exit(nx.radius(nx.path_graph(601)) != 300 or len(solvers) != 1)
+        finally:
+            os._exit(2)
+    assert os.waitpid(child, 0)[1] == 0
 
 
 @pytest.mark.parametrize(
@@ -180,6 +360,14 @@ def test_declines_what_it_cannot_do(solvers, monkeypatch, value, weight, expecte
     assert (nx.dijkstra_path_length(graph, 0, 2, weight), solvers) == (expected, [])
     with pytest.raises(NotImplementedError):
         nx.dijkstra_path_length(graph, 0, 2, weight, backend="gpusssp")
+
+
+def test_declines_integers_that_reals_would_round():
+    graph = nx.DiGraph(
+        [(0, 1, {"weight": 2**52 + 1}), (1, 2, {"weight": 2**52}), (2, 0, {"weight": 0.5})]
+    )
+    with pytest.raises(NotImplementedError):
+        nx.dijkstra_path_length(graph, 0, 2, backend="gpusssp")
 
 
 def test_the_extras_stay_optional():

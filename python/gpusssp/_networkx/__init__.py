@@ -1,6 +1,5 @@
-"""The NetworkX backend: the functions that it dispatches to, and the hooks that it asks first."""
+"""The NetworkX backend: the functions that `_gpusssp_networkx` hands calls to."""
 
-from .dispatch import can_run, convert_from_nx, convert_to_nx, should_run
 from .measures import (
     average_shortest_path_length,
     center,

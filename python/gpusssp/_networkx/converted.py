@@ -1,98 +1,165 @@
-"""What NetworkX keeps in a graph's cache for us."""
+"""Our copy of a NetworkX graph. NetworkX tells nobody of an edit, so each use compares the two."""
 
-from collections.abc import Collection, Hashable, Mapping
-from typing import Any
+import operator
+from collections.abc import Collection, Hashable, Iterable, Mapping
+from itertools import chain, repeat
+from typing import Any, TypeAlias
 
 import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core import InputError
-from .._from_networkx import EdgeList
+from _gpusssp_networkx.memory import memory_of
+
 from .._graph import Graph
 from .._solver import Solver
 
+AnyGraph: TypeAlias = "nx.Graph[Any]"
+
 
 class ConvertedGraph:
-    """A graph for each weight attribute, and the solvers that have been needed so far.
+    """A graph under one weight, or under None for hops, and the solvers needed so far.
 
     NetworkX takes NotImplementedError as a sign to do the work itself.
     """
 
-    __networkx_backend__ = "gpusssp"
-
-    def __init__(self, graph: "nx.Graph[Any]", defaults: Mapping[Hashable, object]) -> None:
-        if len(graph) == 0:
+    def __init__(self, G: AnyGraph, weight: Hashable) -> None:
+        if len(G) == 0:
             raise NotImplementedError("the graph is empty")
-        edges = EdgeList(graph)
-        self.is_directed = graph.is_directed()
-        self.nodes = np.fromiter(graph, object)
-        self.index = {node: position for position, node in enumerate(graph)}
-        self._graphs: dict[Hashable, Graph] = {}
-        for name, default in (defaults or {None: 1}).items():
-            self._graphs[name] = _weighted(edges, name, default)
-        self._solvers: dict[tuple[Hashable, bool], tuple[str, Solver]] = {}
+        self._weight, self._is_directed = weight, G.is_directed()
+        self.nodes = np.fromiter(_adjacency(G), object)
+        self.index = {node: position for position, node in enumerate(self.nodes)}
+        degrees, heads, weights = self._read(G, list(_adjacency(G).values()))
+        self._offsets = np.insert(degrees.cumsum(), 0, 0)
+        self._heads, self._weights = np.fromiter(heads, object), np.fromiter(weights, object)
+        indices = np.fromiter(map(self.index.__getitem__, self._heads), np.uint32)
+        numbers = np.ones_like(indices) if weight is None else _numbers(self._weights, len(self))
+        self._graph = Graph(self._offsets, indices, numbers)
+        self._dtype = np.float64 if numbers.dtype.kind == "f" else np.uint64
+        self._solvers: dict[bool, tuple[str, Solver]] = {}
 
     def __len__(self) -> int:
         return len(self.nodes)
 
-    def __contains__(self, node: object) -> bool:
-        try:
-            return node in self.index
-        except TypeError:
-            return False
+    def _read(
+        self, G: AnyGraph, rows: list[Mapping[Hashable, Any]]
+    ) -> tuple[NDArray[np.int64], Iterable[Hashable], Iterable[object]]:
+        """How many arcs each row of the adjacency has, and their heads and weights."""
+        degrees = np.fromiter(map(len, rows), np.int64)
+        heads: Iterable[Hashable] = chain.from_iterable(rows)
+        if (weight := self._weight) is None:
+            return degrees, heads, ()
+        edges = _values(rows)
+        if G.is_multigraph():
+            bundles = list(edges)
+            counts = list(map(len, bundles))
+            degrees = np.diff(np.cumsum([0, *counts])[degrees.cumsum()], prepend=0)
+            heads = chain.from_iterable(map(repeat, heads, counts))
+            edges = _values(bundles)
+        return degrees, heads, [edge.get(weight, 1) for edge in edges]
 
-    def __getstate__(self) -> dict[str, Any]:
-        """The cache is pickled and deep-copied with its graph, and a solver cannot be."""
-        return self.__dict__ | {"_solvers": {}}
+    def matches(self, G: AnyGraph, vertices: NDArray[np.intp] | None = None) -> bool:
+        """Whether G still has these nodes and arcs, or at least the arcs that leave `vertices`."""
+        slots: slice | NDArray[np.intp]
+        if vertices is None or len(vertices) > len(self) / 2:
+            if len(_adjacency(G)) != len(self) or not _are_same(_adjacency(G), self.nodes):
+                return False
+            rows = list(_adjacency(G).values())
+            expected, slots = np.diff(self._offsets), slice(None)
+        else:
+            rows = list(map(_adjacency(G).get, self.nodes[vertices], repeat({})))
+            ends = self._offsets[vertices + 1]
+            expected = ends - self._offsets[vertices]
+            slots = np.repeat(ends - expected.cumsum(), expected) + np.arange(expected.sum())
+        degrees, heads, weights = self._read(G, rows)
+        return (
+            np.array_equal(degrees, expected)
+            and _are_same(heads, self._heads[slots])
+            and (self._weight is None or _are_same(weights, self._weights[slots]))
+        )
 
-    def vertex(self, node: Hashable, role: str = "Node") -> int:
-        if node not in self:
-            raise nx.NodeNotFound(f"{role} {node} is not in G")
-        return self.index[node]
-
-    def sources(self, nodes: Collection[Hashable]) -> list[int]:
-        if not nodes:
-            raise ValueError("sources must not be empty")
-        return [self.vertex(node) for node in nodes]
+    def vertices(self, nodes: Iterable[Hashable]) -> list[int]:
+        return [self.index[node] for node in nodes]
 
     def nodes_at(self, vertices: list[int] | NDArray[Any]) -> list[Any]:
         nodes: list[Any] = self.nodes[vertices].tolist()
         return nodes
 
-    def solver(self, weight: Hashable, *, reverse: bool = False) -> Solver:
-        if weight is None and None not in self._graphs:
-            graph = next(iter(self._graphs.values()))
-            self._graphs[None] = Graph(graph.offsets, graph.heads, np.ones_like(graph.heads))
-        key = weight, reverse and self.is_directed
+    def solver(self, *, reverse: bool = False) -> Solver:
+        reverse = reverse and self._is_directed
         hierarchy = nx.config.backends["gpusssp"].hierarchy
-        if key not in self._solvers or self._solvers[key][0] != hierarchy:
-            graph = self._graphs[weight]
-            dtype = np.float64 if graph.weights.dtype.kind == "f" else np.uint64
+        if reverse not in self._solvers or self._solvers[reverse][0] != hierarchy:
             solver = Solver(
-                graph, reverse=key[1], dtype=dtype, hierarchy=hierarchy, keep_arcs=False
+                self._graph,
+                reverse=reverse,
+                dtype=self._dtype,
+                hierarchy=hierarchy,
+                keep_arcs=False,
             )
-            self._solvers[key] = hierarchy, solver
-        return self._solvers[key][1]
+            self._solvers[reverse] = hierarchy, solver
+        return self._solvers[reverse][1]
 
 
-def _weighted(edges: EdgeList, name: Hashable, default: object) -> Graph:
-    values = edges.values(name, default)
-    for kind in set(map(type, values)):
-        # NetworkX adds in the weights' own type, be it Fraction or float32.
-        if not issubclass(kind, int | float | np.int64):
+def converted(G: AnyGraph, weight: Hashable) -> ConvertedGraph:
+    """As G is now."""
+    memory = memory_of(G, weight)
+    last, work = memory.converted, memory.work
+    if last is not None and last.matches(G):
+        return last
+    # Where the graph keeps changing, or cannot be converted, NetworkX gets the next searches.
+    memory.converted, memory.work, memory.size = None, 0, 0
+    memory.converted = current = ConvertedGraph(G, weight)
+    if last is None:
+        memory.work = work
+    return current
+
+
+def require_node(G: AnyGraph, node: Hashable, role: str = "Node") -> None:
+    if node not in G:
+        raise nx.NodeNotFound(f"{role} {node} is not in G")
+
+
+def require_sources(G: AnyGraph, nodes: Collection[Hashable]) -> None:
+    if not nodes:
+        raise ValueError("sources must not be empty")
+    for node in nodes:
+        require_node(G, node)
+
+
+def _adjacency(G: AnyGraph) -> Mapping[Hashable, Mapping[Hashable, Any]]:
+    """What NetworkX's own searches read. `G.adj` would wrap each row."""
+    return G._adj  # type: ignore[attr-defined, no-any-return]
+
+
+def _values(mappings: Iterable[Mapping[Hashable, Any]]) -> Iterable[Any]:
+    return chain.from_iterable(each.values() for each in mappings)
+
+
+def _are_same(objects: Iterable[object], others: NDArray[np.object_]) -> bool:
+    """Not merely equal, as 1 is to 1.0 and to Fraction(1), which give other results."""
+    return all(map(operator.is_, objects, others))
+
+
+def _numbers(weights: NDArray[np.object_], node_count: int) -> NDArray[Any]:
+    """In a type in which paths add up to just what they do in Python."""
+    kinds = set(map(type, weights))
+    for kind in kinds:
+        if not issubclass(kind, int | float | np.int64):  # such as Fraction and float32
             raise NotImplementedError(f"a weight is of the type {kind.__name__}")
-    try:
-        arcs = edges.with_weights(values, name)
-    except (InputError, OverflowError) as error:
-        raise NotImplementedError(str(error)) from error
-    if arcs.weights.dtype.kind == "f":
-        has_long_integers = any(type(each) is int for each in values[arcs.weights >= 2**53])
-        too_large = has_long_integers or float(arcs.weights.max(initial=0)) * len(values) == np.inf
+    if not any(issubclass(kind, float) for kind in kinds):
+        largest = int(weights.max(initial=0))
+        dtype: type = np.uint32 if largest < 2**32 else np.uint64  # 32 bits are searched faster
+        fits = largest * node_count < 2**63
     else:
-        too_large = int(arcs.weights.max()) * edges.labels.count >= 2**63
-        if arcs.weights.max() < 2**32:  # 32 bits are searched faster
-            arcs = edges.with_weights(arcs.weights.astype(np.uint32), name)
-    if too_large:
+        integers = (each for each in weights if not isinstance(each, float))
+        dtype = np.float64
+        fits = len(kinds) == 1 or int(max(integers, default=0)) * node_count < 2**53
+    if not fits:
         raise NotImplementedError("the weights are too large to add up exactly")
-    return Graph(*Graph._from_rows(arcs).to_csr())
+    with np.errstate(invalid="ignore"):
+        if not (weights >= 0).all():
+            raise NotImplementedError("a weight is negative or not a number")
+    numbers: NDArray[Any] = weights.astype(dtype)
+    if float(numbers.max(initial=0)) * node_count == np.inf:
+        raise NotImplementedError("a weight is infinite, or a sum may be")
+    return numbers

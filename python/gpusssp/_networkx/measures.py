@@ -3,21 +3,22 @@
 from collections.abc import Collection, Hashable, Iterable
 from typing import Any
 
-import networkx as nx
 import numpy as np
+
+from _gpusssp_networkx.errors import no_average, no_eccentricity
 
 from .._arrays import NO_VERTEX
 from .._labels import Label
 from .._results import Summary
-from .converted import ConvertedGraph
+from .converted import AnyGraph, ConvertedGraph, converted, require_node, require_sources
 
 _CHECKSUM_MODULUS = 2**62
 
 
 def _summaries(
-    G: ConvertedGraph, nodes: Iterable[Hashable], weight: Hashable, *, reverse: bool = False
+    graph: ConvertedGraph, nodes: Iterable[Hashable], *, reverse: bool = False
 ) -> list[Summary]:
-    return G.solver(weight, reverse=reverse).solve_each_into([G.vertex(node) for node in nodes])
+    return graph.solver(reverse=reverse).solve_each_into(graph.vertices(nodes))
 
 
 def _total(summary: Summary) -> float:
@@ -27,14 +28,14 @@ def _total(summary: Summary) -> float:
     return summary.checksum
 
 
-def _is_connected(G: ConvertedGraph, weight: Hashable) -> bool:
+def _is_connected(graph: ConvertedGraph) -> bool:
     """Strongly, if it is directed. Two searches here spare one from every node."""
-    solvers = (G.solver(weight, reverse=reverse) for reverse in {False, G.is_directed})
-    return all(solver.solve_into(0).reached == len(G) for solver in solvers)
+    solvers = (graph.solver(reverse=reverse) for reverse in (False, True))
+    return all(solver.solve_into(0).reached == len(graph) for solver in solvers)
 
 
 def closeness_centrality(
-    G: ConvertedGraph,
+    G: AnyGraph,
     u: Hashable = None,
     distance: Hashable = None,
     wf_improved: bool = True,
@@ -45,86 +46,87 @@ def closeness_centrality(
         others, total = summary.reached - 1, _total(summary)
         if total == 0:
             return 0.0
-        return others / total * (others / (len(G) - 1) if wf_improved else 1)
+        return others / total * (others / (len(graph) - 1) if wf_improved else 1)
 
-    summaries = _summaries(G, G.nodes if u is None else [u], distance, reverse=True)
+    if u is not None:
+        require_node(G, u)
+    graph = converted(G, distance)
+    summaries = _summaries(graph, graph.nodes if u is None else [u], reverse=True)
     if u is not None:
         return closeness(summaries[0])
-    return dict(zip(G.nodes, map(closeness, summaries), strict=True))
+    return dict(zip(graph.nodes, map(closeness, summaries), strict=True))
 
 
 def _eccentricities(
-    G: ConvertedGraph, nodes: Collection[Hashable], weight: Hashable
+    G: AnyGraph, nodes: Collection[Hashable], weight: Hashable
 ) -> dict[Hashable, float]:
-    if len(nodes) < len(G) or _is_connected(G, weight):
-        summaries = _summaries(G, nodes, weight)
-        if all(summary.reached == len(G) for summary in summaries):
+    graph = converted(G, weight)
+    if len(nodes) < len(graph) or _is_connected(graph):
+        summaries = _summaries(graph, nodes)
+        if all(summary.reached == len(graph) for summary in summaries):
             return {node: each.max_distance for node, each in zip(nodes, summaries, strict=True)}
-    why = "digraph is not strongly connected" if G.is_directed else "graph is not connected"
-    raise nx.NetworkXError(f"Found infinite path length because the {why}")
+    raise no_eccentricity(G)
 
 
 def eccentricity(
-    G: ConvertedGraph,
+    G: AnyGraph,
     v: Label = None,
     sp: None = None,
     weight: Hashable = None,
 ) -> float | dict[Hashable, float]:
     if v in G:
         return _eccentricities(G, [v], weight).popitem()[1]
-    if v is not None and not isinstance(v, Iterable):
-        raise nx.NetworkXError(f"Node {v} is not in the graph.")
-    nodes = G.index if v is None else dict.fromkeys(node for node in v if node in G)
+    nodes = dict.fromkeys(G.nbunch_iter(v))
     return _eccentricities(G, nodes, weight)
 
 
 def diameter(
-    G: ConvertedGraph, e: None = None, usebounds: bool = False, weight: Hashable = None
+    G: AnyGraph, e: None = None, usebounds: bool = False, weight: Hashable = None
 ) -> float:
-    return max(_eccentricities(G, G.index, weight).values())
+    return max(_eccentricities(G, G, weight).values())
 
 
-def radius(
-    G: ConvertedGraph, e: None = None, usebounds: bool = False, weight: Hashable = None
-) -> float:
-    return min(_eccentricities(G, G.index, weight).values())
+def radius(G: AnyGraph, e: None = None, usebounds: bool = False, weight: Hashable = None) -> float:
+    return min(_eccentricities(G, G, weight).values())
 
 
 def periphery(
-    G: ConvertedGraph, e: None = None, usebounds: bool = False, weight: Hashable = None
+    G: AnyGraph, e: None = None, usebounds: bool = False, weight: Hashable = None
 ) -> list[Hashable]:
-    eccentricities = _eccentricities(G, G.index, weight)
+    eccentricities = _eccentricities(G, G, weight)
     largest = max(eccentricities.values())
     return [node for node, each in eccentricities.items() if each == largest]
 
 
 def center(
-    G: ConvertedGraph, e: None = None, usebounds: bool = False, weight: Hashable = None
+    G: AnyGraph, e: None = None, usebounds: bool = False, weight: Hashable = None
 ) -> list[Hashable]:
-    eccentricities = _eccentricities(G, G.index, weight)
+    eccentricities = _eccentricities(G, G, weight)
     smallest = min(eccentricities.values())
     return [node for node, each in eccentricities.items() if each == smallest]
 
 
 def average_shortest_path_length(
-    G: ConvertedGraph, weight: Hashable = None, method: str | None = None
+    G: AnyGraph, weight: Hashable = None, method: str | None = None
 ) -> float:
     if len(G) == 1:
         return 0
-    weight = None if method == "unweighted" else weight
-    if not _is_connected(G, weight):
-        raise nx.NetworkXError(f"Graph is not {'strongly ' if G.is_directed else ''}connected.")
-    return sum(map(_total, _summaries(G, G.nodes, weight))) / (len(G) * (len(G) - 1))
+    graph = converted(G, None if method == "unweighted" else weight)
+    if not _is_connected(graph):
+        raise no_average(G)
+    return sum(map(_total, _summaries(graph, G))) / (len(G) * (len(G) - 1))
 
 
 def voronoi_cells(
-    G: ConvertedGraph, center_nodes: Collection[Hashable], weight: Hashable = "weight"
+    G: AnyGraph, center_nodes: Collection[Hashable], weight: Hashable = "weight"
 ) -> dict[Hashable, set[Any]]:
-    nearest = G.solver(weight).solve_nearest(G.sources(center_nodes)).nearest_sources
+    require_sources(G, center_nodes)
+    graph = converted(G, weight)
+    nearest = graph.solver().solve_nearest(graph.vertices(center_nodes)).nearest_sources
     assert nearest is not None
     order = np.argsort(nearest)
     centers, starts = np.unique(nearest[order], return_index=True)
     return {
-        "unreachable" if center == NO_VERTEX else G.nodes[center]: set(G.nodes_at(cell))
+        "unreachable" if center == NO_VERTEX else graph.nodes[center]: set(graph.nodes_at(cell))
         for center, cell in zip(centers, np.split(order, starts[1:]), strict=True)
     }

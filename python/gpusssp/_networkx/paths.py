@@ -8,81 +8,117 @@ import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
+from _gpusssp_networkx.memory import memory_of
+
 from .._arrays import NO_VERTEX
 from .._results import Tree
-from .converted import ConvertedGraph
+from .converted import (
+    AnyGraph,
+    ConvertedGraph,
+    converted,
+    require_node,
+    require_sources,
+)
 
 Lengths: TypeAlias = dict[Hashable, float]
 Path: TypeAlias = list[Hashable]
 Paths: TypeAlias = dict[Hashable, Path]
 
-
-def _reached(tree: Tree) -> NDArray[np.intp]:
-    """In the order of NetworkX's dictionaries: the sources, and then the others by distance."""
-    is_other = tree.reached
-    is_other[tree.sources] = False
-    others = np.flatnonzero(is_other)
-    others = others[np.argsort(tree.distances[others], kind="stable")]
-    return np.concatenate((list(dict.fromkeys(tree.sources.tolist())), others))
+# It has an iterator where later versions have a dictionary, and the other way round.
+_IS_NETWORKX_3_4 = nx.__version__.split(".")[:2] == ["3", "4"]
 
 
-def _lengths(G: ConvertedGraph, tree: Tree) -> Lengths:
-    vertices = _reached(tree)
-    return dict(zip(G.nodes_at(vertices), tree.distances[vertices].tolist(), strict=True))
+class _Search:
+    """A tree, as NetworkX's dictionaries."""
+
+    def __init__(self, graph: ConvertedGraph, sources: list[int], tree: Tree) -> None:
+        self.graph, self._tree = graph, tree
+        self._sources = list(dict.fromkeys(sources))
+        is_other = tree.reached
+        is_other[sources] = False
+        others = np.flatnonzero(is_other)
+        others = others[np.argsort(tree.distances[others], kind="stable")]
+        self.reached: NDArray[np.intp] = np.concatenate((self._sources, others))
+        """In NetworkX's order: the sources, and then the others by distance."""
+
+    def lengths(self) -> Lengths:
+        distances = self._tree.distances[self.reached].tolist()
+        distances[: len(self._sources)] = [0] * len(self._sources)  # an int, whatever the weights
+        return dict(zip(self.graph.nodes_at(self.reached), distances, strict=True))
+
+    def paths(self) -> Paths:
+        assert self._tree.predecessors is not None
+        nodes = dict(zip(self.reached.tolist(), self.graph.nodes_at(self.reached), strict=True))
+        predecessors = dict(zip(nodes, self._tree.predecessors[self.reached].tolist(), strict=True))
+        paths: dict[int, Path] = {NO_VERTEX: []}
+        for vertex in nodes:
+            # Behind a weight of zero, a vertex may come before its predecessor.
+            pending = [vertex]
+            while predecessors[pending[-1]] not in paths:
+                pending.append(predecessors[pending[-1]])
+            for step in reversed(pending):
+                paths[step] = [*paths[predecessors[step]], nodes[step]]
+        return {node: paths[vertex] for vertex, node in nodes.items()}
 
 
-def _paths(G: ConvertedGraph, tree: Tree) -> Paths:
-    assert tree.predecessors is not None
-    vertices = _reached(tree)
-    nodes = dict(zip(vertices.tolist(), G.nodes_at(vertices), strict=True))
-    predecessors = dict(zip(nodes, tree.predecessors[vertices].tolist(), strict=True))
-    paths: dict[int, Path] = {NO_VERTEX: []}
-    for vertex in nodes:
-        # Behind a weight of zero, a vertex may come before its predecessor.
-        pending = [vertex]
-        while predecessors[pending[-1]] not in paths:
-            pending.append(predecessors[pending[-1]])
-        for step in reversed(pending):
-            paths[step] = [*paths[predecessors[step]], nodes[step]]
-    return {node: paths[vertex] for vertex, node in nodes.items()}
-
-
-def _tree(
-    G: ConvertedGraph,
+def _search(
+    G: AnyGraph,
     sources: Collection[Hashable],
     cutoff: float | None,
     weight: Hashable,
     *,
     paths: bool = False,
     reverse: bool = False,
-) -> Tree:
-    vertices, solver = G.sources(sources), G.solver(weight, reverse=reverse)
-    if len(vertices) == 1:
-        return solver.solve(vertices[0], predecessors=paths, cutoff=cutoff)
-    return solver.solve_nearest(vertices, predecessors=paths, cutoff=cutoff)
+    last: ConvertedGraph | None = None,
+) -> _Search:
+    def search(graph: ConvertedGraph) -> _Search:
+        vertices, solver = graph.vertices(sources), graph.solver(reverse=reverse)
+        if len(vertices) == 1:
+            tree = solver.solve(vertices[0], predecessors=paths, cutoff=cutoff)
+        else:
+            tree = solver.solve_nearest(vertices, predecessors=paths, cutoff=cutoff)
+        return _Search(graph, vertices, tree)
+
+    require_sources(G, sources)
+    # A tree depends only on the arcs that leave what it reaches, so a small one is checked quickly.
+    last = last or memory_of(G, weight).converted
+    if last is not None and not reverse and all(source in last.index for source in sources):
+        found = search(last)
+        if last.matches(G, found.reached):
+            return found
+    return search(converted(G, weight))
 
 
-def _all_trees(
-    G: ConvertedGraph, cutoff: float | None, weight: Hashable, *, paths: bool = False
-) -> Iterator[tuple[Hashable, Tree]]:
-    trees = G.solver(weight).solve_each(np.arange(len(G)), predecessors=paths, cutoff=cutoff)
-    return zip(G.nodes, trees, strict=True)
+def _from_each(
+    G: AnyGraph, cutoff: float | None, weight: Hashable, *, paths: bool = False
+) -> Iterator[tuple[Hashable, _Search]]:
+    """One search at a time, since the caller may change the graph between two of them."""
+
+    def searches(last: ConvertedGraph) -> Iterator[tuple[Hashable, _Search]]:
+        for node in G:
+            found = _search(G, [node], cutoff, weight, paths=paths, last=last)
+            last = found.graph
+            yield node, found
+
+    return searches(converted(G, weight))  # declines now, while NetworkX can still take over
 
 
 def _route(
-    G: ConvertedGraph,
+    G: AnyGraph,
     sources: Collection[Hashable],
     target: Hashable,
     cutoff: float | None,
     weight: Hashable,
 ) -> tuple[float, Path]:
-    vertices = G.sources(sources)
+    require_sources(G, sources)
     if target in G:
-        if G.index[target] in vertices:
+        if target in set(sources):
             return 0, [target]
-        route = G.solver(weight).route_nearest(vertices, G.index[target], cutoff=cutoff)
+        graph = converted(G, weight)
+        vertices = graph.vertices(sources)
+        route = graph.solver().route_nearest(vertices, graph.index[target], cutoff=cutoff)
         if route.path:
-            return route.distance, G.nodes_at(route.path)
+            return route.distance, graph.nodes_at(route.path)
     raise nx.NetworkXNoPath(f"No path to {target}.")
 
 
@@ -92,7 +128,7 @@ def _hops(cutoff: float | None) -> float | None:
 
 
 def multi_source_dijkstra(
-    G: ConvertedGraph,
+    G: AnyGraph,
     sources: Collection[Hashable],
     target: Hashable = None,
     cutoff: float | None = None,
@@ -100,30 +136,30 @@ def multi_source_dijkstra(
 ) -> tuple[Lengths, Paths] | tuple[float, Path]:
     if target is not None:
         return _route(G, sources, target, cutoff, weight)
-    tree = _tree(G, sources, cutoff, weight, paths=True)
-    return _lengths(G, tree), _paths(G, tree)
+    found = _search(G, sources, cutoff, weight, paths=True)
+    return found.lengths(), found.paths()
 
 
 def multi_source_dijkstra_path(
-    G: ConvertedGraph,
+    G: AnyGraph,
     sources: Collection[Hashable],
     cutoff: float | None = None,
     weight: Hashable = "weight",
 ) -> Paths:
-    return _paths(G, _tree(G, sources, cutoff, weight, paths=True))
+    return _search(G, sources, cutoff, weight, paths=True).paths()
 
 
 def multi_source_dijkstra_path_length(
-    G: ConvertedGraph,
+    G: AnyGraph,
     sources: Collection[Hashable],
     cutoff: float | None = None,
     weight: Hashable = "weight",
 ) -> Lengths:
-    return _lengths(G, _tree(G, sources, cutoff, weight))
+    return _search(G, sources, cutoff, weight).lengths()
 
 
 def single_source_dijkstra(
-    G: ConvertedGraph,
+    G: AnyGraph,
     source: Hashable,
     target: Hashable = None,
     cutoff: float | None = None,
@@ -133,73 +169,74 @@ def single_source_dijkstra(
 
 
 def single_source_dijkstra_path(
-    G: ConvertedGraph, source: Hashable, cutoff: float | None = None, weight: Hashable = "weight"
+    G: AnyGraph, source: Hashable, cutoff: float | None = None, weight: Hashable = "weight"
 ) -> Paths:
     return multi_source_dijkstra_path(G, [source], cutoff, weight)
 
 
 def single_source_dijkstra_path_length(
-    G: ConvertedGraph, source: Hashable, cutoff: float | None = None, weight: Hashable = "weight"
+    G: AnyGraph, source: Hashable, cutoff: float | None = None, weight: Hashable = "weight"
 ) -> Lengths:
     return multi_source_dijkstra_path_length(G, [source], cutoff, weight)
 
 
 def single_source_shortest_path_length(
-    G: ConvertedGraph, source: Hashable, cutoff: float | None = None
+    G: AnyGraph, source: Hashable, cutoff: float | None = None
 ) -> Lengths:
-    G.vertex(source, "Source")
-    return _lengths(G, _tree(G, [source], _hops(cutoff), None))
+    require_node(G, source, "Source")
+    return _search(G, [source], _hops(cutoff), None).lengths()
 
 
 def single_target_shortest_path_length(
-    G: ConvertedGraph, target: Hashable, cutoff: float | None = None
-) -> Lengths:
-    G.vertex(target, "Target")
-    return _lengths(G, _tree(G, [target], _hops(cutoff), None, reverse=True))
+    G: AnyGraph, target: Hashable, cutoff: float | None = None
+) -> Lengths | Iterator[tuple[Hashable, float]]:
+    require_node(G, target, "Target")
+    lengths = _search(G, [target], _hops(cutoff), None, reverse=True).lengths()
+    return (item for item in lengths.items()) if _IS_NETWORKX_3_4 else lengths
 
 
 def all_pairs_dijkstra(
-    G: ConvertedGraph, cutoff: float | None = None, weight: Hashable = "weight"
+    G: AnyGraph, cutoff: float | None = None, weight: Hashable = "weight"
 ) -> Iterator[tuple[Hashable, tuple[Lengths, Paths]]]:
-    trees = _all_trees(G, cutoff, weight, paths=True)
-    return ((node, (_lengths(G, tree), _paths(G, tree))) for node, tree in trees)
+    searches = _from_each(G, cutoff, weight, paths=True)
+    return ((node, (found.lengths(), found.paths())) for node, found in searches)
 
 
 def all_pairs_dijkstra_path(
-    G: ConvertedGraph, cutoff: float | None = None, weight: Hashable = "weight"
+    G: AnyGraph, cutoff: float | None = None, weight: Hashable = "weight"
 ) -> Iterator[tuple[Hashable, Paths]]:
-    return ((node, _paths(G, tree)) for node, tree in _all_trees(G, cutoff, weight, paths=True))
+    return ((node, found.paths()) for node, found in _from_each(G, cutoff, weight, paths=True))
 
 
 def all_pairs_dijkstra_path_length(
-    G: ConvertedGraph, cutoff: float | None = None, weight: Hashable = "weight"
+    G: AnyGraph, cutoff: float | None = None, weight: Hashable = "weight"
 ) -> Iterator[tuple[Hashable, Lengths]]:
-    return ((node, _lengths(G, tree)) for node, tree in _all_trees(G, cutoff, weight))
+    return ((node, found.lengths()) for node, found in _from_each(G, cutoff, weight))
 
 
 def all_pairs_shortest_path_length(
-    G: ConvertedGraph, cutoff: float | None = None
+    G: AnyGraph, cutoff: float | None = None
 ) -> Iterator[tuple[Hashable, Lengths]]:
     return all_pairs_dijkstra_path_length(G, _hops(cutoff), None)
 
 
 def dijkstra_path(
-    G: ConvertedGraph, source: Hashable, target: Hashable, weight: Hashable = "weight"
+    G: AnyGraph, source: Hashable, target: Hashable, weight: Hashable = "weight"
 ) -> Path:
     return _route(G, [source], target, None, weight)[1]
 
 
 def dijkstra_path_length(
-    G: ConvertedGraph, source: Hashable, target: Hashable, weight: Hashable = "weight"
+    G: AnyGraph, source: Hashable, target: Hashable, weight: Hashable = "weight"
 ) -> float:
     return _route(G, [source], target, None, weight)[0]
 
 
 def bidirectional_dijkstra(
-    G: ConvertedGraph, source: Hashable, target: Hashable, weight: Hashable = "weight"
+    G: AnyGraph, source: Hashable, target: Hashable, weight: Hashable = "weight"
 ) -> tuple[float, Path]:
-    G.vertex(source, "Source")
-    G.vertex(target, "Target")
+    require_node(G, source, "Source")
+    require_node(G, target, "Target")
     return _route(G, [source], target, None, weight)
 
 
@@ -210,17 +247,18 @@ def _check_method(method: str) -> None:
 
 
 def shortest_path(
-    G: ConvertedGraph,
+    G: AnyGraph,
     source: Hashable = None,
     target: Hashable = None,
     weight: Hashable = None,
     method: str = "dijkstra",
-) -> Path | Paths | Iterator[tuple[Hashable, Paths]]:
+) -> Path | Paths | dict[Hashable, Paths] | Iterator[tuple[Hashable, Paths]]:
     _check_method(method)
     if source is None and target is None:
-        return all_pairs_dijkstra_path(G, weight=weight)
+        each = all_pairs_dijkstra_path(G, weight=weight)
+        return dict(each) if _IS_NETWORKX_3_4 else each
     if source is None:
-        paths = _paths(G, _tree(G, [target], None, weight, paths=True, reverse=True))
+        paths = _search(G, [target], None, weight, paths=True, reverse=True).paths()
         return {node: path[::-1] for node, path in paths.items()}
     if target is None:
         return single_source_dijkstra_path(G, source, weight=weight)
@@ -230,7 +268,7 @@ def shortest_path(
 
 
 def shortest_path_length(
-    G: ConvertedGraph,
+    G: AnyGraph,
     source: Hashable = None,
     target: Hashable = None,
     weight: Hashable = None,
@@ -240,7 +278,7 @@ def shortest_path_length(
     if source is None and target is None:
         return all_pairs_dijkstra_path_length(G, weight=weight)
     if source is None:
-        return _lengths(G, _tree(G, [target], None, weight, reverse=True))
+        return _search(G, [target], None, weight, reverse=True).lengths()
     if target is None:
         return single_source_dijkstra_path_length(G, source, weight=weight)
     if weight is None:
