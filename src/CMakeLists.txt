@@ -1,11 +1,10 @@
 add_library(gpusssp
-  cpu/certificate.cpp
-  cpu/engine.cpp
-  cpu/potentials.cpp
   graph/build.cpp
+  graph/edges.cpp
   graph/generate.cpp
   graph/graph.cpp
   graph/labels.cpp
+  graph/network.cpp
   graph/share.cpp
   graph/vertex_ids.cpp
   io/bytes/archive.cpp
@@ -51,20 +50,25 @@ add_library(gpusssp
   io/text/weights.cpp
   io/writers/text_graphs.cpp
   io/writers/write.cpp
-  solver/ask.cpp
+  outputs/outputs.cpp
+  query/answer.cpp
+  query/table.cpp
+  query/tree.cpp
+  search/dijkstra/dijkstra.cpp
+  search/potentials/on_host.cpp
   solver/caller_arrays.cpp
-  solver/no_through.cpp
-  solver/query_checks.cpp
+  solver/cpu_engine.cpp
+  solver/planner.cpp
   solver/potentials.cpp
   solver/solver.cpp
-  solver/tree.cpp
   solver/verifier.cpp
-  solver/verify_answers.cpp
   support/control_group.cpp
   support/memory.cpp
   support/message.cpp
   support/parallel.cpp
-  support/text.cpp)
+  support/text.cpp
+  verify/certificate.cpp
+  verify/reference.cpp)
 add_library(gpusssp::gpusssp ALIAS gpusssp)
 set_target_properties(gpusssp PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_features(gpusssp PUBLIC cxx_std_20)
@@ -92,11 +96,51 @@ if(GPUSSSP_HAS_CUDA)
 endif()
 
 if(GPUSSSP_HAS_CUDA)
-  add_subdirectory(gpu)
+  file(GLOB gpu_passes CONFIGURE_DEPENDS outputs/*/gpu.cu)
+  target_sources(gpusssp PRIVATE
+    ${gpu_passes}
+    device/graph/device_csr.cu
+    device/graph/device_graph.cu
+    device/graph/light_rows.cu
+    device/network/device_zones.cu
+    device/network/kept_arcs.cu
+    device/runtime/device.cpp
+    device/runtime/device_memory.cpp
+    device/runtime/pinning.cpp
+    device/runtime/prefix_sums.cu
+    device/runtime/resources.cpp
+    device/runtime/upload.cpp
+    outputs/forest_reader.cu
+    search/availability.cpp
+    search/dispatcher.cpp
+    search/hierarchy/build/build.cpp
+    search/hierarchy/build/contraction.cu
+    search/hierarchy/build/first_links.cu
+    search/hierarchy/build/link_graph.cu
+    search/hierarchy/hierarchy_runner.cpp
+    search/hierarchy/query/ascent.cpp
+    search/hierarchy/query/climb.cu
+    search/hierarchy/query/descent.cu
+    search/hierarchy/query/meeting.cu
+    search/hierarchy/query/shortcuts.cpp
+    search/potentials/on_device.cu
+    search/searcher.cpp
+    search/small/small_searches.cu
+    search/stepping/instances/f32.cu
+    search/stepping/instances/f64.cu
+    search/stepping/instances/u32.cu
+    search/stepping/instances/u32_widened.cu
+    search/stepping/instances/u64.cu
+    search/stepping/search_runner.cpp
+    search/tree/tree_kernel.cu
+    solver/gpu_engine.cpp)
+  target_compile_options(gpusssp PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)
 else()
-  target_sources(gpusssp PRIVATE gpu/no_cuda.cpp)
+  target_sources(gpusssp PRIVATE solver/no_cuda.cpp)
 endif()
+set_source_files_properties(outputs/outputs.cpp
+  PROPERTIES COMPILE_DEFINITIONS GPUSSSP_HAS_CUDA=$<BOOL:${GPUSSSP_HAS_CUDA}>)
 
 if(GPUSSSP_HAS_MPI)
-  add_subdirectory(partition)
+  add_subdirectory(search/partition)
 endif()

@@ -72,6 +72,8 @@ endif()
 gpusssp_add_test(solver_tests
   SOURCES
     solver/answers_test.cpp
+    solver/edges_test.cpp
+    solver/plan_test.cpp
     solver/planning_test.cpp
     solver/potentials_test.cpp
     solver/queries_test.cpp

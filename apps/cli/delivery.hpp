@@ -138,7 +138,7 @@ class Delivery {
     if (writer_) {
       writer_->add(setting_.question.query, result.answer);
     } else if (const std::optional<std::string>& path = setting_.arguments.output) {
-      write_loads(*path, graph_, result.loads.arcs, layout_);
+      write_loads(*path, graph_, result.loads, layout_);
     }
     write_ms_ += milliseconds_since(start);
   }

@@ -11,7 +11,8 @@ namespace gpusssp::cli {
 
 struct GraphArguments {
   std::string path;
-  ReadOptions options;
+  /// Positions cost memory, so they are kept only for a query that speaks of arcs.
+  ReadOptions options{.arc_positions = ArcPositions::drop};
 
   /// All that reading the graph may open.
   [[nodiscard]] std::vector<std::filesystem::path> files() const {

@@ -195,7 +195,7 @@ class JsonReport final : public Report {
   [[nodiscard]] Json arc_list(std::span<const ArcIndex> arcs) const {
     Json list = Json::array();
     for (const ArcIndex arc : arcs) {
-      list.push_back(setting_.arc_positions[arc]);
+      list.push_back(arc);
     }
     return list;
   }

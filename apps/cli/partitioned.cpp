@@ -165,15 +165,10 @@ void solve(const SolveArguments& arguments, const GraphShare<W>& share, double r
                                describe_size(ids.vertex_count(), arc_count, weight_type_of<W>),
                                read_ms};
   const Setting setting{
-      arguments,
-      graph,
-      ids,
-      question,
-      solver.info(),
-      arc_count,
-      ranks.size(),
-      {},
-      Sharing{solver.partition().crossing_arcs, solver.partition().device_buffers}};
+      arguments,     graph,
+      ids,           question,
+      solver.info(), arc_count,
+      ranks.size(),  Sharing{solver.partition().crossing_arcs, solver.partition().device_buffers}};
 
   Job<W> job(setting, solver, ranks, options);
   const std::span sources = question.query.sources;

@@ -38,16 +38,6 @@ std::vector<Vertex> listed_sources(const std::vector<std::string>& lists, const 
   return sources;
 }
 
-/// From the order of the input to that of the graph's arcs.
-std::vector<double> by_arc(const ArcColumn& column, const AnyGraph& graph) {
-  std::vector<double> values;
-  for (const ArcIndex position :
-       std::visit([](const auto& typed) { return typed.arc_positions(); }, graph)) {
-    values.push_back(column.values[position]);
-  }
-  return values;
-}
-
 /// For the files whose columns no flag chooses.
 std::string without_column_flags(const Remedy& remedy) {
   return remedy.option == Option::query_columns ? "a copy of the file that has no others"
@@ -115,7 +105,7 @@ Question::Question(const SolveArguments& arguments, const GraphFile& graph, cons
     : Question(arguments, ids) {
   for (const ArcColumn& column : graph.kept_columns) {
     sum_names.push_back(column.name);
-    columns_.push_back(by_arc(column, graph.graph));
+    columns_.push_back(column.values);
   }
   describe(arguments);
 }

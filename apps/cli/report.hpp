@@ -86,8 +86,6 @@ struct Setting {
   const SolverInfo& solver;
   ArcIndex arc_count;
   std::size_t processes;
-  /// Empty unless the arguments name arcs.
-  std::span<const ArcIndex> arc_positions;
   std::optional<Sharing> partition = std::nullopt;
 };
 

@@ -55,14 +55,12 @@ void transfer(Result<W>& result, const MoveBytes& move_bytes) {
     }
   };
   const auto move_fields = [&](auto&... fields) { (move_field(fields), ...); };
-  // These stop compiling if either struct gains a member.
+  const auto move_named = [&](const ColumnName& /*name*/, auto& field) { move_field(field); };
   auto& [answer, loads, backend, hierarchy, fault] = result;
-  auto& [sources, vertices, distances, predecessors, nearest_sources, arcs, sums, paths, total,
-         summary, statistics, statistics_by_search] = answer;
-  move_fields(sources, vertices, distances, predecessors, nearest_sources, arcs, sums);
-  move_fields(paths.offsets, paths.vertices, paths.arcs, total, summary, statistics,
-              statistics_by_search);
-  move_fields(loads.arcs, loads.unserved, backend, hierarchy, fault);
+  for_each_column(move_named, answer);
+  for_each_total(move_named, answer);
+  move_fields(answer.sources, answer.row_count, answer.ranks, answer.paths.offsets,
+              answer.statistics, backend, hierarchy, fault);
 }
 
 template <Weight W>

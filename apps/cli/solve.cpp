@@ -87,9 +87,9 @@ void solve(const SolveArguments& arguments, const LoadedGraph& loaded, const Gra
         Fingerprint(arguments, question).add(graph.offsets(), graph.heads(), graph.weights()));
   }
   const GraphDescription description = describe(loaded);
-  answer_query({arguments, description, ids, question, solver.info(), graph.arc_count(),
-                ranks.size(), graph.arc_positions()},
-               graph, solver, options, ranks);
+  answer_query(
+      {arguments, description, ids, question, solver.info(), graph.arc_count(), ranks.size()},
+      graph, solver, options, ranks);
 }
 
 }  // namespace

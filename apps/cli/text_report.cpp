@@ -201,8 +201,7 @@ class TextReport final : public Report {
   }
 
   [[nodiscard]] std::string arcs_text(std::span<const ArcIndex> arcs) const {
-    return abridged(arcs, ", ",
-                    [&](ArcIndex arc) { return std::to_string(setting_.arc_positions[arc]); });
+    return abridged(arcs, ", ", [](ArcIndex arc) { return std::to_string(arc); });
   }
 
   void print_pairs(const Finding& finding) {

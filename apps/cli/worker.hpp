@@ -93,9 +93,7 @@ class Worker {
   [[nodiscard]] std::optional<Difference> verify(const Query& query, const Result<W>& result) {
     Verifier<W>& verifier = *settings_.verifier;
     verifier.allow_rounding(result.hierarchy.rounds_reals);
-    return query.demand.empty()
-               ? verifier.check_answer(query, result.answer, settings_.options)
-               : verifier.check_loads(query, result.answer, result.loads, settings_.options);
+    return verifier.check(query, result.answer, settings_.options, result.loads);
   }
 
   Solver<W>& solver_;

@@ -2,6 +2,8 @@
 
 // The whole host API.
 
+#include <gpusssp/answer.hpp>
+#include <gpusssp/edges.hpp>
 #include <gpusssp/error.hpp>
 #include <gpusssp/generate.hpp>
 #include <gpusssp/graph.hpp>
@@ -14,6 +16,7 @@
 #include <gpusssp/read.hpp>
 #include <gpusssp/results.hpp>
 #include <gpusssp/solver.hpp>
+#include <gpusssp/table.hpp>
 #include <gpusssp/tree.hpp>
 #include <gpusssp/types.hpp>
 #include <gpusssp/verify.hpp>

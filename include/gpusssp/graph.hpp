@@ -5,9 +5,9 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <variant>
 
+#include <gpusssp/edges.hpp>
 #include <gpusssp/labels.hpp>
 #include <gpusssp/types.hpp>
 
@@ -16,6 +16,7 @@ namespace gpusssp {
 namespace detail {
 template <Weight W>
 class CsrBuffers;
+struct ArcOrder;
 }  // namespace detail
 
 template <Weight W>
@@ -34,7 +35,8 @@ struct VertexPair {
   friend bool operator==(const VertexPair&, const VertexPair&) = default;
 };
 
-/// Whether a graph remembers where each arc stood in its input, for 8 bytes an arc.
+/// Whether a graph remembers where each arc stood in its input, for 8 bytes an arc. One that
+/// does not is its own input: each of its arcs is an edge, in the order of `heads()`.
 enum class ArcPositions : std::uint8_t { drop, keep };
 
 /// A directed graph in compressed sparse rows: the arcs that leave `v` lie in `heads()` and
@@ -50,7 +52,10 @@ class Graph {
 
   /// Each row keeps its arcs in the order given. Throws InputError on a bad id or weight.
   [[nodiscard]] static Graph from_arcs(Vertex vertex_count, std::span<const Arc<W>> arcs,
-                                       ArcPositions positions = ArcPositions::drop);
+                                       ArcPositions positions = ArcPositions::keep);
+
+  /// Likewise, from edges that may lead both ways or be closed.
+  [[nodiscard]] static Graph from_edges(Vertex vertex_count, const EdgeView<W>& edges);
 
   /// Checks the caller's arrays and refers to them, so they must outlive the graph and its copies.
   /// `offsets` has one entry more than there are vertices.
@@ -71,11 +76,13 @@ class Graph {
   [[nodiscard]] std::span<const Vertex> heads() const { return heads_; }
   [[nodiscard]] std::span<const W> weights() const { return weights_; }
 
-  /// Beside `heads()`, each arc's position in the input, from 0; empty unless they were kept.
-  /// The two arcs of a row that runs both ways share a position, and a closed row's is unused.
-  [[nodiscard]] std::span<const ArcIndex> arc_positions() const { return arc_positions_; }
-  /// The rows of the input, which all positions lie below; zero unless they were kept.
-  [[nodiscard]] ArcIndex position_count() const { return position_count_; }
+  /// The rows of the input, closed ones included.
+  [[nodiscard]] ArcIndex edge_count() const;
+  /// Whether some edge leads backward.
+  [[nodiscard]] bool is_two_way() const;
+  /// The input again. It has two weights for each edge if the input had.
+  [[nodiscard]] Edges<W> edges() const;
+  [[nodiscard]] const std::shared_ptr<const detail::ArcOrder>& arc_order() const { return order_; }
 
   /// Null if the vertices are only numbered; `label` and `index_of` then spell the index itself.
   [[nodiscard]] const std::shared_ptr<const Labels>& labels() const { return labels_; }
@@ -89,14 +96,12 @@ class Graph {
   friend class detail::CsrBuffers<W>;
 
   Graph(std::span<const ArcIndex> offsets, std::span<const Vertex> heads,
-        std::span<const W> weights, std::shared_ptr<const void> owner)
-      : offsets_(offsets), heads_(heads), weights_(weights), owner_(std::move(owner)) {}
+        std::span<const W> weights, std::shared_ptr<const void> owner);
 
   std::span<const ArcIndex> offsets_;
   std::span<const Vertex> heads_;
   std::span<const W> weights_;
-  std::span<const ArcIndex> arc_positions_;
-  ArcIndex position_count_ = 0;
+  std::shared_ptr<const detail::ArcOrder> order_;
   Vertex zone_count_ = 0;
   std::shared_ptr<const void> owner_;
   std::shared_ptr<const Labels> labels_;

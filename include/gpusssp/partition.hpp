@@ -34,9 +34,9 @@ class RankFailed : public Error {
 
 /// What the ranks sent each other.
 struct Traffic {
-  /// Times that they all stopped to trade labels, or links of a tree.
+  /// Times that they all stopped to trade estimates, or links of a tree.
   std::uint64_t exchanges = 0;
-  /// Of those labels and links, over all ranks.
+  /// Of those estimates and links, over all ranks.
   std::uint64_t bytes = 0;
 };
 

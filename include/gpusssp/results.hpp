@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include <gpusssp/answer.hpp>
 #include <gpusssp/graph.hpp>
 #include <gpusssp/planning_files.hpp>
 #include <gpusssp/query.hpp>
@@ -129,7 +130,7 @@ class ResultWriter {
 /// Writes `arc,from,to,load` for each arc, in the order of the input, as CSV or GeoJSON. Of the
 /// layout, only `base`, `places` and `stop` count.
 template <Weight W>
-void write_loads(const std::filesystem::path& path, const Graph<W>& graph,
-                 std::span<const double> loads, const ResultLayout& layout = {});
+void write_loads(const std::filesystem::path& path, const Graph<W>& graph, const Loads& loads,
+                 const ResultLayout& layout = {});
 
 }  // namespace gpusssp

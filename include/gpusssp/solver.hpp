@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include <gpusssp/answer.hpp>
 #include <gpusssp/graph.hpp>
 #include <gpusssp/hierarchy.hpp>
 #include <gpusssp/mechanisms.hpp>
@@ -23,9 +24,7 @@ namespace gpusssp {
 
 namespace detail {
 template <Weight W>
-class TreeEngine;
-template <Weight W>
-struct PreparedTreeEngine;
+class Engine;
 }  // namespace detail
 
 enum class Backend : std::uint8_t {
@@ -55,7 +54,7 @@ struct SolverOptions {
   std::optional<CUstream_st*> stream = std::nullopt;
   Mechanisms mechanisms{};
   Hierarchy hierarchy = Hierarchy::automatic;
-  /// Keeps a second copy of the arcs, in the graph's order. Arcs in answers, sums, demand and
+  /// Keeps a second copy of the arcs, closed ones included. Arcs in answers, sums, demand and
   /// `set_weights` need it.
   bool keep_arcs = false;
   /// Vertices at which a path may start or end, but which it may not pass, beside the graph's
@@ -133,25 +132,24 @@ template <Weight W>
 struct PairDistances {
   /// In the order of the pairs; `unreached<W>` where there is no path.
   std::vector<Distance<W>> distances;
-  /// One entry for each search, which is to say for each distinct source.
-  std::vector<Statistics> statistics;
+  Statistics statistics;
 };
 
 /// Answers shortest-path queries on its own prepared copy of one graph.
 ///
 /// One thread at a time may use a solver; different solvers may be used at once. Every query throws
 /// InputError for a vertex outside the graph or a distance that outgrows `Distance<W>`, and leaves
-/// the solver usable. A sink runs on the calling thread, and may call only the
+/// the solver usable. A callback runs on the calling thread, and may call only the
 /// solver's const methods.
 template <Weight W>
 class Solver {
  public:
   using Options = SolveOptions<W>;
   template <class Result>
-  using Sink = std::function<void(Result&&)>;
+  using Callback = std::function<void(Result&&)>;
 
   /// Throws DeviceError if `Backend::gpu` is asked for and unusable, and OutOfDeviceMemory if the
-  /// GPU cannot hold even the vertices' labels.
+  /// GPU cannot hold even the vertices' distances.
   explicit Solver(const Graph<W>& graph, const SolverOptions& options = {});
   /// Checks and copies the arrays on the GPU, and does not need them afterwards. Without a stream
   /// in `options`, they must be completely written by now.
@@ -160,15 +158,15 @@ class Solver {
   Solver& operator=(Solver&& other) noexcept;
   ~Solver();
 
-  /// Hands the query's answers to `sink`, in order; with demand, that may be null. The loads are
+  /// Hands the query's answers to `take`, in order; with demand, that may be null. The loads are
   /// empty without demand.
-  Loads ask(const Query& query, const Sink<Answer<W>>& sink, const Options& options = {});
+  Loads ask(const Query& query, const Callback<Answer<W>>& take, const Options& options = {});
 
   /// For a query with one answer: one source, the nearest of several, or pairs.
   [[nodiscard]] Answer<W> ask_one(const Query& query, const Options& options = {});
 
   /// For a query of whole trees, whose arrays go to the caller's and not into the answers.
-  void ask_into(const Query& query, const TreeArrays<W>& arrays, const Sink<Answer<W>>& sink,
+  void ask_into(const Query& query, const TreeArrays<W>& arrays, const Callback<Answer<W>>& take,
                 const Options& options = {});
 
   /// Needs `SolverOptions::keep_arcs`. If this throws, the old weights stay in force.
@@ -177,8 +175,8 @@ class Solver {
   /// The queries from here on are short forms of `ask`.
   [[nodiscard]] Tree<W> solve(Vertex source, const Options& options = {});
 
-  /// One tree per source, handed to `sink` in order. The GPU runs many of them at once.
-  void solve_each(std::span<const Vertex> sources, const Sink<Tree<W>>& sink,
+  /// One tree per source, handed to `take` in order. The GPU runs many of them at once.
+  void solve_each(std::span<const Vertex> sources, const Callback<Tree<W>>& take,
                   const Options& options = {});
 
   /// One search from all sources at once. `nearest_sources` is filled if `distances` is.
@@ -195,8 +193,8 @@ class Solver {
   /// The searches below end as soon as their targets are final, and fill no per-vertex array.
   [[nodiscard]] Route<W> route(Vertex source, Vertex target, const Options& options = {});
 
-  /// One route per source, handed to `sink` in order.
-  void route_each(std::span<const Vertex> sources, Vertex target, const Sink<Route<W>>& sink,
+  /// One route per source, handed to `take` in order.
+  void route_each(std::span<const Vertex> sources, Vertex target, const Callback<Route<W>>& take,
                   const Options& options = {});
 
   /// The route from whichever source is nearest to `target`.
@@ -205,14 +203,14 @@ class Solver {
 
   /// The sources x targets matrix, a row at a time and in order.
   void distance_matrix(std::span<const Vertex> sources, std::span<const Vertex> targets,
-                       const Sink<DistanceRow<W>>& sink, const Options& options = {});
+                       const Callback<DistanceRow<W>>& take, const Options& options = {});
 
   /// Pairs with the same source share a search.
   [[nodiscard]] PairDistances<W> pair_distances(std::span<const VertexPair> pairs,
                                                 const Options& options = {});
 
-  [[nodiscard]] Vertex vertex_count() const { return vertex_count_; }
-  [[nodiscard]] const SolverInfo& info() const { return info_; }
+  [[nodiscard]] Vertex vertex_count() const;
+  [[nodiscard]] const SolverInfo& info() const;
   /// The most device memory held at any one time so far.
   [[nodiscard]] std::size_t peak_device_bytes() const;
   /// A sentence on what had to stay in host memory, which slows searches; empty if nothing did.
@@ -220,13 +218,12 @@ class Solver {
   /// What has become of the hierarchy so far.
   [[nodiscard]] HierarchyInfo hierarchy() const;
 
- private:
-  void adopt(detail::PreparedTreeEngine<W> prepared);
+ protected:
+  explicit Solver(std::unique_ptr<detail::Engine<W>> engine);
+  [[nodiscard]] detail::Engine<W>& engine() const { return *engine_; }
 
-  std::unique_ptr<detail::TreeEngine<W>> engine_;
-  Vertex vertex_count_;
-  std::optional<ArcIndex> kept_arc_count_;
-  SolverInfo info_;
+ private:
+  std::unique_ptr<detail::Engine<W>> engine_;
 };
 
 }  // namespace gpusssp

@@ -44,6 +44,17 @@ struct Summary {
   Distance<W> max_distance = 0;
   /// The sum of the distances; for integers modulo 2^62, as DIMACS has it.
   Checksum checksum = 0;
+
+  /// Takes in the totals over further vertices.
+  Summary& operator+=(const Summary& more) {
+    reached += more.reached;
+    max_distance = max_distance < more.max_distance ? more.max_distance : max_distance;
+    checksum += more.checksum;
+    if constexpr (std::is_integral_v<W>) {
+      checksum %= std::uint64_t{1} << 62;
+    }
+    return *this;
+  }
 };
 
 /// The result of one search. It owns its data, and arrays that were not asked for are empty.

@@ -16,6 +16,9 @@ using ArcIndex = std::uint64_t;
 /// Stands where there is no vertex, such as the predecessor of a source.
 inline constexpr Vertex no_vertex = std::numeric_limits<Vertex>::max();
 
+/// Stands where there is no arc, such as the one into a source.
+inline constexpr ArcIndex no_arc = std::numeric_limits<ArcIndex>::max();
+
 template <class W>
 concept Weight = std::same_as<W, std::uint32_t> || std::same_as<W, std::uint64_t> ||
                  std::same_as<W, float> || std::same_as<W, double>;

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <cstddef>
-#include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
-#include <vector>
 
 #include <gpusssp/graph.hpp>
 #include <gpusssp/query.hpp>
@@ -14,6 +12,11 @@
 #include <gpusssp/types.hpp>
 
 namespace gpusssp {
+
+namespace detail {
+template <Weight W>
+class Reference;
+}  // namespace detail
 
 /// The first thing found wrong with an answer.
 struct Difference {
@@ -32,8 +35,7 @@ template <Weight W>
 [[nodiscard]] std::optional<Difference> check_optimality(
     const Graph<W>& graph, const Tree<W>& tree, std::optional<Distance<W>> cutoff = std::nullopt);
 
-/// Holds answers to `check_optimality` and to Boost.Graph's Dijkstra, bit for bit. Each check takes
-/// the options of the query that it checks.
+/// Holds answers to `check_optimality` and to Boost.Graph's Dijkstra, bit for bit.
 template <Weight W>
 class Verifier {
  public:
@@ -41,67 +43,24 @@ class Verifier {
   /// verifier.
   explicit Verifier(const Graph<W>& graph, bool reverse = false,
                     std::span<const Vertex> no_through = {});
+  Verifier(Verifier&& other) noexcept;
+  Verifier& operator=(Verifier&& other) noexcept;
+  ~Verifier();
 
   /// Takes `HierarchyInfo::rounds_reals`. While it is set, an answer that is not Dijkstra's passes
   /// too if each real distance is as near to the true one as that promises, arcs as nearly tight,
   /// and a vertex that near to the cutoff may fall on either side.
   void allow_rounding(bool rounds_reals);
 
-  /// The tree needs its distances.
-  [[nodiscard]] std::optional<Difference> check_tree(const Tree<W>& tree,
-                                                     const SolveOptions<W>& options = {});
-
-  /// `distances[i]` must be that from the nearest of `sources` to `targets[i]`.
-  [[nodiscard]] std::optional<Difference> check_distances(std::span<const Vertex> sources,
-                                                          std::span<const Vertex> targets,
-                                                          std::span<const Distance<W>> distances,
-                                                          const SolveOptions<W>& options = {});
-
-  /// Also walks the path, which must have the route's length.
-  [[nodiscard]] std::optional<Difference> check_route(std::span<const Vertex> sources,
-                                                      Vertex target, const Route<W>& route,
-                                                      const SolveOptions<W>& options = {});
-
-  /// Any of `Solver::ask`'s answers. It needs its distances; sums need arcs too, and a tree's arcs
-  /// need its predecessors.
-  [[nodiscard]] std::optional<Difference> check_answer(const Query& query, const Answer<W>& answer,
-                                                       const SolveOptions<W>& options = {});
-
-  /// For pairs with demand. Beyond `check_answer`, flow must be conserved at each vertex, pass no
-  /// vertex that it may not, and cost what shortest paths do.
-  [[nodiscard]] std::optional<Difference> check_loads(const Query& query, const Answer<W>& answer,
-                                                      const Loads& loads,
-                                                      const SolveOptions<W>& options = {});
+  /// Any of `Solver::ask`'s answers, with the options that it was asked with. It needs its
+  /// distances; sums need arcs too, and a tree's arcs need its predecessors. Demand needs pairs,
+  /// and its loads.
+  [[nodiscard]] std::optional<Difference> check(const Query& query, const Answer<W>& answer,
+                                                const SolveOptions<W>& options = {},
+                                                const Loads& loads = {});
 
  private:
-  [[nodiscard]] std::optional<Difference> check_targets(const Query& query, const Answer<W>& answer,
-                                                        const SolveOptions<W>& options);
-  [[nodiscard]] std::optional<Difference> check_k_nearest(const Query& query,
-                                                          const Answer<W>& answer,
-                                                          const SolveOptions<W>& options);
-  [[nodiscard]] std::optional<Difference> check_path(std::span<const Vertex> sources, Vertex target,
-                                                     Distance<W> distance,
-                                                     std::span<const Vertex> path) const;
-  /// Dijkstra's; or if asked and allowed, the true ones rounded once, to a little beyond the
-  /// cutoff.
-  [[nodiscard]] std::vector<Distance<W>> true_distances(std::span<const Vertex> sources,
-                                                        bool rounded_once,
-                                                        const SolveOptions<W>& options);
-
-  /// `target_at(i)` is the vertex whose distance is `distances[i]`.
-  [[nodiscard]] std::optional<Difference> compare_with_reference(
-      std::span<const Vertex> sources, const std::function<Vertex(std::size_t)>& target_at,
-      std::span<const Distance<W>> distances, const SolveOptions<W>& options);
-
-  Graph<W> given_graph_;
-  bool reverse_;
-  /// In rising order.
-  std::vector<Vertex> no_through_;
-  /// In the direction of the search.
-  Graph<W> graph_;
-  Solver<W> reference_;
-  /// Sums in `double`, and is there while rounding is allowed.
-  std::optional<Solver<double>> true_reference_;
+  std::unique_ptr<detail::Reference<W>> reference_;
 };
 
 }  // namespace gpusssp

@@ -6,7 +6,7 @@
 
 #include <nanobind/nanobind.h>
 
-#include <gpusssp/query.hpp>
+#include <gpusssp/answer.hpp>
 
 #include "arrays.hpp"
 

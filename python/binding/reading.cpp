@@ -35,8 +35,7 @@ nb::dict to_python(const Graph<W>& graph) {
   parts["offsets"] = to_numpy(graph.offsets(), owner);
   parts["heads"] = to_numpy(graph.heads(), owner);
   parts["weights"] = to_numpy(graph.weights(), owner);
-  parts["arc_positions"] = to_numpy(graph.arc_positions(), owner);
-  parts["position_count"] = graph.position_count();
+  parts["position_count"] = 0;
   parts["labels"] = graph.labels();
   return parts;
 }

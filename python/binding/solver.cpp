@@ -152,14 +152,13 @@ class SharedSolver {
   }
 
   void set_weights(const InputArray& weights, const InputArray& closed,
-                   const InputArray& positions) {
+                   const InputArray& /*positions*/) {
     const std::span mask =
         closed.dtype() == nb::dtype<bool>()
             ? std::span(static_cast<const std::uint8_t*>(closed.data()), closed.size())
             : elements<const std::uint8_t>(closed);
     const auto set_typed = [&]<Weight W>(Solver<W>& solver) {
-      const NewWeights<W> update{elements<const W>(weights), mask,
-                                 elements<const ArcIndex>(positions)};
+      const NewWeights<W> update{elements<const W>(weights), mask};
       run_interruptibly([&](const std::stop_token& stop) {
         const std::unique_lock turn = wait_for_turn(stop);
         solver.set_weights(update);

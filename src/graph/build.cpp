@@ -49,7 +49,7 @@ class ArcSource {
     parallel_for(batches.size(), options.threads, [&](std::size_t batch) {
       RowRange rows;
       ArcIndex count = 0;
-      visit_batch(batches_[batch], [&](const Arc<W>& arc, ArcIndex /*number*/) {
+      visit_batch(batches_[batch], [&](const Arc<W>& arc, Side /*side*/) {
         rows.include(arc.tail);
         ++count;
       });
@@ -65,14 +65,14 @@ class ArcSource {
     batches_[batch].arcs = batches_[batch].arcs.first(size);
   }
 
-  /// Calls `visit(arc, number)`, where an arc and its mirror image have the same number.
+  /// Calls `visit(arc, side)`, as if each listed arc were an edge.
   template <class Visit>
   void visit_rows(RowRange rows, const Visit& visit) const {
     for (const Batch& batch : batches_) {
       if (rows.overlaps(batch.rows)) {
-        visit_batch(batch, [&](const Arc<W>& arc, ArcIndex number) {
+        visit_batch(batch, [&](const Arc<W>& arc, Side side) {
           if (rows.contains(arc.tail)) {
-            visit(arc, number);
+            visit(arc, side);
           }
         });
       }
@@ -91,9 +91,9 @@ class ArcSource {
     const bool mirror = mirror_;
     ArcIndex number = batch.first_number;
     for (const Arc<W>& arc : batch.arcs) {
-      visit(arc, number);
+      visit(arc, side_at(number));
       if (mirror && arc.tail != arc.head) {
-        visit(Arc<W>{arc.head, arc.tail, arc.weight}, number);
+        visit(Arc<W>{arc.head, arc.tail, arc.weight}, side_at(number, true));
       }
       ++number;
     }
@@ -103,6 +103,27 @@ class ArcSource {
   bool mirror_;
   ArcIndex arc_count_ = 0;
 };
+
+/// All of it but the sides, for which it has room.
+std::shared_ptr<ArcOrder> start_order(const InputOrder& input, bool mirror, ArcIndex arc_count) {
+  require_host_memory(static_cast<double>(arc_count) * sizeof(Side),
+                      concat("the positions of ", arc_count, " arcs"));
+  auto order = std::make_shared<ArcOrder>();
+  order->edge_count = input.edge_count;
+  order->has_two_weights = input.has_two_weights;
+  order->sides = std::make_unique_for_overwrite<Side[]>(arc_count);
+  prefer_huge_pages(std::as_writable_bytes(std::span(order->sides.get(), arc_count)));
+  for (const ClosedArc& arc : input.closed) {
+    order->closed.push_back(arc);
+    if (mirror && arc.tail != arc.head) {
+      order->closed.push_back({arc.head, arc.tail, arc.side ^ 1});
+    }
+  }
+  const auto is_backward = [](Side side) { return side % 2 != 0; };
+  order->is_two_way = mirror || std::ranges::any_of(input.sides, is_backward) ||
+                      std::ranges::any_of(input.closed, is_backward, &ClosedArc::side);
+  return order;
+}
 
 /// A row's cursor is in turn its degree, its start, and its end, which is the next row's offset.
 template <Weight W>
@@ -116,8 +137,8 @@ class CountingSort {
         cursors_(csr_.offsets.subspan(1)),
         parts_(std::clamp<std::size_t>(source.arc_count() / min_arcs_per_thread, 1,
                                        thread_count(options.threads))) {
-    if (options.positions) {
-      csr_.allocate_positions(options.positions->count);
+    if (options.order) {
+      order_ = start_order(*options.order, options.mirror, source.arc_count());
     }
     csr_.offsets[0] = 0;
     const auto rows_of = [&](std::size_t part) {
@@ -128,9 +149,9 @@ class CountingSort {
     parallel_for(parts_, options.threads, [&](std::size_t part) {
       const std::span degrees = cursors_of(rows_of(part));
       std::ranges::fill(degrees, 0);
-      source.visit_rows(
-          rows_of(part),
-          [cursors = cursors_](const Arc<W>& arc, ArcIndex /*number*/) { ++cursors[arc.tail]; });
+      source.visit_rows(rows_of(part), [cursors = cursors_](const Arc<W>& arc, Side /*side*/) {
+        ++cursors[arc.tail];
+      });
       part_starts[part] = std::reduce(degrees.begin(), degrees.end());
     });
     std::exclusive_scan(part_starts.begin(), part_starts.end(), part_starts.begin(), ArcIndex{0});
@@ -157,7 +178,7 @@ class CountingSort {
 
   [[nodiscard]] Graph<W> finish() && {
     fill_until(source_.arc_count());
-    return std::move(csr_).into_graph();
+    return std::move(csr_).into_graph(std::move(order_));
   }
 
  private:
@@ -173,19 +194,20 @@ class CountingSort {
       weights[slot] = arc.weight;
       return slot;
     };
-    if (!options_.positions) {
-      source_.visit_rows(rows, [&](const Arc<W>& arc, ArcIndex /*number*/) { place(arc); });
+    if (!order_) {
+      source_.visit_rows(rows, [&](const Arc<W>& arc, Side /*side*/) { place(arc); });
       return;
     }
-    const std::span given = options_.positions->of_arcs;
-    source_.visit_rows(rows, [&](const Arc<W>& arc, ArcIndex number) {
-      csr_.positions[place(arc)] = given.empty() ? number : given[number];
+    const std::span given = options_.order->sides;
+    source_.visit_rows(rows, [&, sides = order_->sides.get()](const Arc<W>& arc, Side side) {
+      sides[place(arc)] = given.empty() ? side : given[side / 2] ^ (side % 2);
     });
   }
 
   const ArcSource<W>& source_;
   const BuildOptions& options_;
   CsrBuffers<W> csr_;
+  std::shared_ptr<ArcOrder> order_;
   std::span<ArcIndex> cursors_;
   std::size_t parts_;
   Vertex filled_rows_ = 0;
@@ -209,7 +231,6 @@ struct CsrBuffers<W>::Storage {
   std::unique_ptr<ArcIndex[]> offsets;
   std::unique_ptr<Vertex[]> heads;
   std::unique_ptr<W[]> weights;
-  std::unique_ptr<ArcIndex[]> positions;
 };
 
 template <Weight W>
@@ -231,22 +252,11 @@ CsrBuffers<W>::CsrBuffers(Vertex vertex_count, ArcIndex arc_count) {
 }
 
 template <Weight W>
-void CsrBuffers<W>::allocate_positions(ArcIndex position_count) {
-  require_host_memory(
-      static_cast<double>(offsets.size_bytes()) +
-          (static_cast<double>(heads.size()) * (sizeof(Vertex) + sizeof(W) + sizeof(ArcIndex))),
-      concat("a graph of ", heads.size(), " arcs with their positions"));
-  storage_->positions = std::make_unique_for_overwrite<ArcIndex[]>(heads.size());
-  positions = {storage_->positions.get(), heads.size()};
-  prefer_huge_pages(std::as_writable_bytes(positions));
-  position_count_ = position_count;
-}
-
-template <Weight W>
-Graph<W> CsrBuffers<W>::into_graph() && {
+Graph<W> CsrBuffers<W>::into_graph(std::shared_ptr<const ArcOrder> order) && {
   Graph<W> graph(offsets, heads, weights, std::move(storage_));
-  graph.arc_positions_ = positions;
-  graph.position_count_ = position_count_;
+  if (order) {
+    graph.order_ = std::move(order);
+  }
   return graph;
 }
 
@@ -266,7 +276,7 @@ Graph<W> build_graph_consuming(Vertex vertex_count, std::vector<std::vector<Arc<
                       options);
   CountingSort<W> sort(vertex_count, source, options);
   // A mirrored arc is needed until both its rows are filled, and positions go by the arcs' numbers.
-  if (!options.mirror && !options.positions) {
+  if (!options.mirror && !options.order) {
     const Vertex filled = sort.fill_until(source.arc_count() / 2);
     parallel_for(batches.size(), options.threads, [&](std::size_t batch) {
       if (const RowRange rows = source.rows_of(batch); rows.end <= filled) {
@@ -281,21 +291,30 @@ Graph<W> build_graph_consuming(Vertex vertex_count, std::vector<std::vector<Arc<
 }
 
 template <Weight W>
-Graph<W> reorient(const Graph<W>& graph, Orientation orientation) {
-  std::vector<Arc<W>> reversed;
-  reversed.reserve(graph.arc_count());
-  for_each_arc(graph,
-               [&](const Arc<W>& arc) { reversed.push_back({arc.head, arc.tail, arc.weight}); });
-  const std::span<const Arc<W>> batch = reversed;
-  BuildOptions options{.mirror = orientation == Orientation::both_ways};
-  if (graph.position_count() > 0) {
-    options.positions = InputPositions{graph.position_count(), graph.arc_positions()};
+Graph<W> reversed(const Graph<W>& graph) {
+  std::vector<Arc<W>> arcs;
+  arcs.reserve(graph.arc_count());
+  for_each_arc(graph, [&](const Arc<W>& arc) { arcs.push_back({arc.head, arc.tail, arc.weight}); });
+  const std::span<const Arc<W>> batch = arcs;
+  return build_graph<W>(graph.vertex_count(), {&batch, 1});
+}
+
+template <Weight W>
+Graph<W> mirrored(const Graph<W>& graph, ArcPositions positions) {
+  std::vector<Arc<W>> arcs;
+  arcs.reserve(graph.arc_count());
+  for_each_arc(graph, [&](const Arc<W>& arc) { arcs.push_back(arc); });
+  const std::span<const Arc<W>> batch = arcs;
+  BuildOptions options{.mirror = true};
+  if (positions == ArcPositions::keep) {
+    options.order = InputOrder{arcs.size()};
   }
   return build_graph<W>(graph.vertex_count(), {&batch, 1}, options);
 }
 
 #define GPUSSSP_INSTANTIATE(W)                                                      \
-  template Graph<W> reorient(const Graph<W>&, Orientation);                         \
+  template Graph<W> reversed(const Graph<W>&);                                      \
+  template Graph<W> mirrored(const Graph<W>&, ArcPositions);                        \
   template Graph<W> build_graph_consuming(Vertex, std::vector<std::vector<Arc<W>>>, \
                                           const BuildOptions&);                     \
   template class CsrBuffers<W>;                                                     \

@@ -2,13 +2,14 @@
 
 #include <cstdint>
 #include <memory>
-#include <numeric>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include <gpusssp/graph.hpp>
 #include <gpusssp/types.hpp>
+
+#include "graph/arc_order.hpp"
 
 namespace gpusssp::detail {
 
@@ -20,35 +21,32 @@ class CsrBuffers {
   /// Throws OutOfHostMemory rather than allocate more than there is.
   CsrBuffers(Vertex vertex_count, ArcIndex arc_count);
 
-  /// Adds `positions`, for an input of `position_count` rows.
-  void allocate_positions(ArcIndex position_count);
-
-  /// The caller vouches for the contents.
-  [[nodiscard]] Graph<W> into_graph() &&;
+  /// The caller vouches for the contents. Without an `order`, the graph is its own input.
+  [[nodiscard]] Graph<W> into_graph(std::shared_ptr<const ArcOrder> order = nullptr) &&;
 
   std::span<ArcIndex> offsets;
   std::span<Vertex> heads;
   std::span<W> weights;
-  std::span<ArcIndex> positions;
 
  private:
   struct Storage;
   std::shared_ptr<Storage> storage_;
-  ArcIndex position_count_ = 0;
 };
 
 /// Where the arcs to be sorted stood in the input.
-struct InputPositions {
-  ArcIndex count = 0;
-  /// One for each arc. If there are none, each arc's position is its own number.
-  std::span<const ArcIndex> of_arcs{};
+struct InputOrder {
+  ArcIndex edge_count = 0;
+  /// One for each arc. If there are none, the arcs are the edges, and lead forward.
+  std::span<const Side> sides{};
+  std::span<const ClosedArc> closed{};
+  bool has_two_weights = false;
 };
 
 struct BuildOptions {
   /// Adds the reverse of every arc but a self-loop.
   bool mirror = false;
   unsigned threads = 0;
-  std::optional<InputPositions> positions = std::nullopt;
+  std::optional<InputOrder> order = std::nullopt;
 };
 
 /// A stable counting sort by tail, so the graph is the same for any number of threads.
@@ -64,21 +62,13 @@ template <Weight W>
                                              std::vector<std::vector<Arc<W>>> batches,
                                              const BuildOptions& options);
 
-enum class Orientation : std::uint8_t { reversed, both_ways };
-
-/// A copy of the graph's arcs, turned round or mirrored. They keep their positions.
+/// A copy of the graph's arcs, turned round. It is its own input.
 template <Weight W>
-[[nodiscard]] Graph<W> reorient(const Graph<W>& graph, Orientation orientation);
+[[nodiscard]] Graph<W> reversed(const Graph<W>& graph);
 
-/// The graph's zones, and then `others`.
+/// The graph with each of its arcs as an edge that leads both ways.
 template <Weight W>
-[[nodiscard]] std::vector<Vertex> no_through_vertices(const Graph<W>& graph,
-                                                      std::span<const Vertex> others = {}) {
-  std::vector<Vertex> vertices(graph.zone_count());
-  std::iota(vertices.begin(), vertices.end(), 0);
-  vertices.insert(vertices.end(), others.begin(), others.end());
-  return vertices;
-}
+[[nodiscard]] Graph<W> mirrored(const Graph<W>& graph, ArcPositions positions);
 
 /// Calls `visit(arc)` for each arc, row by row.
 template <Weight W, class Visit>

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <utility>
 
 #include <gpusssp/error.hpp>
 #include <gpusssp/vertex_ids.hpp>
@@ -36,6 +37,25 @@ void check_offsets(std::span<const ArcIndex> offsets, ArcIndex arc_count) {
 }  // namespace
 
 template <Weight W>
+Graph<W>::Graph(std::span<const ArcIndex> offsets, std::span<const Vertex> heads,
+                std::span<const W> weights, std::shared_ptr<const void> owner)
+    : offsets_(offsets),
+      heads_(heads),
+      weights_(weights),
+      order_(std::make_shared<detail::ArcOrder>(detail::ArcOrder{heads.size()})),
+      owner_(std::move(owner)) {}
+
+template <Weight W>
+ArcIndex Graph<W>::edge_count() const {
+  return order_->edge_count;
+}
+
+template <Weight W>
+bool Graph<W>::is_two_way() const {
+  return order_->is_two_way;
+}
+
+template <Weight W>
 Graph<W> Graph<W>::from_arcs(Vertex vertex_count, std::span<const Arc<W>> arcs,
                              ArcPositions positions) {
   detail::check_vertex_count(vertex_count);
@@ -48,7 +68,7 @@ Graph<W> Graph<W>::from_arcs(Vertex vertex_count, std::span<const Arc<W>> arcs,
   });
   detail::BuildOptions options;
   if (positions == ArcPositions::keep) {
-    options.positions = detail::InputPositions{arcs.size()};
+    options.order = detail::InputOrder{arcs.size()};
   }
   return detail::build_graph<W>(vertex_count, {&arcs, 1}, options);
 }

@@ -5,8 +5,8 @@
 
 #include <gpusssp/error.hpp>
 
-#include "gpu/backend.hpp"
 #include "graph/checks.hpp"
+#include "search/availability.hpp"
 #include "support/instantiate.hpp"
 #include "support/text.hpp"
 

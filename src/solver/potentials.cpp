@@ -10,7 +10,7 @@
 #include <gpusssp/error.hpp>
 #include <gpusssp/graph.hpp>
 
-#include "engine/bellman_ford.hpp"
+#include "search/potentials/bellman_ford.hpp"
 #include "support/text.hpp"
 
 namespace gpusssp {

@@ -1,4 +1,4 @@
-// Making a solver, and the short forms of its queries. They all end in `ask`.
+// Making a solver, taking a query through it, and the short forms of queries.
 
 #include <gpusssp/solver.hpp>
 
@@ -8,64 +8,84 @@
 
 #include <gpusssp/error.hpp>
 
-#include "cpu/backend.hpp"
-#include "engine/tree_engine.hpp"
-#include "gpu/options.hpp"
-#include "gpu/tree/tree_engine.hpp"
-#include "graph/build.hpp"
+#include "search/availability.hpp"
 #include "solver/caller_arrays.hpp"
-#include "solver/no_through.hpp"
+#include "solver/engines.hpp"
+#include "solver/planner.hpp"
 #include "support/instantiate.hpp"
-#include "support/text.hpp"
 
 namespace gpusssp {
 namespace {
 
-using detail::gpu::engine_options;
+using detail::Engine;
+using detail::Plan;
 
 template <Weight W>
-detail::PreparedTreeEngine<W> prepare(const Graph<W>& graph, Backend backend,
-                                      const SolverOptions& options) {
-  const auto make_engine = [&](const Graph<W>& searched) {
-    return backend == Backend::gpu
-               ? detail::gpu::make_tree_engine<W>(
-                     {searched.offsets(), searched.heads(), searched.weights()},
-                     engine_options(options), options.keep_arcs)
-               : detail::cpu::make_tree_engine(searched, options.reverse, options.keep_arcs);
-  };
-  const std::vector<Vertex> no_through = detail::no_through_vertices(graph, options.no_through);
-  if (no_through.empty()) {
-    return make_engine(graph);
+std::unique_ptr<Engine<W>> make_engine(const Graph<W>& graph, const SolverOptions& options) {
+  const detail::Network<W> network(graph, options);
+  const std::optional obstacle =
+      options.backend == Backend::automatic ? why_gpu_unusable(options.device) : std::nullopt;
+  if (options.backend != Backend::cpu && !obstacle) {
+    return detail::gpu::make_engine(network, options);
   }
-  detail::Twins twins(graph.vertex_count(), no_through);
-  detail::PreparedTreeEngine<W> prepared = make_engine(detail::split_vertices(graph, twins));
-  prepared.engine =
-      detail::hide_twins(std::move(prepared.engine), std::move(twins), options.reverse);
-  return prepared;
-}
-
-template <class T>
-std::vector<T> download(std::span<const T> array, const SolverOptions& options) {
-  std::vector<T> copy(array.size());
-  detail::gpu::copy_bytes(copy.data(), array.data(), array.size_bytes(), engine_options(options));
-  return copy;
+  std::unique_ptr engine = detail::cpu::make_engine(network);
+  engine->info.fallback_reason = obstacle.value_or("");
+  return engine;
 }
 
 template <Weight W>
-void check_lengths(const NewWeights<W>& update, ArcIndex arc_count) {
-  const auto check = [](std::size_t given, const char* name, std::size_t needed,
-                        const char* other) {
-    if (given != 0 && given != needed) {
-      throw InputError(detail::concat("there are ", given, name, " for ", needed, other));
+std::unique_ptr<Engine<W>> make_engine(const DeviceGraphView<W>& graph,
+                                       const SolverOptions& options) {
+  if (options.backend == Backend::cpu) {
+    throw InputError("the CPU backend cannot read a graph in device memory");
+  }
+  detail::check_device_graph(graph, options.device);
+  return detail::gpu::make_engine(detail::Network<W>(graph, options), options);
+}
+
+/// Puts the rows of all searches, laid end to end, in the query's order.
+template <Weight W>
+void restore_order(const Plan<W>& plan, Answer<W>& answer) {
+  if (!plan.places.empty()) {
+    std::vector<std::size_t> rows(plan.places.size());
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      rows[plan.places[row]] = row;
+    }
+    answer.select(rows);
+  }
+}
+
+template <Weight W>
+Loads carry_out(const Plan<W>& plan, Engine<W>& engine, const detail::TakeAnswer<W>& take,
+                const SolveOptions<W>& options) {
+  detail::Conclusion<W> conclusion;
+  std::size_t done = 0;
+  const auto take_next = [&](Answer<W>&& answer) {
+    // A batch may hold many finished searches, and a slow callback must not have to sit through
+    // them.
+    if (options.stop.stop_requested()) {
+      throw Interrupted();
+    }
+    const std::span sources = plan.searches[done++].sources;
+    if (plan.has_one_answer) {
+      conclusion.answer.append(answer);
+    } else if (take) {
+      answer.sources.assign(sources.begin(), sources.end());
+      take(std::move(answer));
+    }
+    if (options.progress) {
+      options.progress(done, plan.searches.size());
     }
   };
-  check(update.positions.size(), " positions", arc_count, " arcs");
-  if (update.positions.empty()) {
-    check(update.weights.size(), " new weights", arc_count, " arcs");
-    check(update.closed.size(), " elements in the mask", arc_count, " arcs");
-  } else if (!update.weights.empty()) {
-    check(update.closed.size(), " elements in the mask", update.weights.size(), " new weights");
+  engine.answer(plan, take_next, conclusion);
+  if (plan.has_one_answer && take) {
+    restore_order(plan, conclusion.answer);
+    if (plan.query.pairing != Pairing::pairs) {
+      conclusion.answer.sources.assign(plan.query.sources.begin(), plan.query.sources.end());
+    }
+    take(std::move(conclusion.answer));
   }
+  return std::move(conclusion.loads);
 }
 
 }  // namespace
@@ -79,47 +99,15 @@ std::optional<std::string> why_gpu_unusable(int device) {
 }
 
 template <Weight W>
+Solver<W>::Solver(std::unique_ptr<Engine<W>> engine) : engine_(std::move(engine)) {}
+
+template <Weight W>
 Solver<W>::Solver(const Graph<W>& graph, const SolverOptions& options)
-    : vertex_count_(graph.vertex_count()),
-      kept_arc_count_(options.keep_arcs ? std::optional(graph.arc_count()) : std::nullopt) {
-  info_.backend = options.backend;
-  if (options.backend == Backend::automatic) {
-    const std::optional obstacle = why_gpu_unusable(options.device);
-    info_.backend = obstacle ? Backend::cpu : Backend::gpu;
-    info_.fallback_reason = obstacle.value_or("");
-  }
-  adopt(prepare(graph, info_.backend, options));
-}
+    : Solver(make_engine(graph, options)) {}
 
 template <Weight W>
 Solver<W>::Solver(const DeviceGraphView<W>& graph, const SolverOptions& options)
-    : vertex_count_(static_cast<Vertex>(graph.offsets.size() - 1)),
-      kept_arc_count_(options.keep_arcs ? std::optional(graph.heads.size()) : std::nullopt) {
-  if (options.backend == Backend::cpu) {
-    throw InputError("the CPU backend cannot read a graph in device memory");
-  }
-  detail::check_device_graph(graph, options.device);
-  info_.backend = Backend::gpu;
-  if (options.no_through.empty()) {
-    adopt(detail::gpu::make_tree_engine<W>({.offsets = graph.offsets,
-                                            .heads = graph.heads,
-                                            .weights = graph.weights,
-                                            .on_device = true},
-                                           engine_options(options), options.keep_arcs));
-  } else {
-    adopt(prepare(Graph<W>::view(download(graph.offsets, options), download(graph.heads, options),
-                                 download(graph.weights, options)),
-                  Backend::gpu, options));
-  }
-}
-
-template <Weight W>
-void Solver<W>::adopt(detail::PreparedTreeEngine<W> prepared) {
-  engine_ = std::move(prepared.engine);
-  info_.device_name = std::move(prepared.device_name);
-  info_.upload_ms = prepared.upload_ms;
-  info_.prepare_ms = prepared.prepare_ms;
-}
+    : Solver(make_engine(graph, options)) {}
 
 template <Weight W>
 Solver<W>::Solver(Solver&& other) noexcept = default;
@@ -131,12 +119,40 @@ template <Weight W>
 Solver<W>::~Solver() = default;
 
 template <Weight W>
+Loads Solver<W>::ask(const Query& query, const Callback<Answer<W>>& take, const Options& options) {
+  return carry_out(*detail::make_plan(query, options, engine_->network), *engine_, take, options);
+}
+
+template <Weight W>
+void Solver<W>::ask_into(const Query& query, const TreeArrays<W>& arrays,
+                         const Callback<Answer<W>>& take, const Options& options) {
+  carry_out(*detail::make_plan(query, options, engine_->network, &arrays), *engine_, take, options);
+}
+
+template <Weight W>
 void Solver<W>::set_weights(const NewWeights<W>& update) {
-  if (!kept_arc_count_) {
-    throw InputError("new weights need a solver that keeps its arcs");
+  const detail::ArcOrderView order = engine_->network.kept_order();
+  const auto check = [&](std::size_t count, const char* things) {
+    order.check_length(count == 0 ? order.edge_count : count, things);
+  };
+  check(update.weights.size(), "new weights");
+  check(update.closed.size(), "elements in the mask");
+  check(update.infinite.size(), "marks of infinite weights");
+  if (engine_->network.order->has_two_weights && !update.weights.empty() &&
+      update.weights.size() == order.edge_count) {
+    throw InputError("each direction of an edge has its own weight, so give two for each edge");
   }
-  check_lengths(update, *kept_arc_count_);
   engine_->set_weights(update);
+}
+
+template <Weight W>
+Vertex Solver<W>::vertex_count() const {
+  return engine_->network.vertex_count;
+}
+
+template <Weight W>
+const SolverInfo& Solver<W>::info() const {
+  return engine_->info;
 }
 
 template <Weight W>
@@ -168,12 +184,7 @@ SolveOptions<W> with_distances(SolveOptions<W> options) {
 
 template <Weight W>
 Tree<W> to_tree(Answer<W> answer) {
-  return {std::move(answer.sources),
-          std::move(answer.distances),
-          std::move(answer.predecessors),
-          std::move(answer.nearest_sources),
-          answer.summary,
-          answer.statistics};
+  return std::move(static_cast<Tree<W>&>(answer));
 }
 
 template <Weight W>
@@ -186,7 +197,7 @@ Route<W> to_route(Answer<W> answer) {
 template <Weight W>
 Answer<W> Solver<W>::ask_one(const Query& query, const Options& options) {
   if (query.pairing == Pairing::each && query.sources.size() != 1) {
-    throw InputError("this query has an answer for each source, and so needs a sink");
+    throw InputError("this query has an answer for each source, and so needs a callback");
   }
   Answer<W> only;
   ask(query, [&](Answer<W>&& answer) { only = std::move(answer); }, options);
@@ -199,9 +210,9 @@ Tree<W> Solver<W>::solve(Vertex source, const Options& options) {
 }
 
 template <Weight W>
-void Solver<W>::solve_each(std::span<const Vertex> sources, const Sink<Tree<W>>& sink,
+void Solver<W>::solve_each(std::span<const Vertex> sources, const Callback<Tree<W>>& take,
                            const Options& options) {
-  ask({.sources = sources}, [&](Answer<W>&& answer) { sink(to_tree(std::move(answer))); }, options);
+  ask({.sources = sources}, [&](Answer<W>&& answer) { take(to_tree(std::move(answer))); }, options);
 }
 
 template <Weight W>
@@ -242,10 +253,10 @@ Route<W> Solver<W>::route(Vertex source, Vertex target, const Options& options) 
 
 template <Weight W>
 void Solver<W>::route_each(std::span<const Vertex> sources, Vertex target,
-                           const Sink<Route<W>>& sink, const Options& options) {
+                           const Callback<Route<W>>& take, const Options& options) {
   ask(
       {.sources = sources, .targets = {&target, 1}, .paths = true},
-      [&](Answer<W>&& answer) { sink(to_route(std::move(answer))); }, with_distances(options));
+      [&](Answer<W>&& answer) { take(to_route(std::move(answer))); }, with_distances(options));
 }
 
 template <Weight W>
@@ -258,12 +269,12 @@ Route<W> Solver<W>::route_nearest(std::span<const Vertex> sources, Vertex target
 
 template <Weight W>
 void Solver<W>::distance_matrix(std::span<const Vertex> sources, std::span<const Vertex> targets,
-                                const Sink<DistanceRow<W>>& sink, const Options& options) {
+                                const Callback<DistanceRow<W>>& take, const Options& options) {
   if (targets.empty()) {
     throw InputError("a distance matrix needs at least one target");
   }
   const auto take_row = [&](Answer<W> answer) {
-    sink({answer.sources.front(), std::move(answer.distances), answer.statistics});
+    take({answer.sources.front(), std::move(answer.distances), answer.statistics});
   };
   ask({.sources = sources, .targets = targets}, take_row, with_distances(options));
 }
@@ -276,7 +287,7 @@ PairDistances<W> Solver<W>::pair_distances(std::span<const VertexPair> pairs,
   std::ranges::transform(pairs, sources.begin(), &VertexPair::source);
   std::ranges::transform(pairs, targets.begin(), &VertexPair::target);
   Answer<W> answer = ask_one({sources, targets, Pairing::pairs}, with_distances(options));
-  return {std::move(answer.distances), std::move(answer.statistics_by_search)};
+  return {std::move(answer.distances), answer.statistics};
 }
 
 #define GPUSSSP_INSTANTIATE(W) template class Solver<W>;

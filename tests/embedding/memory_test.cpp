@@ -28,7 +28,7 @@ std::size_t host_heap_bytes() {
   return heap.uordblks + heap.hblkhd;
 }
 
-TEST_CASE("a GPU that others have filled takes the labels or throws, and leaks nothing",
+TEST_CASE("a GPU that others have filled takes the estimates or throws, and leaks nothing",
           "[embedding][gpu]") {
   test::require_gpu();
   const auto graph =

@@ -6,13 +6,13 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 
-#include "gpu/device_engine.hpp"
+#include "device/graph/graph_profile.hpp"
+#include "device/graph/memory_plan.hpp"
 #include "gpu/engines.hpp"
-#include "gpu/graph/graph_profile.hpp"
-#include "gpu/graph/memory_plan.hpp"
 #include "gpu/random_graphs.hpp"
 #include "gpu/random_queries.hpp"
-#include "gpu/stepping/split_workspace.hpp"
+#include "search/searcher.hpp"
+#include "search/stepping/split_workspace.hpp"
 #include "support/require_gpu.hpp"
 
 namespace gpusssp::test {
@@ -24,8 +24,8 @@ namespace gpu = detail::gpu;
 template <Weight W>
 CheckedEngine<W> engine_with_annexes(const RandomGraph<W>& random, const Tuning& tuning) {
   CheckedEngine<W> engine(random.graph(), tuning, true);
-  const auto graph = dynamic_cast<gpu::DeviceEngine<W>&>(engine.gpu()).graph();
-  REQUIRE(graph.label_count > graph.vertex_count + (graph.vertex_count / 8));
+  const auto graph = engine.gpu().graph();
+  REQUIRE(graph.estimate_count > graph.vertex_count + (graph.vertex_count / 8));
   return engine;
 }
 
@@ -70,9 +70,9 @@ TEST_CASE("Only a sparse graph gets annexes, and in proportion to its arcs",
 
 TEMPLATE_TEST_CASE("Annexes take no more memory than they are allowed", "[memory][annexes]",
                    GPUSSSP_WEIGHT_TYPES) {
-  const auto bytes = [](Vertex labels) {
-    return gpu::GraphNeeds::of<TestType>(labels, 0).leading_arcs(gpu::few_slots) +
-           gpu::SplitWorkspace::needs<TestType>(labels, 132, {})
+  const auto bytes = [](Vertex estimates) {
+    return gpu::GraphNeeds::of<TestType>(estimates, 0).leading_arcs(gpu::few_slots) +
+           gpu::SplitWorkspace::needs<TestType>(estimates, 132, {})
                .device_bytes(gpu::WorkspaceFit::roomy);
   };
   const Vertex vertices = GENERATE(1000U, 65'535U, 20'000'001U, 1U << 29);

@@ -9,11 +9,11 @@
 
 #include <catch2/catch_template_test_macros.hpp>
 
-#include "gpu/graph/graph_profile.hpp"
-#include "gpu/runtime/metric.hpp"
-#include "gpu/stepping/batch_policy.hpp"
-#include "gpu/stepping/progress.hpp"
-#include "gpu/stepping/workspace.hpp"
+#include "device/graph/graph_profile.hpp"
+#include "device/kernel/metric.hpp"
+#include "search/stepping/batch_policy.hpp"
+#include "search/stepping/kernel/progress.hpp"
+#include "search/stepping/workspace.hpp"
 
 namespace gpusssp::detail::gpu {
 namespace {

@@ -73,13 +73,13 @@ TEST_CASE("A thread that had no CUDA context has none afterwards, nor in a sink"
   std::vector<CUcontext> seen;
   const auto look = [&] { get_current(&seen.emplace_back()); };
   std::jthread([&] {
-    auto prepared = make_gpu_engine(RandomGraph<W>(1, 100, Shape::grid, Weights::small).graph());
+    auto searcher = make_searcher(RandomGraph<W>(1, 100, Shape::grid, Weights::small).graph());
     look();
     const Vertex source = 0;
     const Search search{{&source, 1}, {}};
-    prepared.engine->run({&search, 1}, whole_tree<W>(), [&](const Outcome<W>&) { look(); });
+    searcher->run({&search, 1}, whole_tree<W>(), [&](const Answer<W>&) { look(); });
     look();
-    prepared.engine.reset();
+    searcher.reset();
     look();
   }).join();
   CHECK(seen == std::vector<CUcontext>(4, nullptr));
@@ -91,12 +91,12 @@ TEST_CASE("A matrix with many targets keeps to a bounded buffer", "[gpu][device]
   Tuning tuning;
   tuning.blocks = 2;
   tuning.batching = Tuning::Batching::always;
-  const auto prepared = make_gpu_engine(random.graph(), tuning);
+  const auto searcher = make_searcher(random.graph(), tuning);
   const Vertex source = 0;
   const std::vector<Vertex> targets = random.vertices(1 << 21);
   const std::vector<Search> searches(32, {{&source, 1}, targets});
-  prepared.engine->run(searches, {}, [](const Outcome<W>&) {});
-  CHECK(prepared.engine->peak_device_bytes() < searches.size() * targets.size() * 8 / 4);
+  searcher->run(searches, {}, [](const Answer<W>&) {});
+  CHECK(searcher->peak_device_bytes() < searches.size() * targets.size() * 8 / 4);
 }
 
 }  // namespace

@@ -24,11 +24,11 @@ using W = std::uint32_t;
 
 template <Weight T>
 HierarchyInfo after_many_trees(const Graph<T>& graph, Hierarchy mode) {
-  const auto prepared = make_gpu_engine(graph, {}, false, mode);
+  const auto searcher = make_searcher(graph, {}, false, mode);
   const Vertex source = 0;
   const std::vector<Search> searches(20'000, {{&source, 1}, {}});
-  prepared.engine->run(searches, {}, [](const Outcome<T>&) {});
-  return prepared.engine->hierarchy();
+  searcher->run(searches, {}, [](const Answer<T>&) {});
+  return searcher->hierarchy();
 }
 
 TEST_CASE("Many searches get a hierarchy, unless it is off or would round", "[gpu][dispatch]") {

@@ -11,8 +11,8 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 
-#include "gpu/runtime/device.hpp"
-#include "gpu/runtime/download.hpp"
+#include "device/runtime/device.hpp"
+#include "device/runtime/download.hpp"
 #include "support/require_gpu.hpp"
 
 namespace gpusssp::test {
@@ -36,14 +36,14 @@ TEST_CASE("A download gives the rows end to end, whatever the size of its pieces
   gpu::DeviceResources device(0, std::nullopt);
   const auto array = gpu::upload<T>(all, device.context());
   // One that is dropped halfway gives its buffers to the next.
-  CHECK(gpu::Download<T>(array.get() + 1, all.size() - 1, device).take(2) == std::vector<T>{1, 2});
+  std::vector<T> two;
+  gpu::Download<T>(array.get() + 1, all.size() - 1, device).append_to(two, 2);
+  CHECK(two == std::vector<T>{1, 2});
 
   gpu::Download<T> download({array.get(), stride}, length, rows, device);
   std::vector<T> taken;
-  std::vector<T> piece;
   while (taken.size() < expected.size()) {
-    piece = download.take(std::min(piece_size, expected.size() - taken.size()), std::move(piece));
-    taken.insert(taken.end(), piece.begin(), piece.end());
+    download.append_to(taken, std::min(piece_size, expected.size() - taken.size()));
   }
   CHECK(std::ranges::equal(taken, expected));
 }

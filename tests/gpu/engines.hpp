@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <utility>
@@ -15,18 +16,18 @@
 
 #include <gpusssp/graph.hpp>
 
-#include "cpu/arithmetic.hpp"
-#include "cpu/backend.hpp"
-#include "gpu/backend.hpp"
 #include "graph/build.hpp"
+#include "query/arithmetic.hpp"
+#include "search/dijkstra/dijkstra.hpp"
+#include "search/searcher.hpp"
 
 #define GPUSSSP_WEIGHT_TYPES std::uint32_t, std::uint64_t, float, double
 
 namespace gpusssp::test {
 
-using detail::Outcome;
 using detail::Request;
 using detail::Search;
+using detail::gpu::Searcher;
 using detail::gpu::Tuning;
 
 /// Buffers so small, and thresholds so low, that tiny graphs spill, sink, merge and rebuild.
@@ -50,25 +51,35 @@ inline Tuning cramped(std::uint32_t blocks) {
 }
 
 template <Weight W>
-detail::PreparedEngine<W> make_gpu_engine(const Graph<W>& graph, const Tuning& tuning = {},
-                                          bool reverse = false,
-                                          Hierarchy hierarchy = Hierarchy::off,
-                                          std::optional<std::size_t> device_memory = std::nullopt) {
-  detail::gpu::EngineOptions options;
+std::unique_ptr<Searcher<W>> make_searcher(
+    const Graph<W>& graph, const Tuning& tuning = {}, bool reverse = false,
+    Hierarchy hierarchy = Hierarchy::off, std::optional<std::size_t> device_memory = std::nullopt) {
+  detail::gpu::SearcherOptions options;
   options.tuning = tuning;
   options.reverse = reverse;
   options.hierarchy = hierarchy;
   options.device_memory = device_memory;
-  return detail::gpu::make_engine<W>({graph.offsets(), graph.heads(), graph.weights()}, options);
+  return std::make_unique<Searcher<W>>(
+      detail::CsrArrays<W>{graph.offsets(), graph.heads(), graph.weights()}, options);
 }
 
 template <Weight W>
-std::vector<Outcome<W>> run(const detail::PreparedEngine<W>& prepared,
-                            std::span<const Search> searches, const Request<W>& request) {
-  std::vector<Outcome<W>> outcomes;
-  prepared.engine->run(searches, request,
-                       [&](Outcome<W>&& outcome) { outcomes.push_back(std::move(outcome)); });
-  return outcomes;
+std::vector<Answer<W>> run(Searcher<W>& searcher, std::span<const Search> searches,
+                           const Request<W>& request) {
+  std::vector<Answer<W>> answers;
+  searcher.run(searches, request,
+               [&](Answer<W>&& answer) { answers.push_back(std::move(answer)); });
+  return answers;
+}
+
+template <Weight W>
+Tree<W> boost_tree(const detail::cpu::BoostNetwork<W>& network, std::span<const Vertex> sources,
+                   std::optional<Distance<W>> cutoff) {
+  Request<W> request;
+  request.cutoff = cutoff;
+  detail::cpu::Dijkstra<W> dijkstra(network.vertex_count());
+  const auto& tree = dijkstra.run(network, {sources, {}}, request);
+  return {{sources.begin(), sources.end()}, tree.distances, {}, {}, tree.summary(), {}};
 }
 
 template <Weight W>
@@ -88,43 +99,37 @@ class CheckedEngine {
                          std::optional<std::size_t> device_memory = std::nullopt)
       : graph_(std::move(graph)),
         reverse_(reverse),
-        gpu_(make_gpu_engine(graph_, tuning, reverse, hierarchy, device_memory)),
-        boost_(detail::cpu::make_engine(graph_, reverse)) {}
+        gpu_(make_searcher(graph_, tuning, reverse, hierarchy, device_memory)),
+        boost_({graph_.offsets(), graph_.heads(), graph_.weights()}, reverse) {}
 
   // NOLINTBEGIN(modernize-use-nodiscard): most tests want the checks alone.
-  std::vector<Outcome<W>> check(std::span<const Search> searches, const Request<W>& request) const {
-    auto outcomes = run(gpu_, searches, request);
-    REQUIRE(outcomes.size() == searches.size());
+  std::vector<Answer<W>> check(std::span<const Search> searches, const Request<W>& request) const {
+    auto answers = run(*gpu_, searches, request);
+    REQUIRE(answers.size() == searches.size());
     for (std::size_t i = 0; i < searches.size(); ++i) {
       CAPTURE(i);
       const Tree<W> expected = reference(searches[i].sources, request.cutoff);
       if (searches[i].targets.empty()) {
-        check_tree(outcomes[i].tree, expected, request);
+        check_tree(answers[i], expected, request);
       } else {
-        check_targets(outcomes[i], expected, searches[i].targets, request.path);
+        check_targets(answers[i], expected, searches[i].targets, request.path);
       }
     }
-    return outcomes;
+    return answers;
   }
 
-  Tree<W> check(Vertex source, const Request<W>& request = whole_tree<W>()) const {
+  Answer<W> check(Vertex source, const Request<W>& request = whole_tree<W>()) const {
     const Search search{{&source, 1}, {}};
-    return check({&search, 1}, request).front().tree;
+    return check({&search, 1}, request).front();
   }
   // NOLINTEND(modernize-use-nodiscard)
 
-  [[nodiscard]] detail::Engine<W>& gpu() const { return *gpu_.engine; }
-  [[nodiscard]] HierarchyInfo hierarchy() const { return gpu_.engine->hierarchy(); }
+  [[nodiscard]] Searcher<W>& gpu() const { return *gpu_; }
+  [[nodiscard]] HierarchyInfo hierarchy() const { return gpu_->hierarchy(); }
 
   [[nodiscard]] Tree<W> reference(std::span<const Vertex> sources,
                                   std::optional<Distance<W>> cutoff = std::nullopt) const {
-    Request<W> request;
-    request.distances = true;
-    request.cutoff = cutoff;
-    const Search search{sources, {}};
-    Tree<W> tree = run<W>(boost_, {&search, 1}, request).front().tree;
-    tree.sources.assign(sources.begin(), sources.end());
-    return tree;
+    return boost_tree(boost_, sources, cutoff);
   }
 
  private:
@@ -150,7 +155,7 @@ class CheckedEngine {
       const auto [tail, head] =
           reverse_ ? std::pair(arc.head, arc.tail) : std::pair(arc.tail, arc.head);
       if (predecessors[head] == tail && distances[head] != unreached<W> &&
-          detail::cpu::extend<W>(distances[tail], arc.weight) == distances[head]) {
+          detail::extend<W>(distances[tail], arc.weight) == distances[head]) {
         tight[head] = true;
       }
     });
@@ -205,15 +210,15 @@ class CheckedEngine {
     }
   }
 
-  void check_targets(const Outcome<W>& outcome, const Tree<W>& expected,
+  void check_targets(const Answer<W>& answer, const Tree<W>& expected,
                      std::span<const Vertex> targets, bool with_path) const {
     std::vector<Distance<W>> distances;
     for (const Vertex target : targets) {
       distances.push_back(expected.distances[target]);
     }
-    REQUIRE(outcome.target_distances == distances);
+    REQUIRE(answer.distances == distances);
 
-    const std::vector<Vertex>& path = outcome.path;
+    const std::vector<Vertex>& path = answer.paths.vertices;
     REQUIRE(path.empty() == !(with_path && expected.reached(targets[0])));
     if (!path.empty()) {
       REQUIRE(is_source(expected, path.front()));
@@ -228,8 +233,8 @@ class CheckedEngine {
 
   Graph<W> graph_;
   bool reverse_;
-  detail::PreparedEngine<W> gpu_;
-  detail::PreparedEngine<W> boost_;
+  std::unique_ptr<Searcher<W>> gpu_;
+  detail::cpu::BoostNetwork<W> boost_;
 };
 
 }  // namespace gpusssp::test

@@ -10,12 +10,12 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "gpu/hierarchy/contraction_policy.hpp"
-#include "gpu/hierarchy/fixed_point.hpp"
-#include "gpu/hierarchy/hierarchy_policy.hpp"
-#include "gpu/hierarchy/links.hpp"
 #include "gpu/random_graphs.hpp"
 #include "graph/build.hpp"
+#include "search/hierarchy/build/contraction_policy.hpp"
+#include "search/hierarchy/fixed_point.hpp"
+#include "search/hierarchy/hierarchy_policy.hpp"
+#include "search/hierarchy/links.hpp"
 
 namespace gpusssp::detail::gpu {
 namespace {

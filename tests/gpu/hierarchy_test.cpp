@@ -17,6 +17,7 @@
 #include "gpu/random_queries.hpp"
 #include "support/arcs.hpp"
 #include "support/require_gpu.hpp"
+#include "support/verifying.hpp"
 
 namespace gpusssp::test {
 namespace {
@@ -41,9 +42,9 @@ void check_hierarchy(RandomGraph<W>& random, const Graph<W>& graph, const Tuning
   const CheckedEngine<W> engine(graph, tuning, reverse, Hierarchy::on);
   const Vertex source = random.vertex();
   const Search search{{&source, 1}, {}};
-  REQUIRE(engine.check(source).predecessors ==
-          run(make_gpu_engine(graph, tuning, reverse), {&search, 1}, whole_tree<W>())[0]
-              .tree.predecessors);
+  REQUIRE(
+      engine.check(source).predecessors ==
+      run(*make_searcher(graph, tuning, reverse), {&search, 1}, whole_tree<W>())[0].predecessors);
   REQUIRE(engine.hierarchy().in_use);
   REQUIRE(engine.hierarchy().levels <= tuning.hierarchy.max_levels);
   for (int ask = 0; ask < ask_count; ++ask) {
@@ -149,11 +150,11 @@ TEMPLATE_TEST_CASE("Other reals come out as near as promised", "[gpu][hierarchy]
   for (const Vertex source : random.vertices(4)) {
     SolveOptions<W> options{.predecessors = true};
     const Tree<W> tree = solver.solve(source, options);
-    CHECK_FALSE(verifier.check_tree(tree, options));
+    CHECK_FALSE(verify_tree(verifier, tree, options));
     const Vertex target = random.vertex();
-    CHECK_FALSE(verifier.check_route({&source, 1}, target, solver.route(source, target)));
+    CHECK_FALSE(verify_route(verifier, {&source, 1}, target, solver.route(source, target)));
     options.cutoff = tree.summary.max_distance / 2;
-    CHECK_FALSE(verifier.check_tree(solver.solve(source, options), options));
+    CHECK_FALSE(verify_tree(verifier, solver.solve(source, options), options));
   }
   CHECK(solver.hierarchy().rounds_reals);
 }

@@ -15,11 +15,11 @@
 
 #include <gpusssp/graph.hpp>
 
-#include "gpu/graph/leading_arc.hpp"
-#include "gpu/graph/light_rows.hpp"
-#include "gpu/graph/memory_plan.hpp"
-#include "gpu/graph/symmetry.hpp"
-#include "gpu/stepping/split_workspace.hpp"
+#include "device/graph/leading_arc.hpp"
+#include "device/graph/light_rows.hpp"
+#include "device/graph/memory_plan.hpp"
+#include "device/graph/symmetry.hpp"
+#include "search/stepping/split_workspace.hpp"
 
 namespace gpusssp::detail::gpu {
 namespace {
@@ -43,11 +43,11 @@ struct Sizes {
   }
 };
 
-TEST_CASE("There is a plan whenever the labels fit, and it keeps to its budget", "[memory]") {
+TEST_CASE("There is a plan whenever the estimates fit, and it keeps to its budget", "[memory]") {
   const Sizes sizes(GENERATE(1U, 1000U, 1U << 22), GENERATE(0U, 1U << 23, 1U << 27));
-  const std::size_t labels = sizes.workspace.device_bytes(WorkspaceFit::labels);
-  CHECK_FALSE(plan_memory(sizes.graph, sizes.workspace, labels - 1));
-  for (std::size_t budget = labels; budget < 4096 * mebibyte; budget += budget / 16) {
+  const std::size_t estimates = sizes.workspace.device_bytes(WorkspaceFit::estimates);
+  CHECK_FALSE(plan_memory(sizes.graph, sizes.workspace, estimates - 1));
+  for (std::size_t budget = estimates; budget < 4096 * mebibyte; budget += budget / 16) {
     CAPTURE(budget);
     REQUIRE(plan_memory(sizes.graph, sizes.workspace, budget));
     const MemoryPlan plan = sizes.plan(budget);
@@ -101,7 +101,7 @@ TEST_CASE("Light rows take a little less than the share that there is room for",
 
 TEST_CASE("Each array of a split workspace lies within one of its two parts", "[memory]") {
   constexpr Vertex vertices = 100'000;
-  const WorkspaceFit fit = GENERATE(WorkspaceFit::labels, WorkspaceFit::predecessors);
+  const WorkspaceFit fit = GENERATE(WorkspaceFit::estimates, WorkspaceFit::predecessors);
   auto split = SplitWorkspace::plan<W>(vertices, 1, {}, fit);
   std::vector<std::byte> memory(2 * (split.device_bytes + split.host_bytes));
   const std::size_t host_start = memory.size() - split.host_bytes;
@@ -123,9 +123,9 @@ TEST_CASE("Each array of a split workspace lies within one of its two parts", "[
   CHECK(on_host(search.tree + split.tree.links, 8 * vertices));
   CHECK(on_host(search.tree + split.tree.queue, 4 * vertices));
   CHECK(on_host(search.tree + split.tree.nearest_sources, 4 * vertices));
-  const std::size_t predecessors = search.tree + split.tree.predecessors;
+  const std::size_t predecessors = search.tree + split.predecessors;
   CHECK(on_device(predecessors, 4 * vertices) == (fit == WorkspaceFit::predecessors));
-  CHECK(on_host(predecessors, 4 * vertices) == (fit == WorkspaceFit::labels));
+  CHECK(on_host(predecessors, 4 * vertices) == (fit == WorkspaceFit::estimates));
 }
 
 TEST_CASE("The notice names only what is on the host", "[memory]") {

@@ -15,13 +15,13 @@
 
 #include <gpusssp/gpusssp.hpp>
 
-#include "gpu/device_engine.hpp"
+#include "device/runtime/device.hpp"
+#include "device/runtime/download.hpp"
 #include "gpu/engines.hpp"
 #include "gpu/random_graphs.hpp"
 #include "gpu/random_queries.hpp"
-#include "gpu/runtime/device.hpp"
-#include "gpu/runtime/download.hpp"
-#include "gpu/stepping/split_workspace.hpp"
+#include "search/searcher.hpp"
+#include "search/stepping/split_workspace.hpp"
 #include "support/require_gpu.hpp"
 
 namespace gpusssp::test {
@@ -39,7 +39,7 @@ std::vector<std::size_t> telling_budgets(const Graph<W>& graph, const Tuning& tu
   const std::size_t rows = needs.offsets + needs.arcs;
   const std::size_t leading = needs.leading_arcs(gpu::few_slots);
   const std::size_t with_tree = workspace.device_bytes(WorkspaceFit::predecessors);
-  return {workspace.device_bytes(WorkspaceFit::labels),
+  return {workspace.device_bytes(WorkspaceFit::estimates),
           with_tree + needs.offsets,
           with_tree + needs.offsets + leading,
           with_tree + rows - 1,
@@ -67,8 +67,7 @@ TEMPLATE_TEST_CASE("Random graphs are solved under any budget, and within it", "
         check_queries(engine, random, static_cast<Ask>(ask), random.below(3) == 0, 2);
       }
       CHECK(engine.gpu().peak_device_bytes() <= budget);
-      for (const auto& [name, bytes] :
-           dynamic_cast<gpu::DeviceEngine<TestType>&>(engine.gpu()).left_on_host()) {
+      for (const auto& [name, bytes] : engine.gpu().left_on_host()) {
         left_on_host.emplace(bytes > 0 ? name : "nothing");
       }
     }
@@ -87,8 +86,8 @@ TEMPLATE_TEST_CASE("Light rows on the device stand in for whole ones on the host
   const auto needs = gpu::GraphNeeds::of<TestType>(graph.vertex_count(), graph.arc_count());
   const auto workspace = gpu::SplitWorkspace::needs<TestType>(graph.vertex_count(), 3, tuning);
   const CheckedEngine engine(graph, tuning, false, Hierarchy::off,
-                             workspace.device_bytes(WorkspaceFit::labels) + needs.arcs);
-  REQUIRE(dynamic_cast<gpu::DeviceEngine<TestType>&>(engine.gpu()).graph().light.heavy_from > 0);
+                             workspace.device_bytes(WorkspaceFit::estimates) + needs.arcs);
+  REQUIRE(engine.gpu().graph().light.heavy_from > 0);
   for (int ask = 0; ask < 2 * ask_count; ++ask) {
     check_queries(engine, random, static_cast<Ask>(ask / 2), ask % 2 == 0, 2);
   }
@@ -152,8 +151,8 @@ TEMPLATE_TEST_CASE("Rows arrive whole and sorted, and only symmetric ones serve 
   for (const std::size_t budget : {6 * mebibyte, 1024 * mebibyte}) {
     for (const bool reverse : {false, true}) {
       CAPTURE(symmetric, budget, reverse);
-      const auto prepared = make_gpu_engine(graph, {}, reverse, Hierarchy::off, budget);
-      const auto view = dynamic_cast<gpu::DeviceEngine<W>&>(*prepared.engine).graph();
+      const auto searcher = make_searcher(graph, {}, reverse, Hierarchy::off, budget);
+      const auto view = searcher->graph();
       const gpu::CurrentDevice current(0);
       check_rows(view.out, view.vertex_count, reverse ? backward : forward);
       CHECK(view.profile.is_symmetric == symmetric);
@@ -178,7 +177,7 @@ void check_planning(Solver<W>& solver, const Graph<W>& graph) {
   const SolveOptions<W> nearby{.cutoff = 2000};
   const auto check = [&](const Query& query, const SolveOptions<W>& options) {
     const auto verify = [&](const Answer<W>& answer) {
-      CHECK_FALSE(verifier.check_answer(query, answer, options));
+      CHECK_FALSE(verifier.check(query, answer, options));
     };
     solver.ask(query, verify, options);
   };
@@ -192,7 +191,7 @@ void check_planning(Solver<W>& solver, const Graph<W>& graph) {
       .sources = sources, .targets = targets, .pairing = Pairing::pairs, .demand = demand};
   Answer<W> answer;
   const Loads loads = solver.ask(trips, [&](Answer<W>&& given) { answer = std::move(given); });
-  CHECK_FALSE(verifier.check_loads(trips, answer, loads));
+  CHECK_FALSE(verifier.check(trips, answer, {}, loads));
 }
 
 TEST_CASE("Sums, loads, new weights and the hierarchy keep to the budget", "[gpu][memory]") {
@@ -249,7 +248,7 @@ TEST_CASE("Matrices and many trees are the same under any budget", "[gpu][memory
   }
 }
 
-TEST_CASE("Labels that do not fit give both sizes and a remedy", "[gpu][memory]") {
+TEST_CASE("Estimates that do not fit give both sizes and a remedy", "[gpu][memory]") {
   require_gpu();
   const auto graph = generate_graph<W>(GraphKind::grid, {.vertex_count = 1 << 20});
   try {
@@ -257,7 +256,7 @@ TEST_CASE("Labels that do not fit give both sizes and a remedy", "[gpu][memory]"
     FAIL("it fitted");
   } catch (const OutOfDeviceMemory& error) {
     CHECK_THAT(error.what(), Catch::Matchers::ContainsSubstring("18 MiB needed, 8 MiB free"));
-    CHECK(error.message().remedies() == std::vector<Remedy>{{Option::partition}});
+    CHECK_THAT(error.what(), Catch::Matchers::ContainsSubstring("PartitionedSolver"));
   }
 }
 

@@ -82,7 +82,7 @@ TEST_CASE("A short path of zero weights is walked", "[gpu][walks][sanitize]") {
   CHECK(CheckedEngine(path, tuning).check(6).predecessors.front() == 1);
 }
 
-TEMPLATE_TEST_CASE("A search starts from distances, or from labels", "[gpu][starts]",
+TEMPLATE_TEST_CASE("A search starts from distances, or from estimates", "[gpu][starts]",
                    GPUSSSP_WEIGHT_TYPES) {
   require_gpu();
   using W = TestType;
@@ -97,38 +97,38 @@ TEMPLATE_TEST_CASE("A search starts from distances, or from labels", "[gpu][star
     detail::for_each_arc(graph, [&](const Arc<W>& arc) { arcs.push_back(arc); });
     const std::vector<Vertex> sources = random.vertices(1 + random.below(9));
     std::vector<Distance<W>> starts;
-    std::vector<Distance<W>> labels(n, unreached<W>);
+    std::vector<Distance<W>> estimates(n, unreached<W>);
     for (const Vertex source : sources) {
       arcs.push_back({n, source, static_cast<W>(random.below(seed % 2 == 0 ? 500 : 1ULL << 32))});
       starts.push_back(arcs.back().weight);
-      labels[source] = std::min(labels[source], starts.back());
+      estimates[source] = std::min(estimates[source], starts.back());
     }
     Request<W> request;
     request.distances = true;
     if (seed % 3 == 0) {
       request.cutoff = starts.front();
     }
-    const Search outside{{&n, 1}, {}};
-    auto expected =
-        run<W>(detail::cpu::make_engine(make_graph(n + 1, arcs), false), {&outside, 1}, request)[0]
-            .tree.distances;
+    const Graph<W> widened = make_graph(n + 1, arcs);
+    const detail::cpu::BoostNetwork<W> network(
+        {widened.offsets(), widened.heads(), widened.weights()});
+    auto expected = boost_tree<W>(network, {&n, 1}, request.cutoff).distances;
     expected.pop_back();
 
     Tuning tuning = seed % 4 < 2 ? cramped(3) : Tuning{};
     tuning.batching = seed % 5 < 2 ? Tuning::Batching::always : Tuning::Batching::never;
-    const auto engine = make_gpu_engine(graph, tuning);
-    request.labels = labels.data();
+    const auto engine = make_searcher(graph, tuning);
+    request.estimates = estimates.data();
     const Search sourceless{};
-    REQUIRE(run<W>(engine, {&sourceless, 1}, request)[0].tree.distances == expected);
+    REQUIRE(run<W>(*engine, {&sourceless, 1}, request)[0].distances == expected);
 
-    request.labels = nullptr;
+    request.estimates = nullptr;
     request.source_distances = starts;
     request.predecessors = true;
     const Search search{sources, {}};
-    const Tree<W> tree = run<W>(engine, {&search, 1}, request)[0].tree;
+    const Answer<W> tree = run<W>(*engine, {&search, 1}, request)[0];
     REQUIRE(tree.distances == expected);
     for (Vertex v = 0; v < n; ++v) {
-      const bool is_root = expected[v] == unreached<W> || expected[v] == labels[v];
+      const bool is_root = expected[v] == unreached<W> || expected[v] == estimates[v];
       REQUIRE((tree.predecessors[v] == no_vertex) == is_root);
     }
   }
@@ -167,12 +167,12 @@ TEMPLATE_TEST_CASE("With targets, an overflow matters only on the way to one", "
                    std::uint64_t, float, double) {
   require_gpu();
   constexpr TestType large = std::numeric_limits<TestType>::max() - 1;
-  const auto engine = make_gpu_engine(
-      make_graph<TestType>(6, {{0, 1, large}, {1, 2, large}, {2, 3, 1}, {3, 4, 1}}));
+  const auto engine =
+      make_searcher(make_graph<TestType>(6, {{0, 1, large}, {1, 2, large}, {2, 3, 1}, {3, 4, 1}}));
   const auto distance_to = [&](Vertex target) {
     const Vertex source = 0;
     const Search search{{&source, 1}, {&target, 1}};
-    return run<TestType>(engine, {&search, 1}, {}).front().target_distances.front();
+    return run<TestType>(*engine, {&search, 1}, {}).front().distances.front();
   };
   CHECK(distance_to(5) == unreached<TestType>);
   CHECK_THROWS_AS(distance_to(4), InputError);

@@ -63,8 +63,7 @@ TEST_CASE("a generated graph is valid, symmetric, and a function of its options"
   const W largest = kind == GraphKind::raster || kind == GraphKind::voxels ? 16 : 9;
   CHECK(std::ranges::all_of(graph.weights(),
                             [&](W weight) { return weight >= 1 && weight <= largest; }));
-  CHECK(
-      (sorted_arcs(graph) == sorted_arcs(detail::reorient(graph, detail::Orientation::reversed))));
+  CHECK((sorted_arcs(graph) == sorted_arcs(detail::reversed(graph))));
   CHECK((arcs_of(generate_graph<W>(kind, options)) == arcs_of(graph)));
   if (options.vertex_count > 2) {
     options.seed = 1;

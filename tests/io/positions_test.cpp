@@ -13,12 +13,11 @@ namespace {
 
 /// The number of rows, and each arc with its position: "2 rows 0>1@1 1>0@0".
 std::string spell_positions(const Graph<std::uint32_t>& graph) {
-  std::string text = detail::concat(graph.position_count(), " rows");
-  REQUIRE(graph.arc_positions().size() == graph.arc_count());
+  std::string text = detail::concat(graph.edge_count(), " rows");
   ArcIndex slot = 0;
   detail::for_each_arc(graph, [&](const Arc<std::uint32_t>& arc) {
     detail::append(text, ' ', graph.label(arc.tail), '>', graph.label(arc.head), '@',
-                   graph.arc_positions()[slot++]);
+                   graph.arc_order()->view().position_of(slot++));
   });
   return text;
 }
@@ -34,14 +33,12 @@ std::string positions(std::string_view name, std::string_view text, ReadOptions 
 
 }  // namespace
 
-TEST_CASE("arcs keep their positions only if asked", "[io]") {
+TEST_CASE("arcs keep their positions unless told not to", "[io]") {
   const std::array<Arc<std::uint32_t>, 3> arcs{{{2, 0, 1}, {0, 1, 1}, {1, 2, 1}}};
-  const auto graph = Graph<std::uint32_t>::from_arcs(3, arcs, ArcPositions::keep);
+  const auto graph = Graph<std::uint32_t>::from_arcs(3, arcs);
   CHECK(spell_positions(graph) == "3 rows 0>1@1 1>2@2 2>0@0");
-  CHECK(spell_positions(detail::reorient(graph, detail::Orientation::reversed)) ==
-        "3 rows 0>2@0 1>0@1 2>1@2");
-  CHECK(Graph<std::uint32_t>::from_arcs(3, arcs).arc_positions().empty());
-  CHECK(std::get<0>(read_bytes("list", "1 2\n").graph).arc_positions().empty());
+  CHECK(spell_positions(Graph<std::uint32_t>::from_arcs(3, arcs, ArcPositions::drop)) ==
+        "3 rows 0>1@0 1>2@1 2>0@2");
 
   const ScratchFolder folder;
   write_graph(folder / "binary.gr", graph);

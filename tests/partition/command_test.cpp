@@ -61,7 +61,7 @@ TEST_CASE("a partitioned run reports its exchanges, even with more ranks than ve
   CHECK_THAT(shell.output_of("$solve two.gr --partition"), ContainsSubstring("Exchanges 0,"));
 }
 
-TEST_CASE("verifying finds a label that was spoilt between two ranks", "[cli][mpi]") {
+TEST_CASE("verifying finds an estimate that was spoilt between two ranks", "[cli][mpi]") {
   const Shell shell;
   const std::string launch = shell.mpirun() + "-n 2 ";
   const std::string library = "\"$(dirname \"$(command -v gpusssp)\")\"/libfaulty_mpi.so";

@@ -1,10 +1,10 @@
-// Preloaded into a rank, this spoils the first label that reaches it, as a bad link might.
+// Preloaded into a rank, this spoils the first estimate that reaches it, as a bad link might.
 
 #include <mpi.h>
 
 #include <cstdint>
 
-#include "partition/share_search.hpp"
+#include "search/partition/share_search.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 int MPI_Alltoallv(const void* sendbuf, const int* sendcounts, const int* sdispls,

@@ -20,9 +20,9 @@
 #include <gpusssp/generate.hpp>
 #include <gpusssp/partition.hpp>
 
-#include "partition/cuda_aware.hpp"
-#include "partition/horizon.hpp"
-#include "partition/mail.hpp"
+#include "search/partition/cuda_aware.hpp"
+#include "search/partition/horizon.hpp"
+#include "search/partition/mail.hpp"
 #include "support/arcs.hpp"
 #include "support/backends.hpp"
 #include "support/files.hpp"
@@ -219,7 +219,7 @@ TEST_CASE("the horizon widens in quiet, and falls back before a flood", "[partit
   CHECK(after({.lowest = 1001}) == 0);
 }
 
-BACKEND_TEST_CASE("labels that the horizon has left behind are taken up again", "[partition]") {
+BACKEND_TEST_CASE("estimates that the horizon has left behind are taken up again", "[partition]") {
   // The horizon widens on the long way in, and falls back at the first hub.
   const Vertex vertices = 1 << 13;
   Arcs<U32> arcs = arcs_of(generate_graph<U32>(GraphKind::kronecker, {.vertex_count = vertices}));

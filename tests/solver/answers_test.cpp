@@ -13,6 +13,7 @@
 
 #include "support/arcs.hpp"
 #include "support/backends.hpp"
+#include "support/verifying.hpp"
 
 namespace gpusssp::test {
 namespace {
@@ -29,7 +30,7 @@ template <Weight W = U32>
 Tree<W> solve(Backend backend, Vertex vertex_count, const Arcs<W>& arcs) {
   const Graph<W> graph = make_graph(vertex_count, arcs);
   const Tree<W> tree = Solver(graph, {.backend = backend}).solve(0, {.predecessors = true});
-  CHECK_FALSE(Verifier(graph).check_tree(tree));
+  CHECK_FALSE(verify_tree(graph, tree));
   return tree;
 }
 

@@ -14,7 +14,7 @@
 
 namespace gpusssp::test {
 
-/// A graph and a way to search it, both drawn from a seed. Its arcs are in the graph's own order.
+/// A graph and a way to search it, both drawn from a seed.
 template <Weight W>
 class Network {
  public:
@@ -25,6 +25,7 @@ class Network {
         arcs.push_back({tail, is_parallel ? arcs.back().head : below(vertex_count), draw_weight()});
       }
     }
+    std::ranges::shuffle(arcs, random_);
     closed.resize(arcs.size());
     options = {.backend = backend,
                .reverse = below(2) == 0,

@@ -50,22 +50,19 @@ class Examiner {
     check_k_nearest();
   }
 
-  /// In reverse order, by way of positions.
   void change_weights() {
     const std::size_t count = network_.arcs.size();
     std::vector<W> weights(count);
     std::vector<std::uint8_t> mask(count);
-    std::vector<ArcIndex> positions(count);
     for (ArcIndex arc = 0; arc < count; ++arc) {
-      const ArcIndex position = positions[arc] = count - 1 - arc;
-      weights[position] = network_.arcs[arc].weight = network_.draw_weight();
-      mask[position] = network_.closed[arc] = network_.below(6) == 0 ? 1 : 0;
+      weights[arc] = network_.arcs[arc].weight = network_.draw_weight();
+      mask[arc] = network_.closed[arc] = network_.below(6) == 0 ? 1 : 0;
       if (std::is_floating_point_v<W> && network_.below(6) == 0) {
-        weights[position] = std::numeric_limits<W>::infinity();
+        weights[arc] = std::numeric_limits<W>::infinity();
         network_.closed[arc] = 1;
       }
     }
-    solver_.set_weights({weights, mask, positions});
+    solver_.set_weights({weights, mask});
     verifier_.reset();
   }
 
@@ -77,9 +74,9 @@ class Examiner {
         query, [&](Answer<W>&& answer) { answers.push_back(std::move(answer)); }, options);
     REQUIRE(answers.size() == (query.pairing == Pairing::each ? query.sources.size() : 1));
     if (verifier_ && options.distances) {
-      const auto difference = query.pairing == Pairing::pairs && !query.demand.empty()
-                                  ? verifier_->check_loads(query, answers.front(), loads_, options)
-                                  : verifier_->check_answer(query, answers.front(), options);
+      Query checked = query;
+      checked.demand = query.pairing == Pairing::pairs ? query.demand : std::span<const double>();
+      const auto difference = verifier_->check(checked, answers.front(), options, loads_);
       REQUIRE(difference.value_or(Difference()).cause.empty());
     }
     return answers;
@@ -106,16 +103,16 @@ class Examiner {
            length == sums[0] && toll == sums[1];
   }
 
-  /// Gives a sparse answer the cells that it leaves out.
+  /// Gives a sparse answer the rows that it leaves out.
   [[nodiscard]] Answer<W> spread(Answer<W> answer) const {
     REQUIRE(std::ranges::is_sorted(answer.vertices, std::less_equal()));
-    const auto widen = [&]<class T>(std::vector<T>& cells, T absent) {
-      const std::size_t width = cells.size() / answer.vertices.size();
+    const auto widen = [&]<class T>(std::vector<T>& values, T absent) {
+      const std::size_t width = values.size() / answer.vertices.size();
       std::vector<T> all(width * network_.vertex_count, absent);
-      for (std::size_t index = 0; index < cells.size(); ++index) {
-        all.at((answer.vertices[index / width] * width) + (index % width)) = cells[index];
+      for (std::size_t index = 0; index < values.size(); ++index) {
+        all.at((answer.vertices[index / width] * width) + (index % width)) = values[index];
       }
-      cells = std::move(all);
+      values = std::move(all);
     };
     REQUIRE(std::ranges::count(answer.distances, unreached<W>) == 0);
     widen(answer.distances, unreached<W>);
@@ -193,29 +190,29 @@ class Examiner {
                                      .arcs = true,
                                      .sums = {lengths_, tolls_},
                                      .demand = demand});
-    Loads expected{Numbers(network_.arcs.size()), {}};
+    Loads expected{Numbers(network_.arcs.size()), {}, {}};
     for (std::size_t position = 0; position < demand.size(); ++position) {
-      const std::size_t cell = position % targets.size();
+      const std::size_t row = position % targets.size();
       const Answer<W>& answer = answers[position / targets.size()];
       const std::span from =
-          pairing == Pairing::pairs ? std::span(&sources[cell], 1) : answer.sources;
-      const Distance<W> distance = network_.distances(from)[targets[cell]];
+          pairing == Pairing::pairs ? std::span(&sources[row], 1) : answer.sources;
+      const Distance<W> distance = network_.distances(from)[targets[row]];
       const Answer<W>& bare = plain[position / targets.size()];
-      REQUIRE((answer.distances[cell] == distance && bare.distances[cell] == distance));
-      const std::span path = answer.paths.vertices_of(cell);
+      REQUIRE((answer.distances[row] == distance && bare.distances[row] == distance));
+      const std::span path = answer.paths.vertices_of(row);
       if (distance == unreached<W>) {
-        REQUIRE((path.empty() && bare.paths.vertices_of(cell).empty() &&
-                 answer.sums[2 * cell] == infinity));
+        REQUIRE((path.empty() && bare.paths.vertices_of(row).empty() &&
+                 answer.sums[2 * row] == infinity));
         expected.unserved.insert(expected.unserved.end(), demand[position] > 0 ? 1 : 0, position);
         continue;
       }
-      const std::span arcs = answer.paths.arcs_of(cell);
-      REQUIRE(is_path(from, answer.nearest_sources[cell], arcs, targets[cell], distance,
-                      &answer.sums[2 * cell]));
-      REQUIRE(path.front() == answer.nearest_sources[cell]);
+      const std::span arcs = answer.paths.arcs_of(row);
+      REQUIRE(is_path(from, answer.nearest_sources[row], arcs, targets[row], distance,
+                      &answer.sums[2 * row]));
+      REQUIRE(path.front() == answer.nearest_sources[row]);
       REQUIRE(std::ranges::equal(path.subspan(1), arcs, {}, {},
                                  [&](ArcIndex arc) { return network_.to(arc); }));
-      REQUIRE(bare.paths.vertices_of(cell).back() == targets[cell]);
+      REQUIRE(bare.paths.vertices_of(row).back() == targets[row]);
       for (const ArcIndex arc : arcs) {
         expected.arcs[arc] += demand[position];
       }
@@ -238,7 +235,6 @@ class Examiner {
     Answer<W> expected;
     for (auto& nearest : offers) {
       std::ranges::sort(nearest);
-      nearest.erase(std::ranges::unique(nearest).begin(), nearest.end());
       nearest.resize(k, {unreached<W>, no_vertex});
       for (const auto& [distance, source] : nearest) {
         expected.distances.push_back(distance);
@@ -311,12 +307,10 @@ BACKEND_TEST_CASE("a refused update leaves the old weights in force", "[planning
   CHECK_THROWS_WITH(solver.set_weights({Numbers{9, 9, std::nan("")}}),
                     ContainsSubstring("new weight 2"));
   CHECK_THROWS_WITH(solver.set_weights({Numbers{9, 9}}),
-                    ContainsSubstring("2 new weights for 3 arcs"));
-  CHECK_THROWS_WITH(solver.set_weights({Numbers{9, 9}, {}, std::vector<ArcIndex>{0, 2, 1}}),
-                    ContainsSubstring("position of arc 1"));
+                    ContainsSubstring("2 new weights for 3 edges"));
   CHECK(solver.route(0, 2).distance == 6);
 
-  solver.set_weights({});
+  solver.set_weights({.closed = std::vector<std::uint8_t>(3)});
   CHECK(solver.route(0, 2).distance == 5);
 }
 
@@ -337,7 +331,7 @@ TEST_CASE("a query that makes no sense says why", "[planning]") {
   };
   refuses({.sources = one, .pairing = Pairing::pairs}, "as many targets");
   refuses({.sources = one, .paths = true}, "paths need targets");
-  refuses({.sources = one, .sums = {negative}}, "one for each arc");
+  refuses({.sources = one, .sums = {negative}}, "1 numbers in a column to sum for 3 edges");
   refuses({.sources = one, .sums = {holed}}, "nan at position 1");
   refuses({.sources = one, .targets = one, .reached_only = true}, "not go with targets");
   refuses({.sources = one, .targets = one, .demand = negative}, "not negative");

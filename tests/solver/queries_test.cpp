@@ -10,9 +10,10 @@
 
 #include <gpusssp/gpusssp.hpp>
 
-#include "cpu/backend.hpp"
+#include "search/dijkstra/dijkstra.hpp"
 #include "support/arcs.hpp"
 #include "support/backends.hpp"
+#include "support/verifying.hpp"
 
 namespace gpusssp::test {
 namespace {
@@ -90,12 +91,12 @@ class Trial {
     REQUIRE(std::ranges::equal(tree.sources, sources));
     REQUIRE(tree.distances == model(sources));
     REQUIRE(tree.predecessors.size() == (options_.predecessors ? vertex_count_ : 0));
-    REQUIRE(verifier_.check_tree(tree, options_).value_or(Difference()).cause.empty());
+    REQUIRE(verify_tree(verifier_, tree, options_).value_or(Difference()).cause.empty());
   }
 
   void check_route(const Route<W>& route, std::span<const Vertex> sources) {
     REQUIRE(route.distance == model(sources)[targets_[0]]);
-    REQUIRE(verifier_.check_route(sources, targets_[0], route, options_)
+    REQUIRE(verify_route(verifier_, sources, targets_[0], route, options_)
                 .value_or(Difference())
                 .cause.empty());
   }
@@ -156,7 +157,6 @@ class Trial {
     }
     const PairDistances<W> found = solver_.pair_distances(pairs, options_);
     REQUIRE(found.distances == expected);
-    REQUIRE(found.statistics.size() < pairs.size());  // the first source is repeated
   }
 
   std::mt19937 random_;
@@ -197,34 +197,21 @@ BACKEND_TEST_CASE("every query agrees with Bellman-Ford on real weights", "[solv
   run_trials<double>(backend);
 }
 
-TEST_CASE("the CPU engine starts from distances or labels", "[queries]") {
+TEST_CASE("Dijkstra's sources can start at distances of their own", "[queries]") {
   using W = std::uint32_t;
   using Distances = std::vector<std::uint64_t>;
-  const auto cpu = detail::cpu::make_engine(make_graph<W>(4, {{0, 1, 2}, {1, 2, 2}}), false);
-  const auto solve = [&](std::span<const detail::Search> searches,
-                         const detail::Request<W>& request) {
-    Distances all;
-    cpu.engine->run(searches, request, [&](const detail::Outcome<W>& outcome) {
-      all.insert(all.end(), outcome.tree.distances.begin(), outcome.tree.distances.end());
-    });
-    return all;
+  const auto graph = make_graph<W>(4, {{0, 1, 2}, {1, 2, 2}});
+  const detail::cpu::BoostNetwork<W> network({graph.offsets(), graph.heads(), graph.weights()});
+  detail::cpu::Dijkstra<W> dijkstra(4);
+  const auto solve = [&](const std::vector<Vertex>& sources, const Distances& starts) {
+    detail::Request<W> request;
+    request.cutoff = 9;
+    request.source_distances = starts;
+    return dijkstra.run(network, {sources, {}}, request).distances;
   };
   constexpr std::uint64_t none = unreached<W>;
-  const Distances expected{1, 3, 4, none, none, 7, 9, none};
-  detail::Request<W> request;
-  request.distances = true;
-  request.cutoff = 9;
-
-  const std::vector<Vertex> first{0, 1, 2, 3};
-  const std::vector<Vertex> second{1, 1};
-  const Distances starts{1, 5, 4, 10, 7, 8};
-  request.source_distances = starts;
-  CHECK(solve(std::vector<detail::Search>{{first, {}}, {second, {}}}, request) == expected);
-
-  const Distances labels{1, 5, 4, 10, none, 7, none, none};
-  request.source_distances = {};
-  request.labels = labels.data();
-  CHECK(solve(std::vector<detail::Search>(2), request) == expected);
+  CHECK(solve({0, 1, 2, 3}, {1, 5, 4, 10}) == Distances{1, 3, 4, none});
+  CHECK(solve({1, 1}, {7, 8}) == Distances{none, 7, 9, none});
 }
 
 }  // namespace gpusssp::test

@@ -14,6 +14,7 @@
 
 #include "support/backends.hpp"
 #include "support/files.hpp"
+#include "support/verifying.hpp"
 
 namespace gpusssp::test {
 namespace {
@@ -118,7 +119,7 @@ BACKEND_TEST_CASE("a signed network is refused, and solved without its weights",
   const auto graph = read_graph<U32>(path, {.columns = {"1", "2"}});
   CHECK(graph.vertex_count() == 5881);
   CHECK(graph.arc_count() == 35'592);
-  CHECK_FALSE(Verifier(graph).check_tree(Solver(graph, {.backend = backend}).solve(0)));
+  CHECK_FALSE(verify_tree(graph, Solver(graph, {.backend = backend}).solve(0)));
 }
 
 }  // namespace gpusssp::test

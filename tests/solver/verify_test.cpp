@@ -9,8 +9,8 @@
 
 #include <gpusssp/gpusssp.hpp>
 
-#include "cpu/arithmetic.hpp"
 #include "support/arcs.hpp"
+#include "support/verifying.hpp"
 
 namespace gpusssp::test {
 namespace {
@@ -73,8 +73,8 @@ TEST_CASE("the optimality check names the first wrong vertex", "[verify]") {
     wrong = no_vertex;
   }
 
-  for (const auto& difference : {check_optimality(graph, tree, cutoff),
-                                 Verifier(graph).check_tree(tree, {.cutoff = cutoff})}) {
+  for (const auto& difference :
+       {check_optimality(graph, tree, cutoff), verify_tree(graph, tree, {.cutoff = cutoff})}) {
     CHECK(difference.value_or(Difference{99, ""}).vertex == wrong);
   }
 }
@@ -94,19 +94,19 @@ TEMPLATE_TEST_CASE("rounded reals pass only where they are allowed, and only so 
     Tree<Real> tree{sources, distances, predecessors, {}, {}, {}};
     for (const Real distance : distances) {
       if (distance != unreached<Real>) {
-        detail::cpu::add_reached(tree.summary, distance);
+        tree.summary += {1, distance, distance};
       }
     }
-    return !verifier.check_tree(tree, {.cutoff = cutoff});
+    return !verify_tree(verifier, tree, {.cutoff = cutoff});
   };
   const Route<Real> route{1 + step, {0, 1, 2, 3}, {}};
   CHECK_FALSE(passes());
-  CHECK(verifier.check_route(sources, 3, route));
+  CHECK(verify_route(verifier, sources, 3, route));
 
   verifier.allow_rounding(true);
   CHECK(passes());
-  CHECK_FALSE(verifier.check_route(sources, 3, route));
-  CHECK(verifier.check_route(sources, 3, {1 + step, {0, 4, 3}, {}}));
+  CHECK_FALSE(verify_route(verifier, sources, 3, route));
+  CHECK(verify_route(verifier, sources, 3, {1 + step, {0, 4, 3}, {}}));
 
   SECTION("too far from the true distance") {
     distances[3] = std::is_same_v<Real, float> ? 1 + (3 * step) : static_cast<Real>(1 + 2e-9);
@@ -115,7 +115,7 @@ TEMPLATE_TEST_CASE("rounded reals pass only where they are allowed, and only so 
   SECTION("Dijkstra's own answer") {
     distances[3] = 1;
     CHECK(passes());
-    CHECK_FALSE(verifier.check_route(sources, 3, {1, route.path, {}}));
+    CHECK_FALSE(verify_route(verifier, sources, 3, {1, route.path, {}}));
   }
   SECTION("a slack arc in the tree") {
     predecessors[3] = 4;
@@ -145,9 +145,9 @@ TEST_CASE("wrong arcs, sums, totals and nearest sources fail the verifier", "[ve
   const auto fails_if = [&](const auto& spoil) {
     Answer<W> answer = Solver(graph, {.backend = Backend::cpu, .keep_arcs = true})
                            .ask_one(query, {.predecessors = query.arcs});
-    REQUIRE_FALSE(Verifier(graph).check_answer(query, answer));
+    REQUIRE_FALSE(Verifier(graph).check(query, answer));
     spoil(answer);
-    return Verifier(graph).check_answer(query, answer).has_value();
+    return Verifier(graph).check(query, answer).has_value();
   };
 
   SECTION("in a tree") {
@@ -187,25 +187,26 @@ TEST_CASE("wrong loads fail the verifier", "[verify]") {
   const Query query{
       .sources = origins, .targets = destinations, .pairing = Pairing::pairs, .demand = demand};
   Answer<W> answer;
+  answer.row_count = 2;
   answer.distances = {2, unreached<W>};
   const auto cause = [&](const Loads& loads) {
     return Verifier(graph, false, barred)
-        .check_loads(query, answer, loads)
+        .check(query, answer, {}, loads)
         .value_or(Difference())
         .cause;
   };
-  CHECK(cause({{0, 5, 0, 0, 5}, {1}}).empty());
-  CHECK(cause({{0, 5, 0, 0, 4}, {1}}).starts_with("flow is not conserved"));
-  CHECK(cause({{5, 0, 0, 5, 0}, {1}}).starts_with("no path may pass it"));
-  CHECK(cause({{0, 0, 5, 0, 0}, {1}}).starts_with("the loads cost 15"));
-  CHECK(cause({{0, 5, 0, 0, 5}, {}}).starts_with("the unserved demand"));
+  CHECK(cause({{0, 5, 0, 0, 5}, {}, {1}}).empty());
+  CHECK(cause({{0, 5, 0, 0, 4}, {}, {1}}).starts_with("flow is not conserved"));
+  CHECK(cause({{5, 0, 0, 5, 0}, {}, {1}}).starts_with("no path may pass it"));
+  CHECK(cause({{0, 0, 5, 0, 0}, {}, {1}}).starts_with("the loads cost 15"));
+  CHECK(cause({{0, 5, 0, 0, 5}, {}, {}}).starts_with("the unserved demand"));
 }
 
 TEST_CASE("a wrong route fails the verifier", "[verify]") {
   Verifier verifier(tricky_graph());
   const std::vector<Vertex> sources{0};
   Route<W> route{9, {0, 1, 2, 3}, {}};
-  REQUIRE_FALSE(verifier.check_route(sources, 3, route));
+  REQUIRE_FALSE(verify_route(verifier, sources, 3, route));
 
   SECTION("a real path that is not the shortest") {
     route = {20, {0, 3}, {}};
@@ -228,7 +229,7 @@ TEST_CASE("a wrong route fails the verifier", "[verify]") {
   SECTION("no path") {
     route.path.clear();
   }
-  CHECK(verifier.check_route(sources, 3, route));
+  CHECK(verify_route(verifier, sources, 3, route));
 }
 
 TEST_CASE("the optimality check finds faults in every thread's share", "[verify]") {

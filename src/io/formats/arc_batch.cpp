@@ -113,8 +113,12 @@ GraphFile assemble(ListedArcs listed, Format format, const ReadOptions& options)
   const Direction direction = options.direction.value_or(listed.direction);
   BuildOptions build{direction == Direction::undirected, options.threads};
   if (keeps_positions(options)) {
-    build.positions =
-        InputPositions{listed.row_count.value_or(listed.arc_count()), listed.positions};
+    // A row's second arc leads back.
+    for (std::size_t arc = listed.positions.size(); arc-- > 0;) {
+      const ArcIndex position = listed.positions[arc];
+      listed.positions[arc] = side_at(position, arc > 0 && listed.positions[arc - 1] == position);
+    }
+    build.order = InputOrder{listed.row_count.value_or(listed.arc_count()), listed.positions};
   }
   AnyGraph graph = with_weight_type(type, [&]<Weight W>(W /*type*/) -> AnyGraph {
     std::vector<std::vector<Arc<W>>> arcs(batches.size());

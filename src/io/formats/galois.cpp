@@ -86,10 +86,6 @@ class Reader {
     read_weights(next, csr.weights);
     refuse_more();
     static_cast<void>(Graph<W>::view(csr.offsets, csr.heads, csr.weights));  // checks them
-    if (options_.arc_positions == ArcPositions::keep) {
-      csr.allocate_positions(header_.arc_count);
-      std::iota(csr.positions.begin(), csr.positions.end(), ArcIndex{0});
-    }
     return std::move(csr).into_graph();
   }
 
@@ -284,7 +280,7 @@ GraphFile read_galois(Input& input, const ReadOptions& options,
   const Direction direction = options.direction.value_or(Direction::directed);
   AnyGraph graph = with_weight_type(reader.weight_type(), [&]<Weight W>(W /*type*/) -> AnyGraph {
     const Graph<W> listed = reader.read<W>();
-    return direction == Direction::undirected ? reorient(listed, Orientation::both_ways) : listed;
+    return direction == Direction::undirected ? mirrored(listed, options.arc_positions) : listed;
   });
   return {std::move(graph), Format::galois, direction, {}};
 }

@@ -148,7 +148,7 @@ class ResultFields {
     if (arc == no_arc) {
       text += Syntax::nothing;
     } else {
-      append(text, position_of(arc, graph_.arc_positions()));
+      append(text, arc);
     }
   }
 

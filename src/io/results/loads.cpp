@@ -64,23 +64,28 @@ void write_geojson(const std::filesystem::path& path, std::span<const LoadedArc>
 }  // namespace detail::io
 
 template <Weight W>
-void write_loads(const std::filesystem::path& path, const Graph<W>& graph,
-                 std::span<const double> loads, const ResultLayout& layout) {
+void write_loads(const std::filesystem::path& path, const Graph<W>& graph, const Loads& loads,
+                 const ResultLayout& layout) {
   namespace io = detail::io;
   const ResultFormat format = result_format(path);
   if (format != ResultFormat::csv && format != ResultFormat::geojson) {
     throw InputError("loads are written as .csv or .geojson");
   }
-  if (loads.size() != graph.arc_count()) {
-    throw InputError(
-        detail::concat("there are ", loads.size(), " loads for ", graph.arc_count(), " arcs"));
+  if (loads.arcs.size() != graph.edge_count()) {
+    throw InputError(detail::concat("there are ", loads.arcs.size(), " loads for ",
+                                    graph.edge_count(), " edges"));
   }
   std::vector<io::LoadedArc> arcs;
-  arcs.reserve(loads.size());
-  for (Vertex tail = 0; tail < graph.vertex_count(); ++tail) {
-    for (ArcIndex arc = graph.offsets()[tail]; arc < graph.offsets()[tail + 1]; ++arc) {
+  const Edges<W> edges = graph.edges();
+  for (ArcIndex edge = 0; edge < graph.edge_count(); ++edge) {
+    if (edges.ways[edge] != Ways::backward) {
+      arcs.push_back({edge,
+                      {edges.tails[edge], edges.heads[edge]},
+                      graph.is_two_way() ? loads.each_way[2 * edge] : loads.arcs[edge]});
+    }
+    if (edges.ways[edge] != Ways::forward) {
       arcs.push_back(
-          {io::position_of(arc, graph.arc_positions()), {tail, graph.heads()[arc]}, loads[arc]});
+          {edge, {edges.heads[edge], edges.tails[edge]}, loads.each_way[(2 * edge) + 1]});
     }
   }
   std::ranges::sort(arcs, {},
@@ -89,9 +94,9 @@ void write_loads(const std::filesystem::path& path, const Graph<W>& graph,
       path, arcs, VertexIds(graph, layout.base), layout);
 }
 
-#define GPUSSSP_INSTANTIATE(W)                                             \
-  template void write_loads(const std::filesystem::path&, const Graph<W>&, \
-                            std::span<const double>, const ResultLayout&);
+#define GPUSSSP_INSTANTIATE(W)                                                           \
+  template void write_loads(const std::filesystem::path&, const Graph<W>&, const Loads&, \
+                            const ResultLayout&);
 GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
 
 }  // namespace gpusssp

@@ -133,7 +133,7 @@ class NpyWriter final : public RowWriter<W> {
     write_vertices(nearest_sources_, rows.nearest_sources);
     if (arcs_ != nullptr) {
       write_converted(*arcs_, rows.arcs, [&](ArcIndex arc) {
-        return static_cast<std::int64_t>(position_of(arc, graph_.arc_positions()));  // no_arc is -1
+        return static_cast<std::int64_t>(arc);  // no_arc is -1
       });
     }
     if (sums_ != nullptr) {

@@ -25,9 +25,6 @@ class ResultSubject {
   [[nodiscard]] const VertexIds& ids() const { return ids_; }
   [[nodiscard]] Vertex vertex_count() const { return ids_.vertex_count(); }
   [[nodiscard]] const Labels* labels() const { return ids_.labels(); }
-  [[nodiscard]] std::span<const ArcIndex> arc_positions() const {
-    return graph_ ? graph_->arc_positions() : std::span<const ArcIndex>();
-  }
 
   /// This may read every weight.
   [[nodiscard]] GraphOutline<W> outline() const {
@@ -155,11 +152,6 @@ void append_distance(std::string& text, Distance<W> distance) {
   } else {
     append(text, distance);
   }
-}
-
-/// An arc's position in the input, if the graph kept those, and otherwise its own number.
-[[nodiscard]] inline ArcIndex position_of(ArcIndex arc, std::span<const ArcIndex> positions) {
-  return positions.empty() || arc == no_arc ? arc : positions[arc];
 }
 
 }  // namespace gpusssp::detail::io

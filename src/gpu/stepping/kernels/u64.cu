@@ -1,7 +1,0 @@
-#include "gpu/stepping/kernel.cuh"
-
-namespace gpusssp::detail::gpu {
-
-template struct SearchKernel<FirstMetric<std::uint64_t>>;
-
-}  // namespace gpusssp::detail::gpu

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "outputs/cpu_pass.hpp"
+#include "outputs/loads/demand.hpp"
+
+namespace gpusssp::detail::cpu {
+
+template <Weight W>
+class LoadsPass final : public Pass<W> {
+ public:
+  explicit LoadsPass(const Job<W>& given)
+      : Pass<W>(given),
+        demand_(given.plan),
+        passing_(given.template per_vertex<Fixed>()),
+        loads_(given.order.side_count()) {}
+
+  void read(const Reading<W>& reading, Answer<W>& /*answer*/) override {
+    const SettledTree<W>& tree = reading.tree;
+    for (const Vertex vertex : tree.settled) {
+      passing_[vertex] = 0;
+    }
+    std::size_t row = reading.first_row;
+    for (const Vertex target : reading.rows) {
+      if (tree.reaches(target)) {
+        passing_[target] += static_cast<Fixed>(demand_.amounts()[row] * demand_.scale());
+      } else {
+        demand_.note_no_path(row);
+      }
+      ++row;
+    }
+    std::for_each(tree.settled.rbegin(), tree.settled.rend(), [&](Vertex vertex) {
+      if (const Vertex predecessor = tree.predecessors[vertex]; predecessor != no_vertex) {
+        loads_[this->job.order.index_of(reading.entering[vertex], loads_.size())] +=
+            passing_[vertex];
+        passing_[predecessor] += passing_[vertex];
+      }
+    });
+  }
+
+  void conclude(Conclusion<W>& conclusion) override {
+    conclusion.loads = demand_.conclude([&](std::size_t index) { return loads_[index]; });
+  }
+
+ private:
+  Demand<W> demand_;
+  std::unique_ptr<Fixed[]> passing_;
+  std::vector<Fixed> loads_;
+};
+
+}  // namespace gpusssp::detail::cpu

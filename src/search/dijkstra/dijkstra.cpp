@@ -1,0 +1,260 @@
+#include "search/dijkstra/dijkstra.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+#include <boost/graph/compressed_sparse_row_graph.hpp>
+#include <boost/graph/dijkstra_shortest_paths.hpp>
+#include <boost/graph/filtered_graph.hpp>
+#include <boost/range/iterator_range_core.hpp>
+
+#include <gpusssp/error.hpp>
+
+#include "query/arithmetic.hpp"
+#include "support/instantiate.hpp"
+#include "support/memory.hpp"
+#include "support/text.hpp"
+
+namespace gpusssp::detail::cpu {
+
+template <Weight W>
+struct ArcProperties {
+  W weight;
+};
+
+template <Weight W>
+using BoostGraph =
+    boost::compressed_sparse_row_graph<boost::directedS, boost::no_property, ArcProperties<W>,
+                                       boost::no_property, Vertex, ArcIndex>;
+
+template <Weight W>
+struct BoostNetwork<W>::Csr {
+  BoostGraph<W> graph;
+
+  Csr(std::vector<Vertex>& tails, std::vector<Vertex>& heads,
+      std::vector<ArcProperties<W>>& properties, Vertex vertex_count)
+      : graph(boost::construct_inplace_from_sources_and_targets, tails, heads, properties,
+              vertex_count) {}
+};
+
+template <Weight W>
+BoostNetwork<W>::BoostNetwork(const CsrArrays<W>& arcs, bool reverse, std::span<const Vertex> zones,
+                              std::span<const std::uint8_t> closures)
+    : vertex_count_(arcs.vertex_count()), is_zone_(zones.empty() ? 0 : vertex_count_) {
+  const std::size_t arc_count = arcs.heads.size();
+  // Both graphs, and a search's arrays.
+  require_host_memory(
+      (56.0 * vertex_count_) + (static_cast<double>(arc_count) * (12 + (2 * sizeof(W)))),
+      "solving this graph on the CPU");
+  std::vector<Vertex> tails;
+  std::vector<Vertex> heads;
+  std::vector<ArcProperties<W>> properties;
+  tails.reserve(arc_count);
+  heads.reserve(arc_count);
+  properties.reserve(arc_count);
+  for (Vertex tail = 0; tail < vertex_count_; ++tail) {
+    for (ArcIndex arc = arcs.offsets[tail]; arc < arcs.offsets[tail + 1]; ++arc) {
+      if (closures.empty() || closures[arc] == 0) {
+        tails.push_back(tail);
+        heads.push_back(arcs.heads[arc]);
+        properties.push_back({arcs.weights[arc]});
+      }
+    }
+  }
+  if (reverse) {
+    tails.swap(heads);
+  }
+  csr_ = std::make_shared<const Csr>(tails, heads, properties, vertex_count_);
+  for (const Vertex zone : zones) {
+    is_zone_[zone] = true;
+  }
+}
+
+template <Weight W>
+void BoostNetwork<W>::for_each_arc(Vertex tail, const std::function<void(Vertex, W)>& visit) const {
+  const BoostGraph<W>& graph = csr_->graph;
+  for (const auto arc : boost::make_iterator_range(out_edges(tail, graph))) {
+    visit(target(arc, graph), graph[arc].weight);
+  }
+}
+
+template <Weight W>
+class Dijkstra<W>::State {
+ public:
+  explicit State(Vertex vertex_count)
+      : tree_{std::vector(vertex_count, unreached<W>), std::vector(vertex_count, no_vertex)},
+        places_in_heap_(vertex_count),
+        colors_(vertex_count) {}
+
+  const SettledTree<W>& run(const BoostNetwork<W>& network, const Search& search,
+                            const Request<W>& request, std::span<const Distance<W>> known) {
+    const BoostGraph<W>& graph = network.csr().graph;
+    forget_last_search();
+    stop_ = request.stop;
+    cutoff_ = request.cutoff.value_or(unreached<W>);
+    targets_ = distinct(search.targets);
+    targets_left_ = targets_.size();
+    const std::vector<Vertex> sources = start(search, request);
+    try {
+      if (known.empty() && !network.has_zones()) {
+        visit(graph, graph, sources);
+      } else {
+        visit(boost::make_filtered_graph(graph, Follows{&network, &tree_, known}), graph, sources);
+      }
+    } catch (const Finished&) {
+      for (const Vertex vertex : discovered_) {
+        if (tree_.distances[vertex] > cutoff_) {
+          forget(vertex);
+        }
+      }
+    }
+    return tree_;
+  }
+
+ private:
+  /// An exception is Boost's only way to end a search early.
+  struct Finished {};
+
+  struct Visitor : boost::default_dijkstra_visitor {
+    State* owner;
+
+    void discover_vertex(Vertex vertex, const auto& /*graph*/) const {
+      owner->discovered_.push_back(vertex);
+    }
+    void examine_vertex(Vertex vertex, const auto& /*graph*/) const { owner->settle(vertex); }
+  };
+
+  struct Follows {
+    const BoostNetwork<W>* network = nullptr;
+    const SettledTree<W>* tree = nullptr;
+    std::span<const Distance<W>> known{};
+
+    bool operator()(const auto& arc) const {
+      const BoostGraph<W>& graph = network->csr().graph;
+      const Vertex tail = source(arc, graph);
+      const bool passes_a_zone = network->is_zone(tail) && tree->predecessors[tail] != no_vertex;
+      return !passes_a_zone &&
+             (known.empty() ||
+              extend<W>(tree->distances[tail], graph[arc].weight) < known[target(arc, graph)]);
+    }
+  };
+
+  static std::vector<Vertex> distinct(std::span<const Vertex> vertices) {
+    std::vector<Vertex> sorted(vertices.begin(), vertices.end());
+    std::ranges::sort(sorted);
+    sorted.erase(std::ranges::unique(sorted).begin(), sorted.end());
+    return sorted;
+  }
+
+  /// Gives estimates to the vertices that the search starts from, and returns them.
+  std::vector<Vertex> start(const Search& search, const Request<W>& request) {
+    std::vector<Vertex> sources;
+    const auto offer = [&](Vertex vertex, Distance<W> distance) {
+      if (distance <= cutoff_ && distance < tree_.distances[vertex]) {
+        tree_.distances[vertex] = distance;
+        sources.push_back(vertex);
+      }
+    };
+    for (std::size_t index = 0; index < search.sources.size(); ++index) {
+      offer(search.sources[index],
+            request.source_distances.empty() ? 0 : request.source_distances[index]);
+    }
+    return distinct(sources);
+  }
+
+  /// The body of `dijkstra_shortest_paths_no_init`, which would fill a new heap index each time.
+  void visit(const auto& walked, const BoostGraph<W>& graph, std::span<const Vertex> sources) {
+    using Less = std::less<Distance<W>>;
+    const auto by_vertex = [&](auto& array) {
+      return boost::make_iterator_property_map(array.data(), get(boost::vertex_index, graph));
+    };
+    const auto distances = by_vertex(tree_.distances);
+    const auto places = by_vertex(places_in_heap_);
+    boost::d_ary_heap_indirect<Vertex, 4, std::decay_t<decltype(places)>,
+                               std::decay_t<decltype(distances)>, Less>
+        heap(distances, places);
+    const boost::detail::dijkstra_bfs_visitor relaxing(
+        Visitor{{}, this}, heap, get(&ArcProperties<W>::weight, graph),
+        by_vertex(tree_.predecessors), distances,
+        [](Distance<W> distance, Distance<W> weight) { return extend<W>(distance, weight); },
+        Less(), Distance<W>{0});
+    boost::breadth_first_visit(walked, sources.begin(), sources.end(), heap, relaxing, colors_);
+  }
+
+  void settle(Vertex vertex) {
+    if (stop_.stop_requested()) {
+      throw Interrupted();
+    }
+    const Distance<W> distance = tree_.distances[vertex];
+    if (distance > cutoff_) {
+      throw Finished();
+    }
+    const bool is_target = std::ranges::binary_search(targets_, vertex);
+    if (distance != unreached<W>) {
+      tree_.settled.push_back(vertex);
+    } else if (is_target || targets_.empty()) {
+      throw InputError(concat("the distance to vertex ", vertex, " is too large for its type"));
+    }
+    if (is_target && --targets_left_ == 0) {
+      throw Finished();
+    }
+  }
+
+  void forget(Vertex vertex) {
+    tree_.distances[vertex] = unreached<W>;
+    tree_.predecessors[vertex] = no_vertex;
+    put(colors_, vertex, boost::two_bit_white);
+  }
+
+  void forget_last_search() {
+    // Going through memory in order is the faster way for all but a small part of it.
+    if (discovered_.size() > tree_.distances.size() / 8) {
+      std::ranges::fill(tree_.distances, unreached<W>);
+      std::ranges::fill(tree_.predecessors, no_vertex);
+      colors_ = boost::two_bit_color_map<>(tree_.distances.size());
+    } else {
+      std::ranges::for_each(discovered_, [&](Vertex vertex) { forget(vertex); });
+    }
+    discovered_.clear();
+    tree_.settled.clear();
+  }
+
+  SettledTree<W> tree_;
+  std::vector<std::size_t> places_in_heap_;
+  boost::two_bit_color_map<> colors_;
+  std::vector<Vertex> discovered_;
+
+  std::stop_token stop_;
+  Distance<W> cutoff_ = 0;
+  std::vector<Vertex> targets_;
+  std::size_t targets_left_ = 0;
+};
+
+template <Weight W>
+Dijkstra<W>::Dijkstra(Vertex vertex_count) : state_(std::make_unique<State>(vertex_count)) {}
+
+template <Weight W>
+Dijkstra<W>::Dijkstra(Dijkstra&& other) noexcept = default;
+
+template <Weight W>
+Dijkstra<W>& Dijkstra<W>::operator=(Dijkstra&& other) noexcept = default;
+
+template <Weight W>
+Dijkstra<W>::~Dijkstra() = default;
+
+template <Weight W>
+const SettledTree<W>& Dijkstra<W>::run(const BoostNetwork<W>& network, const Search& search,
+                                       const Request<W>& request,
+                                       std::span<const Distance<W>> known) {
+  return state_->run(network, search, request, known);
+}
+
+#define GPUSSSP_INSTANTIATE(W)    \
+  template class BoostNetwork<W>; \
+  template class Dijkstra<W>;
+GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
+
+}  // namespace gpusssp::detail::cpu

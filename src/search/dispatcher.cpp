@@ -1,0 +1,189 @@
+#include "search/dispatcher.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <memory>
+#include <utility>
+
+#include <gpusssp/error.hpp>
+
+#include "search/hierarchy/build/build.hpp"
+#include "support/instantiate.hpp"
+#include "support/stopwatch.hpp"
+
+namespace gpusssp::detail::gpu {
+
+template <Weight W>
+struct Dispatcher<W>::Run {
+  SearchRunner<W>::Run plain;
+  bool has_targets;
+  /// A plain search was given up for taking too long.
+  bool proved_slow = false;
+  /// How much sooner the best hierarchy would have done those so far.
+  double lost_ms = 0;
+};
+
+template <Weight W>
+Dispatcher<W>::Dispatcher(SortedRows<W> rows, const MemoryPlan& plan,
+                          const SearcherOptions& options, DeviceResources& device)
+    : device_(&device),
+      mode_(plan.is_whole() ? options.hierarchy : Hierarchy::off),
+      tuning_(options.tuning),
+      graph_(std::move(rows), plan.room_for_copies, tuning_, device),
+      plain_(graph_.view(), device, tuning_, plan.workspace),
+      policy_({graph().vertex_count, graph().arc_count}, plain_.blocks()) {}
+
+template <Weight W>
+void Dispatcher<W>::run(std::span<const Search> searches, Request<W> request,
+                        Delivery<W>& delivery) {
+  if (mode_ == Hierarchy::on && !has_tried_building_) {
+    build(std::numeric_limits<double>::infinity(), request.stop);
+  }
+  const auto rest = [](Dispatcher* self) {
+    if (self->hierarchy_) {
+      self->hierarchy_->rest();
+    }
+  };
+  const std::unique_ptr<Dispatcher, decltype(rest)> rest_at_the_end(this, rest);
+
+  const bool has_targets = !searches.front().targets.empty();
+  Run run{{plain_, request.cutoff || has_targets}, has_targets};
+  for (double abandoned_ms = 0; !searches.empty();) {
+    Batch<W> batch = solve_within_memory(run, searches, request);
+    if (batch.count == 0) {
+      abandoned_ms += batch.solve_ms;
+      continue;
+    }
+    batch.solve_ms += std::exchange(abandoned_ms, 0);
+    delivery.deliver(batch);
+    request.pass(searches.first(batch.count), graph().vertex_count);
+    searches = searches.subspan(batch.count);
+  }
+  policy_.observe_call(run.lost_ms);
+}
+
+/// If memory runs out beside a hierarchy, it tries one search alone, and then does without.
+template <Weight W>
+Batch<W> Dispatcher<W>::solve_within_memory(Run& run, std::span<const Search> searches,
+                                            const Request<W>& request) {
+  for (bool alone = false;; alone = true) {
+    try {
+      return solve_next(run, alone ? searches.first(1) : searches, request);
+    } catch (const OutOfDeviceMemory&) {
+      if (!hierarchy_) {
+        throw;
+      }
+      run.plain.release();
+      hierarchy_->rest();
+      if (alone) {
+        drop_hierarchy();
+      }
+    }
+  }
+}
+
+/// The batch is empty if the way that it took was given up.
+template <Weight W>
+Batch<W> Dispatcher<W>::solve_next(Run& run, std::span<const Search> searches,
+                                   const Request<W>& request) {
+  if (mode_ == Hierarchy::off || !suits_hierarchy(searches.front(), request)) {
+    return run.plain.solve_next(searches, request);
+  }
+  const std::size_t count = searches.size();
+  const auto choose = [&] { return choose_method(searches, request, situation(run, count)); };
+  const double ideal_ms = policy_.query_ms(count, run.has_targets);
+  double expected_ms = run.plain.is_informed() ? run.plain.least_ms(count) : 0;
+  if (hierarchy_ && choose() != Method::stepping) {
+    expected_ms = policy_.query_ms(count, run.has_targets, hierarchy_->shape());
+  }
+  if (const std::optional budget_ms = policy_.budget_ms(expected_ms - ideal_ms)) {
+    run.plain.release();
+    build(*budget_ms, request.stop);
+  }
+
+  const Method method = choose();
+  Batch<W> batch = hierarchy_ && method != Method::stepping
+                       ? hierarchy_->solve_next(method, searches, request)
+                       : solve_plainly(run, searches, request);
+  if (batch.count > 0) {
+    run.lost_ms += batch.solve_ms - policy_.query_ms(batch.count, run.has_targets);
+  }
+  return batch;
+}
+
+template <Weight W>
+Situation Dispatcher<W>::situation(const Run& run, std::size_t searches) const {
+  if (!hierarchy_) {
+    return {};
+  }
+  const bool is_foreseen_slower =
+      run.plain.is_informed() &&
+      policy_.query_ms(searches, false, hierarchy_->shape()) < run.plain.least_ms(searches);
+  return {.has_hierarchy = true,
+          .stepping_is_slower = run.proved_slow || tuning_.hierarchy.forced || is_foreseen_slower,
+          .may_meet = hierarchy_->may_meet()};
+}
+
+/// Gives up a search that a hierarchy, there already or still to be built, would overtake.
+template <Weight W>
+Batch<W> Dispatcher<W>::solve_plainly(Run& run, std::span<const Search> searches,
+                                      const Request<W>& request) {
+  std::optional<double> budget_ms;
+  std::optional<Reach> before;
+  const auto crawls = [&](double elapsed_ms, double reached) {
+    const Reach now{elapsed_ms, std::max(reached, 1.0)};
+    budget_ms = policy_.budget_for_crawl_ms(now, std::exchange(before, now));
+    return budget_ms.has_value();
+  };
+  Review review{policy_.patience_ms(run.has_targets || request.cutoff), crawls};
+  if (hierarchy_) {
+    review = {policy_.query_ms(1, false, hierarchy_->shape()), [](double, double) { return true; }};
+  }
+  Batch<W> batch = run.plain.solve_next(searches, request, review);
+  run.proved_slow = run.proved_slow || batch.count == 0;
+  if (budget_ms) {
+    build(*budget_ms, request.stop);
+  }
+  return batch;
+}
+
+template <Weight W>
+void Dispatcher<W>::build(double budget_ms, const std::stop_token& stop) {
+  const Stopwatch stopwatch;
+  Built built;
+  try {
+    built = build_hierarchy(graph(), {mode_ == Hierarchy::on, budget_ms, stop}, *device_, tuning_);
+  } catch (const Interrupted&) {
+    info_.build_ms += stopwatch.elapsed_ms();
+    throw;
+  }
+  has_tried_building_ = true;
+  policy_.observe_build(budget_ms, built.cut_short);
+  if (built.shortcuts) {
+    info_ = {.build_ms = info_.build_ms,
+             .in_use = true,
+             .levels = built.shape.levels,
+             .core_vertices = static_cast<Vertex>(built.shape.core.vertices),
+             .core_arcs = built.shape.core.arcs,
+             .rounds_reals = built.rounds_reals};
+    hierarchy_.emplace(std::move(built), graph(), *device_, tuning_, plain_.blocks());
+  } else {
+    info_.withheld_for_exactness = built.withheld_for_exactness;
+  }
+  info_.build_ms += stopwatch.elapsed_ms();
+}
+
+template <Weight W>
+void Dispatcher<W>::drop_hierarchy() {
+  if (hierarchy_) {
+    hierarchy_.reset();
+    // Rounded answers may have been given already.
+    info_ = {.build_ms = info_.build_ms, .rounds_reals = info_.rounds_reals};
+    policy_.observe_loss(info_.build_ms);
+  }
+}
+
+#define GPUSSSP_INSTANTIATE(W) template class Dispatcher<W>;
+GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
+
+}  // namespace gpusssp::detail::gpu

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <stop_token>
+
+#include <gpusssp/hierarchy.hpp>
+
+#include "device/graph/device_graph.hpp"
+#include "device/runtime/resources.hpp"
+#include "query/request.hpp"
+#include "search/delivery.hpp"
+#include "search/hierarchy/hierarchy_policy.hpp"
+#include "search/hierarchy/hierarchy_runner.hpp"
+#include "search/options.hpp"
+#include "search/stepping/search_runner.hpp"
+
+namespace gpusssp::detail::gpu {
+
+/// Owns all that follows from one set of weights, and sends each batch of searches the way that
+/// `choose_method` says. The device must be current throughout.
+template <Weight W>
+class Dispatcher {
+ public:
+  Dispatcher(SortedRows<W> rows, const MemoryPlan& plan, const SearcherOptions& options,
+             DeviceResources& device);
+
+  [[nodiscard]] GraphView<W> graph() const { return graph_.view(); }
+  [[nodiscard]] const HierarchyInfo& hierarchy() const { return info_; }
+
+  /// There is at least one search.
+  void run(std::span<const Search> searches, Request<W> request, Delivery<W>& delivery);
+
+ private:
+  /// What is known of the searches of one call.
+  struct Run;
+
+  [[nodiscard]] Batch<W> solve_within_memory(Run& run, std::span<const Search> searches,
+                                             const Request<W>& request);
+  [[nodiscard]] Batch<W> solve_next(Run& run, std::span<const Search> searches,
+                                    const Request<W>& request);
+  [[nodiscard]] Situation situation(const Run& run, std::size_t searches) const;
+  [[nodiscard]] Batch<W> solve_plainly(Run& run, std::span<const Search> searches,
+                                       const Request<W>& request);
+  void build(double budget_ms, const std::stop_token& stop);
+  /// To make room. Enough further work builds it again.
+  void drop_hierarchy();
+
+  DeviceResources* device_;
+  Hierarchy mode_;
+  Tuning tuning_;
+  DeviceGraph<W> graph_;
+  SearchRunner<W> plain_;
+  HierarchyPolicy policy_;
+  std::optional<HierarchyRunner<W>> hierarchy_;
+  bool has_tried_building_ = false;
+  HierarchyInfo info_;
+};
+
+}  // namespace gpusssp::detail::gpu

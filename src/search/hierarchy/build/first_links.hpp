@@ -1,0 +1,34 @@
+#pragma once
+
+// From the arcs of a prepared graph to the first links.
+
+#include <cstdint>
+#include <stop_token>
+
+#include "device/graph/graph_view.hpp"
+#include "device/runtime/device_memory.hpp"
+#include "search/hierarchy/build/contraction_policy.hpp"
+#include "search/hierarchy/build/link_graph.hpp"
+#include "search/hierarchy/fixed_point.hpp"
+
+namespace gpusssp::detail::gpu {
+
+/// Has the driver load this file's code.
+void load_first_links_code(cudaStream_t stream);
+
+/// It waits for the stream.
+template <Weight W>
+[[nodiscard]] WeightRange survey_weights(const GraphView<W>& graph, const DeviceContext& device);
+
+/// Fills `links` with the arcs that a shortest path may use, and says whether that was worth it.
+template <class Key, Weight W>
+[[nodiscard]] bool load_links(const GraphView<W>& graph, FixedPoint scale,
+                              const ContractionPolicy& policy, LinkGraph<Key>& links,
+                              const DeviceContext& device, const std::stop_token& stop);
+
+/// The arcs of `graph`, in the same order, with keys for weights. It does not wait.
+template <Weight W>
+void convert_arcs(const GraphView<W>& graph, FixedPoint scale, PackedArc<std::uint64_t>* arcs,
+                  cudaStream_t stream);
+
+}  // namespace gpusssp::detail::gpu

@@ -1,0 +1,94 @@
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "device/runtime/device.hpp"
+#include "outputs/forest_reader.hpp"
+#include "solver/engines.hpp"
+#include "support/instantiate.hpp"
+#include "support/stopwatch.hpp"
+
+namespace gpusssp::detail::gpu {
+namespace {
+
+template <Weight W>
+SearcherOptions searcher_options(const Network<W>& network, const SolverOptions& given) {
+  SearcherOptions options = SearcherOptions::of(given);
+  options.reserved_bytes = network.all_arcs ? KeptArcs<W>::bytes_for(*network.all_arcs) : 0;
+  options.zones = network.zones;
+  return options;
+}
+
+template <Weight W>
+class GpuEngine final : public Engine<W> {
+ public:
+  GpuEngine(const Network<W>& given, const SolverOptions& options)
+      : Engine<W>(given.outline),
+        device_(options.device),
+        reverse_(given.reverse),
+        searcher_(given.open_arcs, searcher_options(given, options)) {
+    this->info = searcher_.info();
+    if (given.all_arcs) {
+      const CurrentDevice current(device_);
+      const Stopwatch stopwatch;
+      arcs_ =
+          std::make_unique<KeptArcs<W>>(*given.all_arcs, searcher_.resources().spilling_context());
+      this->info.prepare_ms += stopwatch.elapsed_ms();
+    }
+  }
+  GpuEngine(const GpuEngine&) = delete;
+  GpuEngine& operator=(const GpuEngine&) = delete;
+  ~GpuEngine() override { release_on(device_, arcs_); }
+
+  void answer(const Plan<W>& plan, const TakeAnswer<W>& take, Conclusion<W>& conclusion) override {
+    if (!searcher_.has_graph()) {
+      set_weights({});  // New ones failed halfway, so the old ones are in force.
+    }
+    if (plan.reads_trees) {
+      read_forests(searcher_, arcs_.get(), reverse_, plan, take, conclusion);
+      return;
+    }
+    searcher_.run(plan.searches, plan.request, [&](Answer<W>&& answer) {
+      if (!plan.gives.distances) {
+        answer.distances.clear();  // Those to targets come unasked.
+      }
+      take(std::move(answer));
+    });
+  }
+
+  void set_weights(const NewWeights<W>& update) override {
+    const CurrentDevice current(device_);
+    arcs_->set_weights(update, [&](const CsrArrays<W>& open) { searcher_.replace_graph(open); });
+  }
+
+  [[nodiscard]] std::size_t peak_device_bytes() const override {
+    return searcher_.peak_device_bytes();
+  }
+  [[nodiscard]] HierarchyInfo hierarchy() const override { return searcher_.hierarchy(); }
+
+  [[nodiscard]] std::string memory_notice() const override {
+    std::vector<HostArray> arrays = searcher_.left_on_host();
+    arrays.push_back({"the second copy of the arcs", arcs_ ? arcs_->host_bytes() : 0});
+    return describe_host_arrays(arrays);
+  }
+
+ private:
+  int device_;
+  bool reverse_;
+  Searcher<W> searcher_;
+  std::unique_ptr<KeptArcs<W>> arcs_;
+};
+
+}  // namespace
+
+template <Weight W>
+std::unique_ptr<Engine<W>> make_engine(const Network<W>& network, const SolverOptions& options) {
+  return std::make_unique<GpuEngine<W>>(network, options);
+}
+
+#define GPUSSSP_INSTANTIATE(W) \
+  template std::unique_ptr<Engine<W>> make_engine(const Network<W>&, const SolverOptions&);
+GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
+
+}  // namespace gpusssp::detail::gpu

@@ -1,0 +1,99 @@
+// How a query is planned, and which search then answers it on a GPU.
+
+#include <cstdint>
+#include <numeric>
+#include <vector>
+
+#include <catch2/catch_test_macros.hpp>
+
+#include "query/method.hpp"
+#include "solver/planner.hpp"
+
+namespace gpusssp::test {
+namespace {
+
+using detail::Method;
+using W = std::uint32_t;
+
+constexpr detail::Situation with_hierarchy{.has_hierarchy = true};
+
+std::vector<Vertex> first_vertices(std::size_t count) {
+  std::vector<Vertex> vertices(count);
+  std::iota(vertices.begin(), vertices.end(), 0);
+  return vertices;
+}
+
+const detail::NetworkOutline& network() {
+  static const detail::NetworkOutline outline{
+      10'000, std::make_shared<detail::ArcOrder>(detail::ArcOrder{1}), 1};
+  return outline;
+}
+
+Method method_of(const Query& query, const SolveOptions<W>& options,
+                 const detail::Situation& situation = with_hierarchy) {
+  const auto plan = detail::make_plan(query, options, network());
+  return detail::choose_method<W>(plan->searches, plan->request, situation);
+}
+
+bool reads_trees(const Query& query) {
+  return detail::make_plan<W>(query, {}, network())->reads_trees;
+}
+
+}  // namespace
+
+TEST_CASE("a hierarchy takes pairs by meeting, and trees and matrices by descent", "[plan]") {
+  const std::vector one = first_vertices(1);
+  const std::vector few = first_vertices(10);
+  const std::vector many = first_vertices(5000);
+  CHECK(method_of({one}, {}, {}) == Method::stepping);
+  CHECK(method_of({one}, {}) == Method::descent);
+  CHECK(method_of({few, few}, {}) == Method::meeting);
+  CHECK(method_of({few, few}, {}, {.has_hierarchy = true, .may_meet = false}) == Method::descent);
+  CHECK(method_of({many, few}, {}) == Method::descent);
+  CHECK(method_of({one, many}, {}) == Method::descent);
+  CHECK(method_of({many, many, Pairing::pairs}, {}) == Method::meeting);
+  CHECK(method_of({many, one}, {}) == Method::descent);
+  CHECK(method_of({.sources = many, .targets = one, .paths = true}, {}) == Method::meeting);
+  CHECK(method_of({few, one, Pairing::nearest}, {}) == Method::descent);
+  CHECK(method_of({many, {}, Pairing::nearest}, {}) == Method::stepping);
+}
+
+TEST_CASE("a cutoff keeps a search on the graph, and a catchment small", "[plan]") {
+  const std::vector few = first_vertices(10);
+  const std::vector<double> values(10'000);
+  const Query catchments{.sources = few, .reached_only = true};
+  const Query totals{.sources = few, .vertex_values = values};
+  CHECK(method_of({few}, {.cutoff = 5}) == Method::stepping);
+  CHECK(method_of({few}, {.distances = false, .cutoff = 5}) == Method::stepping);
+  CHECK(method_of({few}, {.cutoff = 5}, {.has_hierarchy = true, .stepping_is_slower = true}) ==
+        Method::descent);
+  CHECK(method_of(catchments, {.cutoff = 5}) == Method::small);
+  CHECK(method_of(catchments, {}) == Method::descent);
+  CHECK(method_of(catchments, {.predecessors = true, .cutoff = 5}) == Method::stepping);
+  CHECK(method_of(totals, {.distances = false, .cutoff = 5}) == Method::small);
+  CHECK(method_of(totals, {.cutoff = 5}) == Method::stepping);
+  CHECK(method_of({.sources = few, .pairing = Pairing::nearest, .k_nearest = 2}, {.cutoff = 5}) ==
+        Method::stepping);
+}
+
+TEST_CASE("trees are read only for what a search cannot give by itself", "[plan]") {
+  const std::vector one = first_vertices(1);
+  const std::vector few = first_vertices(10);
+  const std::vector<double> lengths{1};
+  CHECK_FALSE(reads_trees({.sources = few, .nearest_sources = true}));
+  CHECK_FALSE(reads_trees({few, few}));
+  CHECK_FALSE(reads_trees({.sources = few, .targets = one, .paths = true}));
+  CHECK(reads_trees({.sources = one, .targets = few, .paths = true}));
+  CHECK(reads_trees({.sources = few, .targets = few, .sums = {lengths}}));
+}
+
+TEST_CASE("pairs with one source share a search", "[plan]") {
+  const std::vector<Vertex> sources{7, 2, 7};
+  const std::vector<Vertex> targets{0, 1, 2};
+  const Query query{sources, targets, Pairing::pairs};
+  const auto plan = detail::make_plan<W>(query, {}, network());
+  CHECK(plan->searches.size() == 2);
+  CHECK(plan->places == std::vector<std::size_t>{1, 0, 2});
+}
+
+}  // namespace gpusssp::test
