@@ -1,4 +1,10 @@
-add_executable(gpusssp_bench main.cpp)
+add_executable(gpusssp_bench load.cpp main.cpp modes.cpp planning.cpp search.cpp workload.cpp)
 set_target_properties(gpusssp_bench PROPERTIES OUTPUT_NAME gpusssp-bench)
-target_link_libraries(gpusssp_bench PRIVATE gpusssp::gpusssp CLI11::CLI11)
+target_link_libraries(gpusssp_bench PRIVATE gpusssp::gpusssp CLI11::CLI11 Threads::Threads)
+target_compile_definitions(gpusssp_bench PRIVATE GPUSSSP_HAS_CUDA=$<BOOL:${GPUSSSP_HAS_CUDA}>)
 gpusssp_warnings(gpusssp_bench)
+
+if(GPUSSSP_HAS_CUDA)
+  target_sources(gpusssp_bench PRIVATE collectives.cu upload.cpp)
+  target_link_libraries(gpusssp_bench PRIVATE gpusssp::collective CUDA::cudart_static)
+endif()

@@ -82,7 +82,7 @@ inline Graph<float> curve(Vertex vertex_count, std::uint64_t seed) {
       }
     }
   }
-  return Graph<float>::from_arcs(vertex_count, arcs);
+  return Graph<float>::from_arcs(vertex_count, arcs, ArcPositions::drop);
 }
 
 }  // namespace gpusssp::bench

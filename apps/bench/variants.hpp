@@ -64,7 +64,7 @@ template <Weight W>
       arcs.push_back({id[tail], id[graph.heads()[arc]], graph.weights()[arc]});
     }
   }
-  return Graph<W>::from_arcs(graph.vertex_count(), arcs);
+  return Graph<W>::from_arcs(graph.vertex_count(), arcs, ArcPositions::drop);
 }
 
 }  // namespace gpusssp::bench

@@ -48,6 +48,26 @@ TEST_CASE("the benchmark checks its row for each graph with real weights", "[cli
              ContainsSubstring(kind + ":4096\tdefault") && EndsWith("\tok\n"));
 }
 
+TEST_CASE("the benchmark times reading and planning without a GPU", "[cli]") {
+  const Shell shell;
+  CHECK_THAT(shell.output_of("gpusssp-bench load g.gr"), ContainsSubstring("\ng.gr\t0.00\t1\t"));
+  // Within 4, the five vertices reach 2, 3, 2, 1 and 1.
+  CHECK_THAT(shell.output_of("gpusssp-bench planning g.gr --zones 2 --cutoff 4"),
+             ContainsSubstring("g\tall catchments\t9\tvertices\n") &&
+                 ContainsSubstring("g\tnew weights and loads\t"));
+  shell.check_failure("gpusssp-bench planning g.gr", 2, "--zones");
+  shell.check_failure("gpusssp-bench load missing.gr", 2, "missing.gr");
+  shell.check_failure("gpusssp-bench", 2, "GRAPH or a subcommand");
+}
+
+TEST_CASE("the benchmark times uploads and the hierarchy's modes", "[cli][gpu]") {
+  require_gpu();
+  const Shell shell;
+  CHECK_THAT(shell.output_of("gpusssp-bench upload grid:4096"), ContainsSubstring("\ngrid:4096\t"));
+  CHECK_THAT(shell.output_of("gpusssp-bench --modes 4 grid:4096"),
+             ContainsSubstring("\ngrid:4096\t4\t") && EndsWith("\tok\n"));
+}
+
 TEST_CASE("a curve joins two points if either is among the other's 20 nearest", "[cli]") {
   const Vertex count = GENERATE(2, 21, 400);
   const std::vector<bench::Point> points = bench::points_along_curve(count, 7);

@@ -6,7 +6,6 @@
 #include <array>
 #include <cstddef>
 #include <memory>
-#include <stdexcept>
 
 #include <cuda_runtime.h>
 #include <thrust/device_vector.h>
@@ -14,15 +13,12 @@
 
 #include <gpusssp/collective/group.cuh>
 
+#include "cuda_check.hpp"
+#include "timing.hpp"
+
 namespace gpusssp::bench {
 
 using collective::Count;
-
-inline void check(cudaError_t status) {
-  if (status != cudaSuccess) {
-    throw std::runtime_error(cudaGetErrorString(status));
-  }
-}
 
 template <class T>
 [[nodiscard]] T* raw(thrust::device_vector<T>& vector) {
@@ -47,17 +43,16 @@ template <class Run, class Restore = NothingToRestore>
 [[nodiscard]] double median_microseconds(Run run, Restore restore = {}) {
   const Event start = make_event();
   const Event stop = make_event();
-  std::array<float, 11> milliseconds{};
-  for (float& elapsed : milliseconds) {
+  return median_of(11, [&] {
     restore();
     check(cudaEventRecord(start.get()));
     run();
     check(cudaEventRecord(stop.get()));
     check(cudaEventSynchronize(stop.get()));
-    check(cudaEventElapsedTime(&elapsed, start.get(), stop.get()));
-  }
-  std::ranges::sort(milliseconds);
-  return 1000.0 * milliseconds[milliseconds.size() / 2];
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()));
+    return 1000.0 * milliseconds;
+  });
 }
 
 /// Times `algorithm(storage, bytes)`, with its storage allocated beforehand.

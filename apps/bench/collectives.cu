@@ -1,11 +1,9 @@
-#pragma once
-
 // Each collective on a grid, beside CUB's device-wide algorithm on the same random 32-bit input.
 // `Items` is empty for the default tile. Kernels are held to 64 registers, as in the solver.
 
 #include <cstddef>
 #include <cstdint>
-#include <stdexcept>
+#include <optional>
 
 #include <cooperative_groups.h>
 #include <thrust/device_vector.h>
@@ -23,18 +21,21 @@
 #include <gpusssp/collective/reduce.cuh>
 #include <gpusssp/collective/sort.cuh>
 
-#include "timing.cuh"
+#include "benchmarks.hpp"
+#include "kernel_timing.cuh"
 
 namespace gpusssp::bench {
+namespace {
 
 using Word = std::uint32_t;
 using Words = thrust::device_vector<Word>;
 
-inline constexpr int resident_threads = 1024;
+constexpr int resident_threads = 1024;
 
-struct Microseconds {
-  double collective = 0;
-  double cub = 0;
+struct Comparison {
+  double collective_us = 0;
+  double cub_us = 0;
+  bool agree = false;
 };
 
 /// The top `bits` bits of SplitMix64's output.
@@ -49,23 +50,17 @@ struct RandomBits {
   }
 };
 
-[[nodiscard]] inline Words random_words(Count count, std::uint64_t seed, unsigned bits = 32) {
+[[nodiscard]] Words random_words(Count count, std::uint64_t seed, unsigned bits = 32) {
   const auto first = thrust::make_transform_iterator(thrust::make_counting_iterator(seed << 32U),
                                                      RandomBits{bits});
   return {first, first + count};
 }
 
 /// Random steps of up to 31 from each word to the next.
-[[nodiscard]] inline Words rising_words(Count count, std::uint64_t seed) {
+[[nodiscard]] Words rising_words(Count count, std::uint64_t seed) {
   Words words = random_words(count, seed, 5);
   thrust::inclusive_scan(words.begin(), words.end(), words.begin());
   return words;
-}
-
-inline void require_same(const Words& ours, const Words& cubs) {
-  if (ours != cubs) {
-    throw std::runtime_error("the result differs from CUB's");
-  }
 }
 
 template <int Threads, int... Items>
@@ -76,20 +71,19 @@ __global__ void __launch_bounds__(Threads, resident_threads / Threads)
 }
 
 template <int Threads, int... Items>
-[[nodiscard]] Microseconds compare_merge(Count count) {
+[[nodiscard]] Comparison compare_merge(Count count) {
   const auto each = static_cast<int>(count / 2);
   Words a = rising_words(each, 1);
   Words b = rising_words(each, 2);
   Words ours(count);
   Words cubs(count);
   const CooperativeKernel kernel(merge_kernel<Threads, Items...>, Threads, count);
-  const Microseconds times{
-      .collective = median_microseconds([&] { kernel(raw(a), raw(b), each, raw(ours)); }),
-      .cub = time_cub([&](void* storage, std::size_t& bytes) {
-        return cub::DeviceMerge::MergeKeys(storage, bytes, raw(a), each, raw(b), each, raw(cubs));
-      })};
-  require_same(ours, cubs);
-  return times;
+  return {.collective_us = median_microseconds([&] { kernel(raw(a), raw(b), each, raw(ours)); }),
+          .cub_us = time_cub([&](void* storage, std::size_t& bytes) {
+            return cub::DeviceMerge::MergeKeys(storage, bytes, raw(a), each, raw(b), each,
+                                               raw(cubs));
+          }),
+          .agree = ours == cubs};
 }
 
 struct IsOdd {
@@ -108,21 +102,19 @@ __global__ void __launch_bounds__(Threads, resident_threads / Threads)
 }
 
 template <int Threads, int... Items>
-[[nodiscard]] Microseconds compare_copy_if(Count count) {
+[[nodiscard]] Comparison compare_copy_if(Count count) {
   Words in = random_words(count, 1);
   Words ours(count + 1);  // The last word takes the number kept.
   Words cubs(count + 1);
   const CooperativeKernel kernel(copy_if_kernel<Threads, Items...>, Threads, count);
   thrust::device_vector<Count> scratch(collective::copy_if_scratch_size(kernel.blocks()));
-  const Microseconds times{.collective = median_microseconds([&] {
-                             kernel(raw(in), count, raw(ours), raw(ours) + count, raw(scratch));
-                           }),
-                           .cub = time_cub([&](void* storage, std::size_t& bytes) {
-                             return cub::DeviceSelect::If(storage, bytes, raw(in), raw(cubs),
-                                                          raw(cubs) + count, count, IsOdd{});
-                           })};
-  require_same(ours, cubs);
-  return times;
+  return {.collective_us = median_microseconds(
+              [&] { kernel(raw(in), count, raw(ours), raw(ours) + count, raw(scratch)); }),
+          .cub_us = time_cub([&](void* storage, std::size_t& bytes) {
+            return cub::DeviceSelect::If(storage, bytes, raw(in), raw(cubs), raw(cubs) + count,
+                                         count, IsOdd{});
+          }),
+          .agree = ours == cubs};
 }
 
 template <int Threads, int... Items>
@@ -137,19 +129,19 @@ __global__ void __launch_bounds__(Threads, resident_threads / Threads)
 }
 
 template <int Threads, int... Items>
-[[nodiscard]] Microseconds compare_reduce(Count count) {
+[[nodiscard]] Comparison compare_reduce(Count count) {
   Words in = random_words(count, 1);
   Words ours(1);
   Words cubs(1);
   const CooperativeKernel kernel(reduce_kernel<Threads, Items...>, Threads, count);
   Words scratch(collective::reduce_scratch_size(kernel.blocks()));
-  const Microseconds times{
-      .collective = median_microseconds([&] { kernel(raw(in), count, raw(ours), raw(scratch)); }),
-      .cub = time_cub([&](void* storage, std::size_t& bytes) {
-        return cub::DeviceReduce::Sum(storage, bytes, raw(in), raw(cubs), static_cast<int>(count));
-      })};
-  require_same(ours, cubs);
-  return times;
+  return {.collective_us =
+              median_microseconds([&] { kernel(raw(in), count, raw(ours), raw(scratch)); }),
+          .cub_us = time_cub([&](void* storage, std::size_t& bytes) {
+            return cub::DeviceReduce::Sum(storage, bytes, raw(in), raw(cubs),
+                                          static_cast<int>(count));
+          }),
+          .agree = ours == cubs};
 }
 
 /// Sorts `count` keys, and the `count` values that follow them.
@@ -162,7 +154,7 @@ __global__ void __launch_bounds__(Threads, resident_threads / Threads)
 }
 
 template <int Threads, int... Items>
-[[nodiscard]] Microseconds compare_sort(Count count) {
+[[nodiscard]] Comparison compare_sort(Count count) {
   const Words in = random_words(2 * count, 1);
   Words ours = in;
   Words cubs = in;
@@ -172,11 +164,31 @@ template <int Threads, int... Items>
     return cub::DeviceMergeSort::StableSortPairs(storage, bytes, raw(cubs), raw(cubs) + count,
                                                  static_cast<int>(count), cuda::std::less{});
   };
-  const Microseconds times{.collective = median_microseconds(
-                               [&] { kernel(raw(ours), count, raw(spare)); }, [&] { ours = in; }),
-                           .cub = time_cub(sort_by_cub, [&] { cubs = in; })};
-  require_same(ours, cubs);
-  return times;
+  return {.collective_us = median_microseconds([&] { kernel(raw(ours), count, raw(spare)); },
+                                               [&] { ours = in; }),
+          .cub_us = time_cub(sort_by_cub, [&] { cubs = in; }),
+          .agree = ours == cubs};
+}
+
+void add_rows(Table& table, const char* name, Comparison (*compare)(Count)) {
+  for (Count count = 1'000; count <= 100'000'000; count *= 10) {
+    const auto [ours, cubs, agree] = compare(count);
+    table.checked_row(agree ? std::nullopt : std::optional("the result differs from CUB's"), name,
+                      count, ours, cubs, cubs / ours);
+  }
+}
+
+}  // namespace
+
+void time_collectives(Table& table) {
+  cudaDeviceProp device{};
+  check(cudaGetDeviceProperties(&device, 0));
+  std::cerr << "on " << static_cast<const char*>(device.name) << '\n';
+  Table::row("collective", "elements", "us", "cub_us", "share_of_cub", "check");
+  add_rows(table, "merge", compare_merge<256>);
+  add_rows(table, "copy_if", compare_copy_if<512>);
+  add_rows(table, "reduce", compare_reduce<512>);
+  add_rows(table, "sort_by_key", compare_sort<256>);
 }
 
 }  // namespace gpusssp::bench

@@ -1,4 +1,0 @@
-add_executable(gpusssp_planning_bench main.cpp)
-set_target_properties(gpusssp_planning_bench PROPERTIES OUTPUT_NAME gpusssp-planning-bench)
-target_link_libraries(gpusssp_planning_bench PRIVATE gpusssp::gpusssp Threads::Threads)
-gpusssp_warnings(gpusssp_planning_bench)

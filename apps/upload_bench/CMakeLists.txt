@@ -1,4 +1,0 @@
-add_executable(gpusssp_upload_bench main.cpp)
-set_target_properties(gpusssp_upload_bench PROPERTIES OUTPUT_NAME gpusssp-upload-bench)
-target_link_libraries(gpusssp_upload_bench PRIVATE gpusssp::gpusssp CUDA::cudart_static)
-gpusssp_warnings(gpusssp_upload_bench)
