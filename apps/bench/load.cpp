@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <ctime>
 #include <fstream>
-#include <optional>
+#include <memory>
 #include <stdexcept>
 #include <thread>
 #include <variant>
@@ -46,8 +46,9 @@ Sample measure(const fs::path& path, unsigned threads) {
       std::this_thread::sleep_for(std::chrono::milliseconds(5));
     }
   });
-  std::optional<AnyGraph> loaded;
-  sample.seconds = wall_ms([&] { loaded = read(path, threads); }) / 1000;
+  std::unique_ptr<AnyGraph> loaded;
+  sample.seconds =
+      wall_ms([&] { loaded = std::make_unique<AnyGraph>(read(path, threads)); }) / 1000;
   sample.cpu_seconds = static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
   watcher.request_stop();
   watcher.join();
