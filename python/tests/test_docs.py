@@ -1,6 +1,9 @@
-"""Runs the examples of each page, in order, and checks what they find."""
+"""Runs the Python and the commands of each page, in order. tests/docs runs the C++."""
 
+import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import networkx as nx
@@ -8,22 +11,76 @@ import numpy as np
 import pytest
 from matplotlib import pyplot
 
-DOCS = Path(__file__).parents[2] / "docs"
+import gpusssp
+
+PROJECT = Path(__file__).parents[2]
+DOCS = PROJECT / "docs"
+
+# A command that names one of these needs the reader's own file, or a graph of gigabytes.
+NOT_AT_HAND = re.compile(r"\b(GRAPH|IN|KIND|USA-road|links\.csv|streets\.csv|kron\.gr --|raster-)")
+
+
+def blocks(page, language):
+    fenced = re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+    return [text for name, text in fenced if name == language]
+
+
+def commands(page):
+    """Each with the output that follows it, if it stands behind a prompt."""
+    for block in blocks(page, "") + blocks(page, "sh"):
+        if block.startswith("$ "):
+            found = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE)
+        else:
+            found = [(line, None) for line in re.findall(r"^gpusssp .*", block, re.MULTILINE)]
+        yield from ((line, shown) for line, shown in found if not NOT_AT_HAND.search(line))
+
+
+@pytest.fixture(autouse=True)
+def _in_scratch_folder(tmp_path, monkeypatch):
+    (tmp_path / "data").symlink_to(PROJECT / "data")
+    monkeypatch.chdir(tmp_path)
+    installed = Path(gpusssp.__file__).parents[1] / "bin", Path(sys.executable).parent
+    monkeypatch.setenv("PATH", os.pathsep.join(map(str, installed)), prepend=os.pathsep)
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in (PROJECT / "README.md", *sorted(DOCS.glob("*.md"))) if any(commands(page))],
+    ids=lambda page: page.name,
+)
+def test_commands(page):
+    """`cat` of a new file shows an input. In an output, "..." stands for anything."""
+    # An input may also stand in a block of its own, behind its name and a colon.
+    for name, text in re.findall(r"`(\w+\.\w+)`:\n\n```\n(.*?)```", page.read_text(), re.DOTALL):
+        Path(name).write_text(text)
+    for line, shown in commands(page):
+        if line.startswith("cat ") and not Path(line[4:]).exists():
+            Path(line[4:]).write_text(shown)
+        small = re.sub(r"--scale \d+", "--scale 10", line)
+        done = subprocess.run(small, shell=True, capture_output=True, text=True)
+        assert done.returncode == 0, f"{line}\n{done.stderr}"
+        if shown is not None:
+            pattern = ".*".join(map(re.escape, shown.split("...")))
+            assert re.fullmatch(pattern, done.stdout, re.DOTALL), f"{line}\n{done.stdout}"
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch):
+def run():
     def run_page(name):
         variables = {}
-        for code in re.findall(r"```python\n(.*?)```", (DOCS / name).read_text(), re.DOTALL):
+        for code in blocks(DOCS / name, "python"):
             if "torch" not in code:
                 exec(code, variables)
         return variables
 
-    monkeypatch.chdir(tmp_path)
     pyplot.switch_backend("agg")
     yield run_page
     pyplot.close("all")
+
+
+def test_readme(run):
+    found = run("../README.md")
+    assert found["route"].distance == found["distances"][0, 42] == 39
 
 
 def test_python(run):
