@@ -8,12 +8,12 @@
 #include "device/graph/graph_view.hpp"
 #include "device/kernel/tuning.hpp"
 #include "device/runtime/resources.hpp"
+#include "query/request.hpp"
 #include "search/delivery.hpp"
 #include "search/stepping/batch_policy.hpp"
 #include "search/stepping/task_buffers.hpp"
 #include "search/stepping/teams.hpp"
 #include "search/tree/tree_deriver.hpp"
-#include "task/request.hpp"
 
 namespace gpusssp::detail::gpu {
 

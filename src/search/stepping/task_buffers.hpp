@@ -6,8 +6,8 @@
 
 #include "device/runtime/arena.hpp"
 #include "device/runtime/device_memory.hpp"
+#include "query/request.hpp"
 #include "search/stepping/launch.hpp"
-#include "task/request.hpp"
 
 namespace gpusssp::detail::gpu {
 
