@@ -18,11 +18,18 @@ namespace nb = nanobind;
 using InputArray = nb::ndarray<nb::ro, nb::c_contig>;
 using OutputArray = nb::ndarray<nb::c_contig>;
 
-/// An unsigned `T` also takes its signed twin; the Python layer has ruled out negative values.
+/// What stands for `T` in an array: for an enumeration, its integer.
+template <class T>
+using Element =
+    std::conditional_t<std::is_enum_v<T>, std::underlying_type<T>, std::type_identity<T>>::type;
+
+/// An unsigned `T` also takes its signed twin, as the Python layer has ruled out negative values,
+/// and bytes take a mask.
 template <class T, class Array>
 [[nodiscard]] bool holds(const Array& array) {
   if constexpr (std::is_integral_v<T>) {
-    if (array.dtype() == nb::dtype<std::make_signed_t<T>>()) {
+    if (array.dtype() == nb::dtype<std::make_signed_t<T>>() ||
+        (sizeof(T) == 1 && array.dtype() == nb::dtype<bool>())) {
       return true;
     }
   }
@@ -32,7 +39,7 @@ template <class T, class Array>
 /// Empty for `None`.
 template <class T, class Array>
 [[nodiscard]] std::span<T> elements(const Array& array) {
-  if (array.is_valid() && !holds<std::remove_const_t<T>>(array)) {
+  if (array.is_valid() && !holds<Element<std::remove_const_t<T>>>(array)) {
     throw nb::type_error("an array has the wrong element type");
   }
   return {static_cast<T*>(array.data()), array.size()};
@@ -51,7 +58,8 @@ template <class T>
   const nb::capsule owner(
       owned.get(), [](void* vector) noexcept { delete static_cast<std::vector<T>*>(vector); });
   std::vector<T>* const array = owned.release();
-  return nb::ndarray<nb::numpy, T, nb::ndim<1>>(array->data(), {array->size()}, owner).cast();
+  return nb::ndarray<nb::numpy, Element<T>, nb::ndim<1>>(array->data(), {array->size()}, owner)
+      .cast();
 }
 
 /// One member of each row.

@@ -26,27 +26,40 @@ namespace {
 
 using namespace nb::literals;
 
-/// A later registration is tried first, so bases come before what derives from them.
+/// Its messages name Python's keywords. A later binding is tried first, so bases come first.
+template <class Thrown>
+nb::handle bind_error(nb::module_& module, const char* name, nb::handle bases) {
+  const nb::exception<Thrown> type(module, name, bases);
+  const auto translate = [](const std::exception_ptr& thrown, void* raised) {
+    try {
+      std::rethrow_exception(thrown);
+    } catch (const Thrown& cause) {
+      const std::string text = cause.message().text(as_keyword);  // It may quote any bytes.
+      const nb::object decoded =
+          nb::bytes(text.data(), text.size()).attr("decode")("utf-8", "backslashreplace");
+      PyErr_SetObject(static_cast<PyObject*>(raised), decoded.ptr());
+    }
+  };
+  nb::register_exception_translator(translate, type.ptr());
+  return type.ptr();
+}
+
 void bind_errors(nb::module_& module) {
   const auto both = [](nb::handle ours, nb::handle builtin) {
     return nb::make_tuple(ours, builtin);
   };
-  const nb::exception<Error> error(module, "Error");
-  const nb::exception<InputError> input(module, "InputError", both(error, PyExc_ValueError));
-  const nb::exception<OutOfHostMemory> host_memory(module, "OutOfHostMemory",
-                                                   both(error, PyExc_MemoryError));
-  const nb::exception<DeviceError> device(module, "DeviceError", both(error, PyExc_RuntimeError));
-  const nb::exception<OutOfDeviceMemory> device_memory(module, "OutOfDeviceMemory",
-                                                       both(device, PyExc_MemoryError));
-  nb::register_exception_translator(
-      [](const std::exception_ptr& thrown, void* type) {
-        try {
-          std::rethrow_exception(thrown);
-        } catch (const InputError& cause) {
-          PyErr_SetString(static_cast<PyObject*>(type), cause.message().text(as_keyword).c_str());
-        }
-      },
-      input.ptr());
+  const nb::handle error = bind_error<Error>(module, "Error", PyExc_Exception);
+  bind_error<InputError>(module, "InputError", both(error, PyExc_ValueError));
+  bind_error<OutOfHostMemory>(module, "OutOfHostMemory", both(error, PyExc_MemoryError));
+  const nb::handle device =
+      bind_error<DeviceError>(module, "DeviceError", both(error, PyExc_RuntimeError));
+  bind_error<OutOfDeviceMemory>(module, "OutOfDeviceMemory", both(device, PyExc_MemoryError));
+}
+
+std::optional<std::string> obstacle_on(int device) {
+  std::optional<std::string> obstacle;
+  run_interruptibly([&](const std::stop_token&) { obstacle = why_gpu_unusable(device); });
+  return obstacle;
 }
 
 /// NumPy's name for the element type, whichever library made the array.
@@ -81,12 +94,14 @@ bool fill_potentials(const InputArray& offsets, const InputArray& heads, const I
 }
 
 void bind_all(nb::module_& module) {
+  end_work_at_exit();
+  nb::set_leak_warnings(false);  // A daemon thread never lets go of what it holds.
   bind_errors(module);
+  bind_graph(module);
   bind_reading(module);
   bind_solver(module);
   module.attr("__version__") = GPUSSSP_VERSION;
-  module.def("why_gpu_unusable", &why_gpu_unusable, "device"_a = 0,
-             nb::call_guard<nb::gil_scoped_release>(),
+  module.def("why_gpu_unusable", &obstacle_on, "device"_a = 0,
              "Why this GPU cannot run a solver, or None if it can. Starts CUDA.");
   module.def("fill_potentials", &fill_potentials, "offsets"_a, "heads"_a, "weights"_a,
              "potentials"_a.noconvert());

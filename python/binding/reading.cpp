@@ -19,6 +19,7 @@
 
 #include "arrays.hpp"
 #include "bindings.hpp"
+#include "graph.hpp"
 #include "interruptible.hpp"
 #include "wording.hpp"
 
@@ -29,13 +30,9 @@ using namespace nb::literals;
 
 template <Weight W>
 nb::dict to_python(const Graph<W>& graph) {
-  const nb::capsule owner(new Graph<W>(graph),
-                          [](void* copy) noexcept { delete static_cast<Graph<W>*>(copy); });
   nb::dict parts;
-  parts["offsets"] = to_numpy(graph.offsets(), owner);
-  parts["heads"] = to_numpy(graph.heads(), owner);
-  parts["weights"] = to_numpy(graph.weights(), owner);
-  parts["position_count"] = 0;
+  parts["graph"] = GraphHandle{graph.with_zones(0)};
+  parts["zone_count"] = graph.zone_count();
   parts["labels"] = graph.labels();
   return parts;
 }
@@ -52,7 +49,6 @@ nb::dict read(const std::filesystem::path& path, ReadOptions options, nb::handle
   run_interruptibly(work, listener);
   nb::dict parts = std::visit([](const auto& graph) { return to_python(graph); }, file->graph);
   parts["notices"] = file->notices;
-  parts["first_through_vertex"] = file->first_through_vertex;
   nb::dict kept_columns;
   for (ArcColumn& column : file->kept_columns) {
     kept_columns[column.name.c_str()] = move_to_numpy(std::move(column.values));

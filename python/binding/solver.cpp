@@ -1,7 +1,9 @@
-#include <algorithm>
+#include <unistd.h>
+
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <span>
@@ -23,6 +25,7 @@
 #include "answers.hpp"
 #include "arrays.hpp"
 #include "bindings.hpp"
+#include "graph.hpp"
 #include "interruptible.hpp"
 
 namespace gpusssp::python {
@@ -30,36 +33,43 @@ namespace {
 
 using namespace nb::literals;
 using Vertices = nb::ndarray<const Vertex, nb::c_contig, nb::device::cpu>;
-using Numbers = nb::ndarray<const double, nb::c_contig, nb::device::cpu>;
+/// Offsets, heads and weights.
+using DeviceArrays = std::tuple<InputArray, InputArray, InputArray>;
 /// Distances, predecessors and nearest sources.
 using Into =
     std::tuple<std::optional<OutputArray>, std::optional<OutputArray>, std::optional<OutputArray>>;
 using AnySolver =
     std::variant<Solver<std::uint32_t>, Solver<std::uint64_t>, Solver<float>, Solver<double>>;
 
-template <Weight W>
-AnySolver make_solver(const InputArray& offsets, const InputArray& heads, const InputArray& weights,
-                      bool on_device, const SolverOptions& options) {
-  const DeviceGraphView<W> csr{elements<const ArcIndex>(offsets), elements<const Vertex>(heads),
-                               elements<const W>(weights)};
-  const nb::gil_scoped_release released;
-  return on_device ? Solver(csr, options)
-                   : Solver(Graph<W>::view(csr.offsets, csr.heads, csr.weights), options);
+template <class T>
+void assign(T& member, nb::handle value) {
+  member = nb::cast<T>(value);
 }
 
-CUstream_st* as_stream(std::uintptr_t address) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): Python passes streams as integers
-  return reinterpret_cast<CUstream_st*>(address);
+/// It refers to the array, which is therefore never converted.
+template <class T>
+void assign(std::span<T>& member, nb::handle array) {
+  member = elements<T>(nb::cast<nb::ndarray<T, nb::c_contig, nb::device::cpu>>(array, false));
 }
 
-auto solver_maker(const InputArray& weights) {
-  if (holds<std::uint32_t>(weights)) {
-    return &make_solver<std::uint32_t>;
+template <class T>
+void assign(std::vector<T>& member, nb::handle list) {
+  for (const nb::handle each : nb::cast<nb::list>(list, false)) {
+    assign(member.emplace_back(), each);
   }
-  if (holds<std::uint64_t>(weights)) {
-    return &make_solver<std::uint64_t>;
+}
+
+void set_parameters(Query& query, const nb::kwargs& given) {
+  std::size_t known = 0;
+  for_each_parameter(query, [&](const char* name, auto& member) {
+    if (given.contains(name)) {
+      assign(member, given[name]);
+      ++known;
+    }
+  });
+  if (known != given.size()) {
+    throw nb::type_error("a keyword is no member of a query");
   }
-  return holds<float>(weights) ? &make_solver<float> : &make_solver<double>;
 }
 
 template <Weight W>
@@ -70,73 +80,57 @@ TreeArrays<W> tree_arrays(const Into& into) {
           elements<Vertex>(nearest_sources.value_or(OutputArray()))};
 }
 
+/// A forked process must not hand its parent's memory back to CUDA.
+struct DeleteUnlessForked {
+  pid_t process = getpid();
+
+  void operator()(const AnySolver* solver) const {
+    if (getpid() == process) {
+      delete solver;
+    }
+  }
+};
+
 /// A solver of any weight type, at which Python's threads take turns.
 class SharedSolver {
  public:
-  SharedSolver(const InputArray& offsets, const InputArray& heads, const InputArray& weights,
-               bool on_device, Backend backend, int device, bool reverse, std::uintptr_t stream,
-               Hierarchy hierarchy, bool keep_arcs, const Vertices& no_through,
-               std::optional<std::size_t> device_memory)
-      : solver_(solver_maker(weights)(offsets, heads, weights, on_device,
-                                      {backend,
-                                       device,
-                                       reverse,
-                                       as_stream(stream),
-                                       {},
-                                       hierarchy,
-                                       keep_arcs,
-                                       {no_through.data(), no_through.data() + no_through.size()},
-                                       device_memory})) {}
+  /// As of the last call's end, so that reading it waits for no other thread's.
+  struct State {
+    SolverInfo info;
+    HierarchyInfo hierarchy;
+    std::string memory_notice;
+  };
 
-  [[nodiscard]] SolverInfo info() const {
-    return std::visit([](const auto& solver) { return solver.info(); }, solver_);
+  SharedSolver(const GraphHandle& handle, const SolverOptions& options) {
+    std::visit([&](const auto& graph) { prepare(graph, options); }, handle.graph);
   }
 
-  [[nodiscard]] HierarchyInfo hierarchy() {
-    const nb::gil_scoped_release released;
-    const std::scoped_lock turn(turns_);
-    return std::visit([](const auto& solver) { return solver.hierarchy(); }, solver_);
+  SharedSolver(const DeviceArrays& arrays, const SolverOptions& options) {
+    const InputArray& weights = std::get<2>(arrays);
+    with_weight_type(weights, [&]<Weight W>(W) {
+      prepare(DeviceGraphView<W>{elements<const ArcIndex>(std::get<0>(arrays)),
+                                 elements<const Vertex>(std::get<1>(arrays)),
+                                 elements<const W>(weights)},
+              options);
+    });
   }
 
-  [[nodiscard]] std::string memory_notice() {
-    const nb::gil_scoped_release released;
-    const std::scoped_lock turn(turns_);
-    return std::visit([](const auto& solver) { return solver.memory_notice(); }, solver_);
-  }
+  [[nodiscard]] const State& state() const { return state_; }
 
-  /// The arguments are those of `Query`, `SolveOptions` and `TreeArrays`.
+  /// The arguments are the members of `Query`, `SolveOptions` and `TreeArrays`.
   nb::dict ask(const Vertices& sources, const Vertices& targets, Pairing pairing, bool distances,
-               bool predecessors, bool nearest_sources, bool paths, bool arcs,
-               const std::vector<Numbers>& sums, bool reached_only, const Numbers& vertex_values,
-               const Numbers& demand, std::uint32_t k_nearest, const std::optional<Into>& into,
-               nb::handle cutoff, nb::handle listener) {
-    Query query{elements<const Vertex>(sources),
-                elements<const Vertex>(targets),
-                pairing,
-                nearest_sources,
-                paths,
-                arcs,
-                {},
-                reached_only,
-                elements<const double>(vertex_values),
-                elements<const double>(demand),
-                k_nearest};
-    for (const Numbers& column : sums) {
-      query.sums.push_back(elements<const double>(column));
-    }
+               bool predecessors, const std::optional<Into>& into, nb::handle cutoff,
+               nb::handle listener, const nb::kwargs& parameters) {
+    Query query{elements<const Vertex>(sources), elements<const Vertex>(targets), pairing};
+    set_parameters(query, parameters);
     const auto ask_typed = [&]<Weight W>(Solver<W>& solver) {
       SolveOptions<W> options{distances, predecessors,
                               nb::cast<std::optional<Distance<W>>>(cutoff)};
       const std::optional arrays = into ? std::optional(tree_arrays<W>(*into)) : std::nullopt;
-      const std::size_t cell_count =
-          query.targets.empty() && pairing != Pairing::pairs
-              ? std::size_t{solver.vertex_count()} * std::max(k_nearest, 1U)
-              : query.targets.size();
       FlatAnswers<W> answers;
       Loads loads;
-      const auto keep = [&](Answer<W>&& answer) { answers.add(std::move(answer), cell_count); };
-      const auto work = [&](const std::stop_token& stop, const Progress& progress) {
-        const std::unique_lock turn = wait_for_turn(stop);
+      const auto keep = [&](Answer<W>&& answer) { answers.add(std::move(answer)); };
+      take_turn(listener, [&](const std::stop_token& stop, const Progress& progress) {
         options.stop = stop;
         options.progress = progress;
         if (arrays) {
@@ -144,43 +138,83 @@ class SharedSolver {
         } else {
           loads = solver.ask(query, keep, options);
         }
-      };
-      run_interruptibly(work, listener);
+      });
       return std::move(answers).to_dict(std::move(loads));
     };
-    return std::visit(ask_typed, solver_);
+    return std::visit(ask_typed, *solver_);
   }
 
   void set_weights(const InputArray& weights, const InputArray& closed,
-                   const InputArray& /*positions*/) {
-    const std::span mask =
-        closed.dtype() == nb::dtype<bool>()
-            ? std::span(static_cast<const std::uint8_t*>(closed.data()), closed.size())
-            : elements<const std::uint8_t>(closed);
+                   const InputArray& infinite) {
     const auto set_typed = [&]<Weight W>(Solver<W>& solver) {
-      const NewWeights<W> update{elements<const W>(weights), mask};
-      run_interruptibly([&](const std::stop_token& stop) {
-        const std::unique_lock turn = wait_for_turn(stop);
-        solver.set_weights(update);
-      });
+      const NewWeights<W> update{elements<const W>(weights), elements<const std::uint8_t>(closed),
+                                 elements<const std::uint8_t>(infinite)};
+      take_turn(nb::none(),
+                [&](const std::stop_token&, const Progress&) { solver.set_weights(update); });
     };
-    std::visit(set_typed, solver_);
+    std::visit(set_typed, *solver_);
   }
 
  private:
-  std::unique_lock<std::timed_mutex> wait_for_turn(const std::stop_token& stop) {
-    std::unique_lock turn(turns_, std::defer_lock);
-    while (!turn.try_lock_for(std::chrono::milliseconds(20))) {
-      if (stop.stop_requested()) {
-        throw Interrupted();
-      }
-    }
-    return turn;
+  template <class Network>
+  void prepare(const Network& graph, const SolverOptions& options) {
+    take_turn(nb::none(), [&](const std::stop_token&, const Progress&) {
+      solver_.reset(new AnySolver(Solver(graph, options)));
+    });
   }
 
-  AnySolver solver_;
+  void take_turn(nb::handle listener, const Work& work) {
+    State state;
+    const auto state_of = [](const auto& solver) {
+      return State{solver.info(), solver.hierarchy(), solver.memory_notice()};
+    };
+    const auto in_turn = [&](const std::stop_token& stop, const Progress& progress) {
+      std::unique_lock turn(turns_, std::defer_lock);
+      while (!turn.try_lock_for(std::chrono::milliseconds(20))) {
+        if (stop.stop_requested()) {
+          throw Interrupted();
+        }
+      }
+      work(stop, progress);
+      state = std::visit(state_of, *solver_);
+    };
+    run_interruptibly(in_turn, listener);
+    state_ = std::move(state);
+  }
+
+  std::unique_ptr<AnySolver, DeleteUnlessForked> solver_;
   std::timed_mutex turns_;
+  State state_;
 };
+
+void bind_options(nb::module_& module) {
+  nb::enum_<Backend>(module, "Backend")
+      .value("auto", Backend::automatic)
+      .value("gpu", Backend::gpu)
+      .value("cpu", Backend::cpu);
+  nb::enum_<Hierarchy>(module, "Hierarchy")
+      .value("auto", Hierarchy::automatic)
+      .value("on", Hierarchy::on)
+      .value("off", Hierarchy::off);
+  nb::enum_<Pairing>(module, "Pairing")
+      .value("each", Pairing::each)
+      .value("nearest", Pairing::nearest)
+      .value("pairs", Pairing::pairs);
+  const auto set_stream = [](SolverOptions& options, std::uintptr_t address) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): Python passes streams as integers
+    options.stream = reinterpret_cast<CUstream_st*>(address);
+  };
+  nb::class_<SolverOptions>(module, "SolverOptions")
+      .def(nb::init())
+      .def_rw("backend", &SolverOptions::backend)
+      .def_rw("device", &SolverOptions::device)
+      .def_rw("reverse", &SolverOptions::reverse)
+      .def_rw("hierarchy", &SolverOptions::hierarchy)
+      .def_rw("keep_arcs", &SolverOptions::keep_arcs)
+      .def_rw("no_through", &SolverOptions::no_through)
+      .def_rw("device_memory", &SolverOptions::device_memory, nb::for_setter(nb::arg().none()))
+      .def("set_stream", set_stream);
+}
 
 void bind_reports(nb::module_& module) {
   nb::class_<SolverInfo>(module, "SolverInfo")
@@ -200,37 +234,22 @@ void bind_reports(nb::module_& module) {
 }  // namespace
 
 void bind_solver(nb::module_& module) {
-  nb::enum_<Backend>(module, "Backend")
-      .value("auto", Backend::automatic)
-      .value("gpu", Backend::gpu)
-      .value("cpu", Backend::cpu);
-  nb::enum_<Hierarchy>(module, "Hierarchy")
-      .value("auto", Hierarchy::automatic)
-      .value("on", Hierarchy::on)
-      .value("off", Hierarchy::off);
-  nb::enum_<Pairing>(module, "Pairing")
-      .value("each", Pairing::each)
-      .value("nearest", Pairing::nearest)
-      .value("pairs", Pairing::pairs);
+  bind_options(module);
   bind_reports(module);
   nb::class_<SharedSolver>(module, "Solver")
-      .def(nb::init<const InputArray&, const InputArray&, const InputArray&, bool, Backend, int,
-                    bool, std::uintptr_t, Hierarchy, bool, const Vertices&,
-                    std::optional<std::size_t>>(),
-           "offsets"_a.noconvert(), "heads"_a.noconvert(), "weights"_a.noconvert(), "on_device"_a,
-           "backend"_a, "device"_a, "reverse"_a, "stream"_a, "hierarchy"_a = Hierarchy::automatic,
-           "keep_arcs"_a = false, "no_through"_a = nb::none(), "device_memory"_a = nb::none())
+      .def(nb::init<const GraphHandle&, const SolverOptions&>())
+      .def(nb::init<const DeviceArrays&, const SolverOptions&>(), "arrays"_a.noconvert(),
+           "options"_a)
       .def("ask", &SharedSolver::ask, "sources"_a, "targets"_a = nb::none(),
            "pairing"_a = Pairing::each, "distances"_a = true, "predecessors"_a = false,
-           "nearest_sources"_a = false, "paths"_a = false, "arcs"_a = false, "sums"_a = nb::list(),
-           "reached_only"_a = false, "vertex_values"_a = nb::none(), "demand"_a = nb::none(),
-           "k_nearest"_a = 0, "into"_a.noconvert() = nb::none(), "cutoff"_a = nb::none(),
-           "progress"_a = nb::none())
+           "into"_a.noconvert() = nb::none(), "cutoff"_a = nb::none(), "progress"_a = nb::none(),
+           "parameters"_a)
       .def("set_weights", &SharedSolver::set_weights, "weights"_a.noconvert().none(),
-           "closed"_a.noconvert().none(), "positions"_a.noconvert().none())
-      .def_prop_ro("hierarchy", &SharedSolver::hierarchy)
-      .def_prop_ro("memory_notice", &SharedSolver::memory_notice)
-      .def_prop_ro("info", &SharedSolver::info);
+           "closed"_a.noconvert().none(), "infinite"_a.noconvert().none())
+      .def_prop_ro("info", [](const SharedSolver& self) { return self.state().info; })
+      .def_prop_ro("hierarchy", [](const SharedSolver& self) { return self.state().hierarchy; })
+      .def_prop_ro("memory_notice",
+                   [](const SharedSolver& self) { return self.state().memory_notice; });
 }
 
 }  // namespace gpusssp::python

@@ -3,7 +3,6 @@
 An arc goes by the position of its row, from 0. A row has two *sides*, forward and backward. An
 array for the arcs has one value a row, which serves both sides, or two.
 """
-# mypy: disable-error-code="no-untyped-call, no-any-return, call-arg, attr-defined"
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable
@@ -15,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _arrays, _interim
+from . import _arrays, _core
 from ._arrays import Array
 from ._core import InputError
 from ._distances import LAST_EXACT
@@ -27,6 +26,7 @@ if TYPE_CHECKING:
 
 WEIGHT_RULE = "a weight must be zero or more, or infinity for a closed arc"
 WEIGHT_TYPES = ("uint32", "int32", "uint64", "int64", "float32", "float64")
+_CSR_TYPES = {"offsets": ("uint64", "int64"), "heads": ("uint32", "int32"), "weights": WEIGHT_TYPES}
 
 FORWARD: Final = 1
 BACKWARD: Final = 2
@@ -45,7 +45,7 @@ class Rows:
     weights: NDArray[Any]
     """Infinity closes a side."""
     ways: NDArray[np.uint8] | None = None
-    """FORWARD, BACKWARD or BOTH for each row; by default, FORWARD."""
+    """FORWARD, BACKWARD or BOTH for each row; by default, BOTH if it has two weights."""
     closed: NDArray[np.bool_] | None = None
     columns: dict[Hashable, NDArray[Any]] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
@@ -77,9 +77,7 @@ def refuse_first(is_bad: NDArray[np.bool_], values: NDArray[Any], what: str, why
         raise InputError(f"arc {arc} has the {what} {value}: {why}")
 
 
-def _sides_of(ways: NDArray[np.uint8] | None, count: int) -> NDArray[np.bool_]:
-    if ways is None:
-        return np.broadcast_to([True, False], (count, 2))
+def _sides_of(ways: NDArray[np.uint8]) -> NDArray[np.bool_]:
     return np.column_stack((ways != BACKWARD, ways != FORWARD))
 
 
@@ -96,50 +94,51 @@ def unsigned(dtype: str) -> np.dtype[Any]:
     return np.dtype(f"u{dtype}" if dtype.startswith("int") else dtype)
 
 
-class _Arrays(NamedTuple):
+class Edges(NamedTuple):
+    """As the library lists them."""
+
     tails: NDArray[np.uint32]
     heads: NDArray[np.uint32]
     weights: NDArray[Any]
     ways: NDArray[np.uint8] | None = None
-    closed: NDArray[np.bool_] | None = None
+    infinite: NDArray[Any] | None = None
+    """Which weights count as such, though their type has no infinity."""
 
 
 class Arcs(ABC):
     """They never change. Their length is the count of rows."""
 
-    vertex_count: int
-    arc_count: int
-    weight_type: np.dtype[Any]
     device: int | None = None
+    csr: tuple[Array, Array, Array]
+    """The open arcs' offsets, heads and weights."""
+    heads: Array
+    weights: Array
 
     @abstractmethod
     def __len__(self) -> int: ...
 
     @property
     @abstractmethod
-    def rows(self) -> _Arrays: ...
-
-    @property
-    @abstractmethod
-    def heads(self) -> Array: ...
-
-    @property
-    @abstractmethod
-    def weights(self) -> Array: ...
+    def edges(self) -> Edges: ...
 
     @abstractmethod
-    def csr(self) -> tuple[Array, Array, Array]: ...
-
-    @abstractmethod
-    def for_solver(self, weight_type: np.dtype[Any], stream: int) -> _interim.Graph:
-        """The library's graph, with weights of this type."""
+    def for_solver(self, weight_type: np.dtype[Any], stream: int) -> _core.Graph | tuple[Any, ...]:
+        """What the library takes, with weights of this type."""
 
     @abstractmethod
     def with_weights(self, weights: Array) -> "Arcs": ...
 
+    @property
+    def vertex_count(self) -> int:
+        return int(self.csr[0].shape[0]) - 1
+
+    @cached_property
+    def weight_type(self) -> np.dtype[Any]:
+        return unsigned(_arrays.dtype_name(self.csr[2]))
+
     def sides(self) -> NDArray[np.bool_]:
         """Those that the rows have, be they open or closed."""
-        return _sides_of(None, len(self))
+        return np.broadcast_to([True, False], (len(self), 2))
 
     def is_open(self) -> NDArray[np.bool_]:
         return self.sides()
@@ -147,17 +146,9 @@ class Arcs(ABC):
     def is_csr(self) -> bool:
         return True
 
-    @cached_property
-    def has_two_weights(self) -> bool:
-        """Whether any row's sides differ."""
-        if len(self.weights.shape) == 1:
-            return False
-        forward, backward = np.ma.filled(self.weights, 2**64 - 1)[self.sides().all(axis=1)].T
-        return bool(np.any(forward != backward))
-
     def ends_of(self, chosen: NDArray[np.bool_]) -> tuple[NDArray[Any], NDArray[Any]]:
         """The tails and heads of the chosen sides."""
-        ends = np.column_stack((self.rows.tails, self.rows.heads))
+        ends = np.column_stack(self.edges[:2])
         return ends[chosen], ends[:, ::-1][chosen]
 
 
@@ -170,65 +161,48 @@ class SharedArcs(Arcs):
             raise InputError("offsets, heads and weights must be on one device")
         if self.device is None:
             offsets, heads = _arrays.integers(offsets, "offsets"), _arrays.integers(heads, "heads")
-            if str(offsets.dtype) not in ("uint64", "int64"):
+            if str(offsets.dtype) not in _CSR_TYPES["offsets"]:
                 offsets = offsets.astype(np.int64)
-            if str(heads.dtype) not in ("uint32", "int32"):
+            if str(heads.dtype) not in _CSR_TYPES["heads"]:
                 heads = _arrays.vertices(heads, "heads", offsets.size - 1)
             offsets, heads = (np.require(each, None, ["C", "A"]) for each in (offsets, heads))
             weights = _widened(as_numbers(weights, "weights"))
-        for array, name, dtypes in (
-            (offsets, "offsets", ("uint64", "int64")),
-            (heads, "heads", ("uint32", "int32")),
-            (weights, "weights", WEIGHT_TYPES),
-        ):
+        self.csr, self.heads, self.weights = (offsets, heads, weights), heads, weights
+        for array, (name, dtypes) in zip(self.csr, _CSR_TYPES.items(), strict=True):
             if len(array.shape) != 1:
                 raise InputError(f"{name} must have one dimension, not {len(array.shape)}")
             _arrays.require_layout(array, name, dtypes)
-        self._csr = offsets, heads, weights
-        self.vertex_count, self.arc_count = int(offsets.shape[0]) - 1, int(heads.shape[0])
-        self.weight_type = unsigned(_arrays.dtype_name(weights))
 
     def __len__(self) -> int:
-        return self.arc_count
+        return int(self.heads.shape[0])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return SharedArcs, self._csr
+        return SharedArcs, self.csr
 
     @cached_property
-    def rows(self) -> _Arrays:
+    def edges(self) -> Edges:
         if self.device is not None:
             raise InputError("only a graph on the host can give the ends of its arcs")
-        return _Arrays(self.for_solver(self.weight_type, 0).rows()[0], self.heads, self.weights)
+        degrees = np.diff(self.csr[0].view(np.int64))
+        return Edges(np.repeat(np.arange(len(degrees), dtype=np.uint32), degrees), *self.csr[1:])
 
-    @property
-    def heads(self) -> Array:
-        return self._csr[1]
-
-    @property
-    def weights(self) -> Array:
-        return self._csr[2]
-
-    def csr(self) -> tuple[Array, Array, Array]:
-        return self._csr
-
-    def for_solver(self, weight_type: np.dtype[Any], stream: int) -> _interim.Graph:
-        for name, array in zip(("offsets", "heads", "weights"), self._csr, strict=True):
+    def for_solver(self, weight_type: np.dtype[Any], stream: int) -> _core.Graph | tuple[Any, ...]:
+        for name, array in zip(_CSR_TYPES, self.csr, strict=True):
             _arrays.require_non_negative(array, name)
-        arrays = *self._csr[:2], _arrays.as_type(self.weights, weight_type)
-        exported = (_arrays.export(array, stream) for array in arrays)
-        return _interim.Graph.view(*exported, self.device is not None)
+        arrays = *self.csr[:2], _arrays.as_type(self.weights, weight_type)
+        if self.device is None:
+            return _core.Graph.view(*arrays)
+        return tuple(_arrays.export(array, stream) for array in arrays)
 
     def with_weights(self, weights: Array) -> Arcs:
-        return SharedArcs(*self._csr[:2], weights)
+        return SharedArcs(*self.csr[:2], weights)
 
 
 class ListedArcs(Arcs):
     """Rows in any order, which the library has sorted."""
 
-    def __init__(self, graph: _interim.Graph) -> None:
-        self._graph = graph
-        self.vertex_count, self.arc_count = graph.vertex_count, graph.arc_count
-        self.weight_type = self.csr()[2].dtype
+    def __init__(self, graph: _core.Graph) -> None:
+        self._graph, self.csr = graph, graph.csr()
 
     @classmethod
     def of(
@@ -238,64 +212,65 @@ class ListedArcs(Arcs):
         heads: NDArray[np.uint32],
         weights: NDArray[Any],
         ways: NDArray[np.uint8] | None = None,
-        closed: NDArray[np.bool_] | None = None,
+        closed: NDArray[Any] | None = None,
     ) -> "ListedArcs":
+        if closed is not None and closed.ndim > weights.ndim:
+            weights = np.broadcast_to(by_side(weights), closed.shape)
         if not (is_good := weights >= 0).all():
-            is_bad = ~by_side(is_good) & _sides_of(ways, len(tails))
-            if closed is not None:
-                is_bad &= ~by_side(closed)
+            is_bad = ~by_side(is_good) & (True if ways is None else _sides_of(ways))
+            is_bad &= True if closed is None else by_side(closed) == 0
             refuse_first(is_bad, weights, "weight", WEIGHT_RULE)
             weights = np.where(is_good, weights, 0)
         arrays = tails, heads, _widened(weights), ways, closed
-        contiguous = (None if each is None else np.ascontiguousarray(each) for each in arrays)
-        return cls(_interim.Graph.from_rows(vertex_count, *contiguous))
+        contiguous: Array = (None if a is None else np.ascontiguousarray(a) for a in arrays)
+        return cls(_core.Graph.from_edges(vertex_count, *contiguous))
 
     def __len__(self) -> int:
-        return int(self._graph.row_count)
+        return len(self._graph)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return ListedArcs.of, (self.vertex_count, *self.rows)
+        return ListedArcs.of, (self.vertex_count, *self.edges)
 
     @cached_property
-    def rows(self) -> _Arrays:
-        return _Arrays(*self._graph.rows())
+    def edges(self) -> Edges:
+        tails, heads, weights, ways, infinite = self._graph.edges()
+        if len(weights) > len(tails):
+            weights = weights.reshape(-1, 2)
+        heads.flags.writeable = weights.flags.writeable = False
+        marks = infinite.reshape(weights.shape) if len(infinite) > 0 else None
+        return Edges(tails, heads, weights, ways, marks)
 
-    @property
+    @cached_property
     def heads(self) -> Array:
-        return self.rows.heads
+        return self.edges.heads
 
     @cached_property
     def weights(self) -> Array:
-        weights, closed = self.rows.weights, self.rows.closed
-        if closed is None or not closed.any():
+        weights, infinite = self.edges.weights, self.edges.infinite
+        if infinite is None:
             return weights
-        if closed.ndim != weights.ndim:
-            weights, closed = np.broadcast_arrays(by_side(weights), by_side(closed))
-        if weights.dtype.kind == "u" and weights.max() > LAST_EXACT:
-            return np.ma.array(weights, mask=closed)  # reals could not hold the others
-        weights = np.where(closed, np.inf, weights)
+        if weights.max() > LAST_EXACT:
+            return np.ma.array(weights, mask=infinite)  # reals could not hold the others
+        weights = np.where(infinite, np.inf, weights)
         weights.flags.writeable = False
         return weights
 
-    def csr(self) -> tuple[Array, Array, Array]:
-        return self._graph.csr()
-
-    def for_solver(self, weight_type: np.dtype[Any], stream: int) -> _interim.Graph:
+    def for_solver(self, weight_type: np.dtype[Any], stream: int) -> _core.Graph:
         if weight_type == self.weight_type:
             return self._graph
-        rows = _Arrays(*self._graph.rows())
-        rows = rows._replace(weights=rows.weights.astype(weight_type))
-        return _interim.Graph.from_rows(self.vertex_count, *rows)
+        tails, heads, weights, ways, infinite = self._graph.edges()
+        arrays = tails, heads, weights.astype(weight_type), ways, infinite
+        return _core.Graph.from_edges(self.vertex_count, *arrays)
 
     def with_weights(self, weights: Array) -> Arcs:
-        return ListedArcs.of(self.vertex_count, *self.rows[:2], weights, self.rows.ways)
+        return ListedArcs.of(self.vertex_count, *self.edges[:2], weights, self.edges.ways)
 
     def sides(self) -> NDArray[np.bool_]:
-        return _sides_of(self.rows.ways, len(self))
+        return _sides_of(np.asarray(self.edges.ways))
 
     def is_open(self) -> NDArray[np.bool_]:
         return self.sides() & np.ma.filled(by_side(self.weights) < np.inf, False)
 
     def is_csr(self) -> bool:
         is_plain = self.weights.ndim == 1 and np.all(self.is_open() == (True, False))
-        return bool(is_plain and np.all(self.rows.tails[:-1] <= self.rows.tails[1:]))
+        return bool(is_plain and np.all(self.edges.tails[:-1] <= self.edges.tails[1:]))

@@ -131,7 +131,7 @@ class Loads(Stored):
 
     arcs: NDArray[np.float64]
     """The amount on each arc, in the input's order. For a row that leads both ways, the sum."""
-    sides: NDArray[np.float64]
+    each_way: NDArray[np.float64]
     """The same in two columns: forward and backward."""
     unserved: NDArray[np.int64]
     """The positions in the flattened demand of the amounts above zero that have no path."""
@@ -141,8 +141,13 @@ class Loads(Stored):
     def to_frame(self) -> "pandas.DataFrame":
         """A row for each arc and direction, in the input's order: `arc`, `from`, `to`, `load`."""
         arcs = self._graph._arcs
-        return _frames.frame(self._columns(arcs.is_open() | (self.sides > 0)))
+        return _frames.frame(self._columns(arcs.is_open() | (self.each_way > 0)))
 
     def _columns(self, chosen: NDArray[np.bool_]) -> dict[Hashable, NDArray[Any]]:
         tails, heads = map(self._graph._labels.take, self._graph._arcs.ends_of(chosen))
-        return {"arc": chosen.nonzero()[0], "from": tails, "to": heads, "load": self.sides[chosen]}
+        return {
+            "arc": chosen.nonzero()[0],
+            "from": tails,
+            "to": heads,
+            "load": self.each_way[chosen],
+        }

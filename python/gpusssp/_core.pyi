@@ -23,6 +23,22 @@ def fill_potentials(
 def dtype_name(array: object, /) -> str: ...
 def is_contiguous(array: object, /) -> bool: ...
 
+class Graph:
+    @staticmethod
+    def view(offsets: object, heads: object, weights: object) -> Graph: ...
+    @staticmethod
+    def from_edges(
+        vertex_count: int,
+        tails: object,
+        heads: object,
+        weights: object,
+        ways: object,
+        infinite: object,
+    ) -> Graph: ...
+    def __len__(self) -> int: ...
+    def edges(self) -> tuple[NDArray[Any], ...]: ...
+    def csr(self) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]: ...
+
 class Format(enum.Enum):
     dimacs = 0
     galois = 1
@@ -116,22 +132,18 @@ class Pairing(enum.Enum):
     nearest = 1
     pairs = 2
 
+class SolverOptions:
+    backend: Backend
+    device: int
+    reverse: bool
+    hierarchy: Hierarchy
+    keep_arcs: bool
+    no_through: list[int]
+    device_memory: int | None
+    def set_stream(self, address: int, /) -> None: ...
+
 class Solver:
-    def __init__(
-        self,
-        offsets: object,
-        heads: object,
-        weights: object,
-        on_device: bool,
-        backend: Backend,
-        device: int,
-        reverse: bool,
-        stream: int,
-        hierarchy: Hierarchy,
-        keep_arcs: bool,
-        no_through: NDArray[np.uint32] | None,
-        device_memory: int | None = None,
-    ) -> None: ...
+    def __init__(self, graph: Graph | tuple[object, ...], options: SolverOptions, /) -> None: ...
     @property
     def memory_notice(self) -> str: ...
     @property
@@ -145,18 +157,9 @@ class Solver:
         pairing: Pairing = ...,
         distances: bool = True,
         predecessors: bool = False,
-        nearest_sources: bool = False,
-        paths: bool = False,
-        arcs: bool = False,
-        sums: list[NDArray[np.float64]] = ...,
-        reached_only: bool = False,
-        vertex_values: NDArray[np.float64] | None = None,
-        demand: NDArray[np.float64] | None = None,
-        k_nearest: int = 0,
         into: tuple[object, object, object] | None = None,
         cutoff: float | None = None,
         progress: _Listener = None,
+        **parameters: object,
     ) -> dict[str, NDArray[Any]]: ...
-    def set_weights(
-        self, weights: object, closed: object, positions: NDArray[np.uint64] | None
-    ) -> None: ...
+    def set_weights(self, weights: object, closed: object, infinite: object) -> None: ...

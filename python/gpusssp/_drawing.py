@@ -58,7 +58,7 @@ class _Picture:
         self._places = graph._require_coordinates()
         if graph.device is not None:
             raise InputError("only a graph on the host can be drawn")
-        offsets, self._heads, _ = graph._arcs.csr()
+        offsets, self._heads, _ = graph._arcs.csr
         self._tails = np.repeat(np.arange(graph.vertex_count), np.diff(offsets.view(np.int64)))
         if ax is None:
             from matplotlib import pyplot
@@ -87,9 +87,9 @@ class _Picture:
 
     def loads(self, loads: Loads) -> None:
         require_own(len(loads.arcs), len(self._graph._arcs))
-        is_used = loads.sides > 0
+        is_used = loads.each_way > 0
         if is_used.any():
-            widths = np.maximum(_WIDEST_LOAD * loads.sides[is_used] / loads.sides.max(), 0.3)
+            widths = np.maximum(_WIDEST_LOAD * loads.each_way[is_used] / loads.each_way.max(), 0.3)
             self._lines(*self._graph._arcs.ends_of(is_used), color=_LOADS, linewidths=widths)
 
     def tree(self, tree: Tree, bands: Sequence[float] | None) -> None:

@@ -70,7 +70,7 @@ def _points(
 
 def _loads(graph: Graph, loads: Loads) -> Iterator[Json]:
     require_own(len(loads.arcs), len(graph._arcs))
-    is_used = loads.sides > 0
+    is_used = loads.each_way > 0
     lines = graph._require_coordinates()[np.column_stack(graph._arcs.ends_of(is_used))]
     return _features("LineString", lines, loads._columns(is_used))
 

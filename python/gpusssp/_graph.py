@@ -158,7 +158,7 @@ class Graph(Stored):
                 "paths may not pass this graph's zones, which a matrix cannot say; "
                 "graph.without_zones() opens them"
             )
-        return self._arcs.csr()
+        return self._arcs.csr
 
     def to_scipy(self) -> Array:
         """A `csr_array` by index, with the lightest of any parallel arcs: SciPy would add them."""
@@ -182,7 +182,7 @@ class Graph(Stored):
     @property
     def arc_count(self) -> int:
         """Of open arcs, with each direction by itself. `len(graph.weights)` counts the rows."""
-        return self._arcs.arc_count
+        return int(self._arcs.csr[1].shape[0])
 
     @property
     def device(self) -> int | None:
@@ -210,7 +210,7 @@ class Graph(Stored):
         """Into `heads` and `weights`, if the input's order is that of compressed sparse rows."""
         if not self._arcs.is_csr():
             raise InputError("this graph's arcs are not sorted by tail; graph.to_csr() sorts them")
-        return self._arcs.csr()[0]
+        return self._arcs.csr[0]
 
     @property
     def no_through(self) -> NDArray[Any] | None:
@@ -288,7 +288,7 @@ class Graph(Stored):
         return numbers.astype(np.int64)
 
     def _ends(self, arcs: NDArray[np.int64]) -> dict[Hashable, NDArray[Any]]:
-        rows = self._arcs.rows
+        rows = self._arcs.edges
         ends: dict[Hashable, Any] = {
             "from": self._labels.take(rows.tails[arcs]),
             "to": self._labels.take(rows.heads[arcs]),

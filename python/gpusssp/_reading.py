@@ -8,11 +8,10 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _core
-from ._arcs import Arcs, SharedArcs
+from ._arcs import ListedArcs
 from ._graph import Graph
 from ._labels import FileLabels
 from ._options import Progress, choose, column_list, listening
-from ._stored import _listed
 
 
 def read_graph(
@@ -40,7 +39,7 @@ def read_graph(
     `reverse_weight` is the column that gives each row its arc back; a negative weight then means no
     arc. Without `comments`, a line that starts with # or % is a row. `keep` names further columns,
     for sums. Without `arc_positions`, which cost 8 bytes an arc, arcs go by their position in
-    `heads`.
+    `to_csr()`.
     """
     options = _core.ReadOptions()
     options.unweighted = unweighted
@@ -62,12 +61,12 @@ def read_graph(
         options.labels = labels
     with listening(progress, unit="B") as listener:
         parts = _core.read(path, options, listener)
-    arcs: Arcs = SharedArcs(parts["offsets"], parts["heads"], parts["weights"])
-    if parts["position_count"] > 0:
-        arcs = _listed(arcs, parts["arc_positions"], parts["position_count"], None)
-    graph = Graph._of(arcs, parts["labels"] and FileLabels(parts["labels"]))
+    graph = Graph._of(ListedArcs(parts["graph"]), parts["labels"] and FileLabels(parts["labels"]))
     graph.notices = parts["notices"]
-    graph.columns = parts["kept_columns"]
-    if parts["first_through_vertex"] > 0:
-        graph._zones = np.arange(parts["first_through_vertex"], dtype=np.uint32)
+    graph.columns = {
+        name: column if len(column) == len(graph._arcs) else column.reshape(-1, 2)
+        for name, column in parts["kept_columns"].items()
+    }
+    if parts["zone_count"] > 0:
+        graph._zones = np.arange(parts["zone_count"], dtype=np.uint32)
     return graph

@@ -156,7 +156,7 @@ def _as_graph(matrix: Array, directed: bool, unweighted: bool) -> Graph:
     # A graph of rows has no negative weights, so it is given their positions to sort.
     ends = tails.astype(np.uint32), heads.astype(np.uint32)
     ways = None if directed else np.full(len(tails), BOTH, np.uint8)
-    offsets, heads, order = ListedArcs.of(count, *ends, np.arange(len(tails)), ways).csr()
+    offsets, heads, order = ListedArcs.of(count, *ends, np.arange(len(tails)), ways).csr
     return Graph(offsets, heads, weights[order])
 
 

@@ -1,5 +1,4 @@
 """The binding's solver, for whichever type of weight the work at hand needs."""
-# mypy: disable-error-code="no-untyped-call, arg-type"
 
 import math
 import operator
@@ -12,9 +11,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _arrays, _core, _distances, _interim
+from . import _arrays, _core, _distances
 from ._arcs import WEIGHT_TYPES, by_side, column_names, refuse_first
-from ._arrays import Array
+from ._arrays import NO_ARC, Array
 from ._core import DeviceError, InputError
 from ._graph import Graph
 from ._options import Progress, choose, listening, warn
@@ -67,22 +66,17 @@ class Session:
             raise InputError(f"device_memory must be a positive number of bytes: {device_memory}")
         self.graph = graph
         self.dtype = _distances.chosen_type(dtype, graph._arcs.weight_type)
-        self.device = (graph.device or 0) if device is None else device
         # Our worker thread has another per-thread stream. The default stream waits for them all.
         self._stream = 0 if stream == _PER_THREAD_STREAM else stream
         if keep_arcs is None:
             keep_arcs = graph.arc_count <= _MOST_ARCS_KEPT_UNASKED
-        self._keeps_arcs = bool(keep_arcs)
-        self._options: dict[str, Any] = {
-            "backend": choose(_core.Backend, backend, "backend"),
-            "device": self.device,
-            "reverse": bool(reverse),
-            "stream": self._stream,
-            "hierarchy": choose(_core.Hierarchy, hierarchy, "hierarchy"),
-            "keep_arcs": self._keeps_arcs,
-            "no_through": no_through,
-            "device_memory": device_memory,
-        }
+        options = self._options = _core.SolverOptions()
+        options.backend = choose(_core.Backend, backend, "backend")
+        options.hierarchy = choose(_core.Hierarchy, hierarchy, "hierarchy")
+        options.device = (graph.device or 0) if device is None else device
+        options.reverse, options.keep_arcs = bool(reverse), bool(keep_arcs)
+        options.no_through, options.device_memory = no_through.tolist(), device_memory
+        options.set_stream(self._stream)
         own = graph._arcs.weight_type
         self._weights = Weights(graph._arcs, self.dtype, own if own.kind == "u" else self.dtype)
         self._process, self._lock = os.getpid(), threading.Lock()
@@ -90,7 +84,7 @@ class Session:
         self._core, self._core_type = self._prepare(self._weights.type), self._weights.type
         if reason := self._core.info.fallback_reason:
             warn(f"gpusssp is using the CPU: {reason}", CpuFallbackWarning)
-        self._options["backend"] = self._core.info.backend
+        self._options.backend = self._core.info.backend
         self._mention_memory()
 
     @property
@@ -98,14 +92,17 @@ class Session:
         with self._turn():
             return self._core
 
-    def ask(self, sources: NDArray[np.uint32], *, sums: Sums = (), **query: Array) -> Found:
+    def ask(
+        self, sources: NDArray[np.uint32], *, arcs: bool = False, sums: Sums = (), **query: Array
+    ) -> Found:
         """The binding's flat arrays. "sums" is a dictionary of them."""
-        if query.get("arcs") or "demand" in query:
+        if arcs or "demand" in query:
             self._require_arcs()
         columns = self._columns(sums)
         if "targets" in query and len(query["targets"]) == 0:
             sources = sources[:0]  # the library would take no targets for all vertices
-        found = self._ask(*self._core_for(None), sources, sums=list(columns.values()), **query)
+        query |= {"arcs": bool(arcs), "sums": list(columns.values())}
+        found = self._ask(*self._core_for(None), sources, **query)
         found["sums"] = {name: found["sums"][i :: len(columns)] for i, name in enumerate(columns)}
         return found
 
@@ -148,7 +145,7 @@ class Session:
 
     def require_reachable(self, array: Array, name: str) -> None:
         gpu = _arrays.gpu_of(array)
-        if gpu is not None and (self._options["backend"].name, self.device) != ("gpu", gpu):
+        if gpu is not None and (self._options.backend.name, self._options.device) != ("gpu", gpu):
             raise InputError(f"{name} is on GPU {gpu}, and the solver is not")
 
     def resolve(self, sums: Sums) -> Mapping[Any, ArrayLike]:
@@ -165,8 +162,7 @@ class Session:
     def _prepare(self, weight_type: np.dtype[Any]) -> _core.Solver:
         arcs = self._weights.arcs
         try:
-            graph = arcs.for_solver(weight_type, self._stream)
-            core = _interim.Solver(graph, len(arcs), **self._options)
+            core = _core.Solver(arcs.for_solver(weight_type, self._stream), self._options)
         except DeviceError as error:
             _explain_fork(str(error))
             raise
@@ -190,10 +186,13 @@ class Session:
         """After an error, nothing has changed."""
         is_prepared = weight_type == self._core_type
         core = self._core if is_prepared else self._prepare(weight_type)
-        is_known = weights.values is (self._weights.values if is_prepared else None)
-        arrays = None if is_known else _arrays.as_type(weights.values, weight_type), weights.mask()
-        if is_prepared or any(array is not None for array in arrays):
-            core.set_weights(*(_arrays.export(array, self._stream) for array in arrays))
+        known = self._weights if is_prepared else replace(weights, values=None, closed=None)
+        values, infinite = (
+            weights.values_as(weight_type) if weights.values is not known.values else (None, None)
+        )
+        closed = None if weights.closed is known.closed else weights.closed
+        if values is not None or closed is not None:
+            core.set_weights(*(_arrays.export(a, self._stream) for a in (values, closed, infinite)))
         self._core, self._core_type, self._weights = core, weight_type, weights
 
     def _ask(
@@ -217,6 +216,8 @@ class Session:
                 'of real distances; hierarchy="off" keeps them, without this warning',
                 HierarchyWarning,
             )
+        for name in ("arcs", "path_arcs"):
+            found[name] = np.minimum(found[name], NO_ARC, out=found[name]).view(np.int64)
         return found
 
     def _mention_memory(self) -> None:
@@ -227,7 +228,7 @@ class Session:
             warn(notice, DeviceMemoryWarning)
 
     def _require_arcs(self) -> None:
-        if not self._keeps_arcs:
+        if not self._options.keep_arcs:
             raise InputError("arcs, sums, loads and new weights need a solver with keep_arcs=True")
 
     def _on_gpu(self, array: Array, name: str, dtypes: tuple[str, ...]) -> Array:
@@ -244,11 +245,11 @@ class Session:
 
     def _mask(self, closed: Array) -> Array:
         if closed is None or closed is False:
-            return None
+            return np.zeros(len(self._weights.arcs), bool)
         if _arrays.gpu_of(closed) is not None:
             mask = self._on_gpu(closed, "closed", ("bool", "uint8"))
             return _arrays.as_type(mask, np.dtype(_arrays.dtype_name(mask)), True)
-        return as_mask(self.graph._per_arc(closed, "closed"), "closed").copy()
+        return as_mask(self.graph._per_arc(closed, "closed"), "closed").copy(order="C")
 
     def _columns(self, sums: Sums) -> dict[Hashable, NDArray[np.float64]]:
         columns = {}

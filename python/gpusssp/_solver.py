@@ -315,7 +315,7 @@ class Solver:
             starts,
             targets=ends,
             pairing=Pairing.pairs,
-            paths=paths or arcs,
+            paths=bool(paths or arcs),
             arcs=arcs,
             sums=sums,
             cutoff=cutoff,
@@ -368,7 +368,7 @@ class Solver:
         if not 0 < operator.index(k) < 2**32:
             raise InputError(f"k must be 1 or more, not {k}")
         found = self._session.ask(
-            self._many(sources, "sources"), pairing=Pairing.nearest, k_nearest=k, cutoff=cutoff
+            self._many(sources, "sources"), pairing=Pairing.nearest, k_nearest=int(k), cutoff=cutoff
         )
         nearest = found["nearest_sources"].reshape(-1, k)
         return KNearest(nearest, self._distances(found).reshape(-1, k), self._labels)
@@ -399,14 +399,17 @@ class Solver:
             progress=progress,
         )
         graph, unserved = self._session.graph, found["unserved"].astype(np.int64)
-        sides = found["loads"] if amounts.size > 0 else np.zeros(2 * len(graph._arcs))
+        loads = found["loads"] if amounts.size > 0 else np.zeros(len(graph._arcs))
+        sides = found["each_way"].reshape(-1, 2)
+        if len(sides) == 0:  # no row leads backward
+            sides = np.column_stack((loads, np.zeros(len(loads))))
         lost = float(amounts.reshape(-1)[unserved].sum())
         if len(unserved) > 0:
             message = (
                 f"{len(unserved)} pair(s) have no path, so {lost:g} of the demand is on no arc"
             )
             warn(f"{message}; see Loads.unserved", UnservedDemandWarning)
-        return Loads(sides[::2] + sides[1::2], sides.reshape(-1, 2), unserved, lost, graph)
+        return Loads(loads, sides, unserved, lost, graph)
 
     def read_demand(
         self, path: _vertex_files.Path, *, columns: Sequence[str | int] = ()
@@ -437,7 +440,7 @@ class Solver:
         return self._routes(found, arcs)
 
     def _routes(self, found: Found, arcs: bool) -> list[Route]:
-        vertices, offsets = found["path_vertices"], found["path_offsets"].tolist()
+        vertices, offsets = found["path_vertices"], found["list_offsets"].tolist()
         path = self._labels.take(vertices).tolist()
         return [
             Route(

@@ -37,13 +37,13 @@ def _listed(arcs: Arcs, numbers: NDArray[Any], count: int, entries: Any) -> Arcs
     tails, heads = np.zeros((2, count), np.uint32)
     rows, firsts = np.unique(numbers, return_index=True)
     if entries is None:
-        tails[rows], heads[rows] = arcs.rows.tails[firsts], arcs.rows.heads[firsts]
+        tails[rows], heads[rows] = arcs.edges.tails[firsts], arcs.edges.heads[firsts]
     else:
         tails, heads = entries.tails, entries.heads
     is_second = np.ones(len(numbers), bool)
     is_second[firsts] = False
-    is_loop = arcs.rows.tails == arcs.rows.heads
-    sides = np.where(is_loop, is_second, arcs.rows.tails != tails[numbers]).astype(np.intp)
+    is_loop = arcs.edges.tails == arcs.edges.heads
+    sides = np.where(is_loop, is_second, arcs.edges.tails != tails[numbers]).astype(np.intp)
     weights, closed = np.zeros((count, 2), arcs.weight_type), np.ones((count, 2), bool)
     weights[numbers, sides], closed[numbers, sides] = arcs.weights, False
     ways = np.where(closed[:, 1], FORWARD, BOTH).astype(np.uint8)
@@ -70,7 +70,7 @@ def _loads(old: State) -> State:
     if arcs.device is None:
         order = np.argsort(arcs.ends_of(arcs.is_open())[0], kind="stable")
     sides.flat[np.flatnonzero(arcs.is_open())[order]] = by_slot
-    return old | {"sides": sides}
+    return old | {"each_way": sides}
 
 
 _UPGRADES: dict[str, Callable[[State], State]] = {

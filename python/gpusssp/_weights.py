@@ -25,15 +25,10 @@ class Weights:
     values: Array = None
     """None for the graph's own."""
     infinite: NDArray[np.bool_] | None = None
-    """Integers have no infinity, so the sides that one closed go into every mask."""
+    """Which of the host's values stand for infinity, which integers lack."""
     closed: Array = None
 
     def with_values(self, given: Array) -> "Weights":
-        if len(given.shape) == 1 and self.arcs.has_two_weights:
-            raise InputError(
-                "this graph's rows have a weight for each direction, so new weights need "
-                f"two columns, forward and backward: the shape ({len(self.arcs)}, 2)"
-            )
         return self._from_host(given) if _arrays.gpu_of(given) is None else self._from_gpu(given)
 
     def is_open(self) -> NDArray[np.bool_]:
@@ -42,14 +37,12 @@ class Weights:
             return self.arcs.is_open()
         return self.arcs.sides() & (True if self.infinite is None else ~by_side(self.infinite))
 
-    def mask(self) -> Array:
-        if self.infinite is None or self.type.kind == "f":
-            return self.closed
-        if self.closed is None:
-            return self.infinite
-        if _arrays.gpu_of(self.closed) is not None:
-            raise InputError("with integer weights of inf, the mask must be on the host")
-        return by_side(self.closed) | by_side(self.infinite)
+    def values_as(self, weight_type: np.dtype[Any]) -> tuple[Array, NDArray[np.bool_] | None]:
+        """The weights, and for integers which of them are infinite."""
+        values = _arrays.as_type(self.values, weight_type)
+        if weight_type.kind == "u" or self.infinite is None:
+            return values, self.infinite
+        return np.where(self.infinite, weight_type.type(np.inf), values), None
 
     def _from_gpu(self, given: Array) -> "Weights":
         _arrays.require_non_negative(given, "weights")
@@ -63,7 +56,7 @@ class Weights:
             # A side that the input closed needs no number to stay closed.
             is_bad = ~by_side(np.ma.filled(given >= 0, False)) & self.arcs.is_open()
             refuse_first(is_bad, given, "weight", WEIGHT_RULE)
-            infinite, values = ~is_finite, np.where(is_finite, values, 0)
+            infinite, values = np.ascontiguousarray(~is_finite), np.where(is_finite, values, 0)
         largest = values.max(initial=0).item()
         is_whole = values.dtype.kind != "f" or (
             self.type.kind == "u" and largest <= LAST_EXACT and not np.any(values % 1)
@@ -74,8 +67,6 @@ class Weights:
             if largest > most:
                 refuse_first(by_side(values) > most, values, "weight", f"too large for {dtype}")
         values = values.astype(dtype, order="C")
-        if dtype.kind == "f" and infinite is not None:
-            values[infinite] = np.inf
         return replace(self, type=dtype, values=values, infinite=infinite)
 
     def _type_for(self, needed: np.dtype[Any]) -> np.dtype[Any]:

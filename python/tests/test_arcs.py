@@ -65,8 +65,8 @@ def test_each_direction_has_its_own_weight_sum_load_and_closure(backend):
     assert solver.pairs([10, 30], [30, 10], sums=sums).sums["toll"].tolist() == [17, 34]
     assert solver.route(30, 10, sums=["time"]).sums == {"time": 70}
     loads = solver.loads([10, 30], [30, 20], [1, 5])
-    assert (loads.sides.tolist(), loads.arcs.tolist()) == ([[1, 5], [0, 0], [1, 0]], [6, 0, 1])
-    with pytest.raises(InputError, match=r"the shape \(3, 2\)"):
+    assert (loads.each_way.tolist(), loads.arcs.tolist()) == ([[1, 5], [0, 0], [1, 0]], [6, 0, 1])
+    with pytest.raises(InputError, match="give two"):
         solver.set_weights(ROADS["time"])
     solver.set_weights(2 * ROADS[["time", "back"]])
     assert there_and_back(solver) == [14, 140]
@@ -100,7 +100,6 @@ def test_arrays_may_change_once_they_are_given():
     assert solver.route(10, 30).distance == 9.5
 
 
-@pytest.mark.xfail(reason="the binding does not hand over closed rows yet")
 @pytest.mark.parametrize("source", ["table", "file", "arcs"])
 def test_new_weights_open_a_closed_row(backend, source, tmp_path):
     table = ROADS.assign(time=[inf, 12, 4]).drop(columns="back")

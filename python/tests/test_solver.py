@@ -190,7 +190,7 @@ def test_what_does_not_fit_stays_on_the_host(gpu):
     with pytest.warns(gpusssp.DeviceMemoryWarning, match="left on the host"):
         solver = Solver(graph, device_memory=5 * 2**20)
     assert_array_equal(solver.solve(0).distances, Solver(graph, backend="cpu").solve(0).distances)
-    with pytest.raises(gpusssp.OutOfDeviceMemory, match="labels"):
+    with pytest.raises(gpusssp.OutOfDeviceMemory, match="gpusssp command's --partition"):
         Solver(graph, device_memory=2**20)
 
 

@@ -39,7 +39,7 @@ def test_results(stored):
         assert (tree.path_to("b"), tree.distance_to("b")) == (["c", "b"], 5)
         assert tree.distance_to("d") == inf
     assert stored["route"] == Route(7, ["c", "a"])
-    assert stored["loads"].sides.tolist() == [[1, 10], [0, 0], [0, 100], [0, 0]]
+    assert stored["loads"].each_way.tolist() == [[1, 10], [0, 0], [0, 100], [0, 0]]
     assert stored["matrix"].distances.tolist() == [[7, inf]]
     assert stored["pairs"].to_frame().values.tolist() == [["c", "b", 5, ["c", "b"]]]
     assert stored["catchments"].vertices.tolist() == ["b", "c"]
