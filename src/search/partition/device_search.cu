@@ -214,7 +214,8 @@ class DeviceSearch final : public ShareSearch<W> {
                                          held_->device);
     std::vector<Distance<W>> piece;
     for (std::size_t left = passes_.vertex_count; left > 0; left -= piece.size()) {
-      piece = estimates.take(std::min(left, piece_size), std::move(piece));
+      piece.clear();
+      estimates.append_to(piece, std::min(left, piece_size));
       visit(piece);
     }
   }
