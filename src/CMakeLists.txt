@@ -33,9 +33,11 @@ add_library(gpusssp
   io/results/chk.cpp
   io/results/csv.cpp
   io/results/geojson.cpp
+  io/results/json.cpp
   io/results/loads.cpp
   io/results/npy.cpp
   io/results/results.cpp
+  io/results/text_rows.cpp
   io/tables/arc_table.cpp
   io/tables/column_names.cpp
   io/tables/edge_list.cpp

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <iostream>
 #include <memory>
@@ -20,39 +21,31 @@ namespace gpusssp::cli {
   const auto file_name = [](const std::string& path) {
     return std::filesystem::path(path).filename().string();
   };
-  const Query& query = question.query;
-  const std::size_t searches = arguments.nearest ? 1 : query.sources.size();
-  ResultLayout layout;
-  if (question.kind == Question::Kind::trees) {
-    layout.content =
-        arguments.total_file ? ResultLayout::Content::totals : ResultLayout::Content::trees;
-    layout.count = searches;
-    layout.source_column =
-        !arguments.nearest && (searches > 1 || arguments.sources_file || arguments.total_file);
-    layout.predecessors = arguments.predecessors;
-  } else if (query.pairing == Pairing::pairs) {
-    layout.content = ResultLayout::Content::pairs;
-    layout.count = query.targets.size();
-  } else {
-    layout.content = ResultLayout::Content::pairs;
-    layout.count = searches * query.targets.size();
-    layout.targets_per_source = query.targets.size();
-  }
-  layout.nearest_sources = arguments.nearest && !arguments.total_file;
-  layout.arcs = arguments.arcs;
-  layout.paths = arguments.paths;
-  layout.sum_names = question.sum_names;
-  layout.k_nearest = arguments.k_nearest;
-  layout.reached_only = arguments.reached_only || query.reached_only;
-  layout.places = question.places;
-  layout.reverse = arguments.reverse;
-  layout.inputs = arguments.input_files();
-  layout.base = arguments.one_based ? IdBase::one : IdBase::zero;
-  layout.npy_uint64 = arguments.npy_uint64;
-  layout.graph_name = file_name(arguments.graph.path);
-  layout.query_name =
-      file_name(arguments.pairs_file.value_or(arguments.sources_file.value_or("-")));
-  return layout;
+  return {
+      .base = arguments.one_based ? IdBase::one : IdBase::zero,
+      .npy_uint64 = arguments.npy_uint64,
+      .graph_name = file_name(arguments.graph.path),
+      .query_name = file_name(arguments.pairs_file.value_or(arguments.sources_file.value_or("-"))),
+      .places = question.places,
+      .reverse = arguments.reverse,
+      .inputs = arguments.input_files()};
+}
+
+/// What the user asked to have of an answer, without what only --verify or the report needs.
+template <Weight W>
+[[nodiscard]] Table result_table(const Setting& setting, const Answer<W>& answer) {
+  const SolveArguments& arguments = setting.arguments;
+  const Query& query = setting.question.query;
+  const bool names_sources = query.sources.size() > 1 || !query.targets.empty() ||
+                             arguments.sources_file || arguments.total_file ||
+                             !arguments.writes_distances();
+  const std::array<std::string_view, 5> hidden{
+      names_sources ? "" : "sources", arguments.predecessors ? "" : "predecessors",
+      arguments.arcs ? "" : "arcs", arguments.arcs ? "" : "path_arcs",
+      arguments.paths ? "" : "path_vertices"};
+  Table table = table_of(query, answer, setting.ids.vertex_count(), hidden);
+  table.reached_only = table.reached_only || arguments.reached_only;
+  return arguments.total_file ? total_of(table, "totals") : table;
 }
 
 [[nodiscard]] inline std::unique_ptr<Report> make_report(const Setting& setting) {
@@ -119,7 +112,7 @@ class Delivery {
     const SolveArguments& arguments = setting.arguments;
     layout_.stop = stop;
     if (arguments.output && !arguments.demand_file) {
-      writer_ = ResultWriter<W>::open(*arguments.output, graph, layout_);
+      writer_.emplace(*arguments.output, graph, layout_);
     }
     report_ = make_report(setting);
   }
@@ -136,7 +129,7 @@ class Delivery {
     }
     const Clock::time_point start = Clock::now();
     if (writer_) {
-      writer_->add(setting_.question.query, result.answer);
+      writer_->add(result_table(setting_, result.answer));
     } else if (const std::optional<std::string>& path = setting_.arguments.output) {
       write_loads(*path, graph_, result.loads, layout_);
     }
@@ -165,7 +158,7 @@ class Delivery {
   const Graph<W>& graph_;
   const Solver<W>& solver_;
   ResultLayout layout_;
-  std::unique_ptr<ResultWriter<W>> writer_;
+  std::optional<ResultWriter> writer_;
   std::unique_ptr<Report> report_;
   double write_ms_ = 0;
 };

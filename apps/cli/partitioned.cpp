@@ -24,7 +24,7 @@ template <Weight W>
 class Job {
  public:
   Job(const Setting& setting, PartitionedSolver<W>& solver, const Ranks& ranks,
-      const SolveOptions<W>& options)
+      const SolveOptions<W>& options, const std::shared_ptr<const Labels>& labels)
       : setting_(setting),
         arguments_(setting.arguments),
         query_(setting.question.query),
@@ -33,7 +33,9 @@ class Job {
     if (ranks.is_root() && arguments_.output) {
       ResultLayout layout = result_layout(arguments_, setting.question);
       layout.stop = options.stop;
-      writer_ = ResultWriter<W>::open(*arguments_.output, solver.graph(), layout);
+      GraphOutline<W> outline = solver.graph();
+      outline.labels = labels;
+      writer_ = std::make_unique<ResultWriter>(*arguments_.output, outline, layout);
     }
     report_ = ranks.is_root() ? make_report(setting) : nullptr;
   }
@@ -49,7 +51,7 @@ class Job {
   }
 
   void finish() {
-    write([](ResultWriter<W>& writer) { writer.commit(); });
+    write([](ResultWriter& writer) { writer.commit(); });
     if (report_) {
       report_->finish(write_ms_);
     }
@@ -65,12 +67,19 @@ class Job {
     result.answer.summary = tree.summary;
     result.answer.statistics = tree.statistics;
     report(result, arguments_.verify ? solver_.check_tree(tree, options_) : std::nullopt);
-    if (arguments_.writes_distances()) {
+    if (arguments_.writes_distances() || (arguments_.output && arguments_.predecessors)) {
       const Clock::time_point start = Clock::now();
-      solver_.gather(tree, [&](const Tree<W>& piece) { writer_->add_piece(piece); });
+      Vertex next = 0;
+      solver_.gather(tree, [&](const Tree<W>& piece) {
+        Answer<W> rows;
+        static_cast<Tree<W>&>(rows) = piece;
+        rows.row_count = piece.distances.size();
+        rows.first_vertex = std::exchange(next, next + static_cast<Vertex>(rows.row_count));
+        writer_->add(result_table(setting_, rows));
+      });
       write_ms_ += milliseconds_since(start);
     } else {
-      write([&](ResultWriter<W>& writer) { writer.add(query_, result.answer); });
+      write([&](ResultWriter& writer) { writer.add(result_table(setting_, result.answer)); });
     }
   }
 
@@ -79,13 +88,16 @@ class Job {
     const Vertex target = query_.targets.front();
     const Route<W> route =
         repeated([&] { return solver_.route_nearest(answer.sources, target, options_); });
+    answer.row_count = 1;
     answer.distances = {route.distance};
-    answer.nearest_sources = {route.path.empty() ? no_vertex : route.path.front()};
+    if (arguments_.nearest) {
+      answer.nearest_sources = {route.path.empty() ? no_vertex : route.path.front()};
+    }
     answer.paths = {{0, route.path.size()}, route.path, {}};
     answer.statistics = route.statistics;
     report(result, arguments_.verify ? solver_.check_route(answer.sources, target, route, options_)
                                      : std::nullopt);
-    write([&](ResultWriter<W>& writer) { writer.add(query_, answer); });
+    write([&](ResultWriter& writer) { writer.add(result_table(setting_, answer)); });
   }
 
   /// With --repeat, the last of many results, given their median time. Only one is held at a time.
@@ -130,7 +142,7 @@ class Job {
   PartitionedSolver<W>& solver_;
   const SolveOptions<W>& options_;
   /// Both are null but on the root.
-  std::unique_ptr<ResultWriter<W>> writer_;
+  std::unique_ptr<ResultWriter> writer_;
   std::unique_ptr<Report> report_;
   double write_ms_ = 0;
 };
@@ -144,9 +156,11 @@ void mention(const Ranks& ranks, const std::string& text) {
 }
 
 template <Weight W>
-void solve(const SolveArguments& arguments, const GraphShare<W>& share, double read_ms,
+void solve(const SolveArguments& arguments, const GraphShare<W>& share,
+           const std::shared_ptr<const Labels>& labels, double read_ms,
            std::future<SolverOptions>& backend, const Ranks& ranks, const std::stop_token& stop) {
-  const VertexIds ids(share.graph_vertex_count(), arguments.one_based ? IdBase::one : IdBase::zero);
+  const VertexIds ids(share.graph_vertex_count(), labels,
+                      arguments.one_based ? IdBase::one : IdBase::zero);
   const Question question(arguments, ids);
   const SolveOptions<W> options = solve_options<W>(arguments, question.query, stop);
   if (ranks.is_root()) {
@@ -170,7 +184,7 @@ void solve(const SolveArguments& arguments, const GraphShare<W>& share, double r
       solver.info(), arc_count,
       ranks.size(),  Sharing{solver.partition().crossing_arcs, solver.partition().device_buffers}};
 
-  Job<W> job(setting, solver, ranks, options);
+  Job<W> job(setting, solver, ranks, options, labels);
   const std::span sources = question.query.sources;
   const std::size_t step = arguments.nearest ? sources.size() : 1;
   for (std::size_t first = 0; first < sources.size(); first += step) {
@@ -200,8 +214,11 @@ void read_and_solve(const SolveArguments& arguments, const Ranks& ranks,
   if (ranks.size() == 1) {
     notice("this one process holds the whole graph; mpirun -n N or srun starts more ranks");
   }
-  std::visit([&](const auto& share) { solve(arguments, share, read_ms, backend, ranks, stop); },
-             file.share);
+  std::visit(
+      [&](const auto& share) {
+        solve(arguments, share, file.labels, read_ms, backend, ranks, stop);
+      },
+      file.share);
 }
 
 }  // namespace

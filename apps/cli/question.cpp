@@ -147,7 +147,8 @@ void Question::describe(const SolveArguments& arguments) {
            .sums = {columns_.begin(), columns_.end()},
            .vertex_values = vertex_values_,
            .demand = demand_,
-           .k_nearest = arguments.k_nearest};
+           .k_nearest = arguments.k_nearest,
+           .sum_names = sum_names};
   if (kind == Kind::pairs || kind == Kind::loads) {
     query.pairing = Pairing::pairs;
   } else if (arguments.nearest) {

@@ -103,7 +103,7 @@ class PartitionedSolver {
                                                       const Options& options = {});
 
   /// Hands rank 0's `sink` the whole tree in small pieces, from the first vertex on, as
-  /// `ResultWriter::add_piece` takes them. The tree needs its distances.
+  /// a `ResultWriter` takes them. The tree needs its distances.
   void gather(const TreeShare<W>& tree, const std::function<void(const Tree<W>& piece)>& sink);
 
   [[nodiscard]] const GraphOutline<W>& graph() const;

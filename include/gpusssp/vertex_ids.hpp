@@ -28,6 +28,7 @@ class VertexIds {
   /// For a graph whose vertices are only numbered.
   explicit VertexIds(Vertex vertex_count, IdBase base = IdBase::zero)
       : VertexIds(vertex_count, nullptr, base) {}
+  VertexIds(Vertex vertex_count, std::shared_ptr<const Labels> labels, IdBase base);
 
   [[nodiscard]] Vertex vertex_count() const { return vertex_count_; }
   /// Null if the vertices are numbered.
@@ -43,8 +44,6 @@ class VertexIds {
   [[nodiscard]] Vertex index_of(std::string_view id) const;
 
  private:
-  VertexIds(Vertex vertex_count, std::shared_ptr<const Labels> labels, IdBase base);
-
   Vertex vertex_count_;
   std::shared_ptr<const Labels> labels_;
   Vertex base_;

@@ -97,6 +97,7 @@ void bind_all(nb::module_& module) {
   end_work_at_exit();
   nb::set_leak_warnings(false);  // A daemon thread never lets go of what it holds.
   bind_errors(module);
+  bind_geojson(module);
   bind_graph(module);
   bind_reading(module);
   bind_solver(module);

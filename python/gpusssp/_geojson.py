@@ -1,95 +1,110 @@
-"""Results as GeoJSON."""
+"""Results as GeoJSON. This says what to draw of each, and the library writes it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import json
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from . import _core
 from ._bulk_results import Catchments, Loads, Pairs
 from ._core import InputError
 from ._frames import merged
 from ._graph import Graph
 from ._results import Route, Tree, require_own
 
-Json: TypeAlias = dict[str, Any]
+Result: TypeAlias = Route | Pairs | Tree | Catchments | Loads
+Features: TypeAlias = tuple[list[tuple[str, NDArray[Any]]], list[NDArray[Any]], NDArray[Any]]
 
 
-def to_geojson(graph: Graph, *results: Route | Pairs | Tree | Catchments | Loads) -> Json:
+def to_geojson(graph: Graph, *results: Result) -> dict[str, Any]:
     """A FeatureCollection, for `json.dump` or `GeoDataFrame.from_features`.
 
     It has a line for each route and each arc with a load, and a point for each vertex that a tree
-    or catchment reaches. The graph's coordinates should be longitudes and latitudes.
+    or catchment reaches. The graph's coordinates must be longitudes and latitudes, in degrees.
     """
-    features: list[Json] = []
-    for result in results:
-        if isinstance(result, Route):
-            features.extend(_routes(graph, [result]))
-        elif isinstance(result, Pairs):
-            if result.routes is None:
-                raise InputError("these pairs have no paths; ask with paths=True")
-            features.extend(_routes(graph, result.routes))
-        elif isinstance(result, Tree):
-            features.extend(_tree(graph, result))
-        elif isinstance(result, Catchments):
-            sources = np.repeat(result.sources, np.diff(result.offsets))
-            columns = {"source": sources, "distance": result.distances}
-            features.extend(_points(graph, result.indices, columns, result.sums))
-        elif isinstance(result, Loads):
-            features.extend(_loads(graph, result))
-        else:
-            raise TypeError(f"a {type(result).__name__} has no place on a map")
-    return {"type": "FeatureCollection", "features": features}
+    places, labels = np.ascontiguousarray(graph._require_coordinates()), graph.labels
+
+    def json_of_vertex(index: int) -> str:
+        label = labels.item(index)
+        return json.dumps(label if isinstance(label, str | int | float) else str(label))
+
+    features = [_features_of(graph, result) for result in results]
+    return dict(json.loads(_core.geojson(features, places, json_of_vertex)))
 
 
-def _routes(graph: Graph, routes: Iterable[Route]) -> Iterator[Json]:
-    for route in (route for route in routes if route.path):
-        line = graph._require_coordinates()[graph.indices_of(route.path)].tolist()
-        own = {"source": route.path[0], "target": route.path[-1], "distance": route.distance}
-        # A line needs two positions, even from a vertex to itself.
-        yield _feature("LineString", line if len(line) > 1 else 2 * line, merged(own, route.sums))
+def _features_of(graph: Graph, result: Result) -> Features:
+    if isinstance(result, Route):
+        return _lines(graph, [result])
+    if isinstance(result, Pairs):
+        if result.routes is None:
+            raise InputError("these pairs have no paths; ask with paths=True")
+        return _lines(graph, result.routes)
+    if isinstance(result, Tree):
+        require_own(len(result.distances), graph.vertex_count)
+        vertices, nearest = np.flatnonzero(result.reached), result.nearest_source_indices
+        sources = (
+            result.source_indices.repeat(len(vertices)) if nearest is None else nearest[vertices]
+        )
+        sums = {name: column[vertices] for name, column in result.sums.items()}
+        return _points(vertices, sources, result.distances[vertices], sums)
+    if isinstance(result, Catchments):
+        require_own(result._labels.count, graph.vertex_count)
+        sources = graph.indices_of(result.sources).repeat(np.diff(result.offsets))
+        return _points(result.indices, sources, result.distances, result.sums)
+    if isinstance(result, Loads):
+        require_own(len(result.arcs), len(graph._arcs))
+        is_used = result.each_way > 0
+        tails, heads = map(_vertices, graph._arcs.ends_of(is_used))
+        own: dict[str, NDArray[Any]] = {
+            "arc": is_used.nonzero()[0],
+            "from": tails,
+            "to": heads,
+            "load": result.each_way[is_used],
+        }
+        return _features(own, {}, [tails, heads])
+    raise TypeError(f"a {type(result).__name__} has no place on a map")
 
 
-def _tree(graph: Graph, tree: Tree) -> Iterator[Json]:
-    require_own(len(tree.distances), graph.vertex_count)
-    vertices = np.flatnonzero(tree.reached)
-    nearest = tree.nearest_source_indices
-    sources = (
-        np.repeat(tree.source_indices, len(vertices)) if nearest is None else nearest[vertices]
-    )
-    columns = {"source": graph.labels_of(sources), "distance": tree.distances[vertices]}
-    return _points(graph, vertices, columns, {name: s[vertices] for name, s in tree.sums.items()})
+def _lines(graph: Graph, routes: Iterable[Route]) -> Features:
+    found = [route for route in routes if route.path]
+    path = _vertices(graph.indices_of([label for route in found for label in route.path]))
+    offsets = np.cumsum([0, *(len(route.path) for route in found)])
+    distances = [route.distance for route in found]
+    own = {
+        "source": path[offsets[:-1]],
+        "target": path[offsets[1:] - 1],
+        "distance": np.array(
+            distances, np.uint64 if all(isinstance(d, int) for d in distances) else float
+        ),
+    }
+    sums = {
+        name: np.array([r.sums[name] for r in found], float)
+        for name in (found[0].sums if found else ())
+    }
+    return _features(own, sums, [path], offsets)
 
 
 def _points(
-    graph: Graph, vertices: NDArray[Any], own: Json, sums: Mapping[Any, NDArray[Any]]
-) -> Iterator[Json]:
-    columns = merged({"vertex": graph.labels_of(vertices), **own}, sums)
-    return _features("Point", graph._require_coordinates()[vertices], columns)
-
-
-def _loads(graph: Graph, loads: Loads) -> Iterator[Json]:
-    require_own(len(loads.arcs), len(graph._arcs))
-    is_used = loads.each_way > 0
-    lines = graph._require_coordinates()[np.column_stack(graph._arcs.ends_of(is_used))]
-    return _features("LineString", lines, loads._columns(is_used))
+    vertices: ArrayLike, sources: ArrayLike, distances: NDArray[Any], sums: Mapping[Hashable, Any]
+) -> Features:
+    own = {"vertex": _vertices(vertices), "source": _vertices(sources), "distance": distances}
+    return _features(own, sums, [own["vertex"]])
 
 
 def _features(
-    kind: str, places: NDArray[Any], columns: Mapping[Any, NDArray[Any]]
-) -> Iterator[Json]:
-    for place, *values in zip(
-        places.tolist(), *(c.tolist() for c in columns.values()), strict=True
-    ):
-        yield _feature(kind, place, dict(zip(columns, values, strict=True)))
+    own: Mapping[str, NDArray[Any]],
+    sums: Mapping[Hashable, Any],
+    geometry: list[NDArray[Any]],
+    offsets: ArrayLike = (),
+) -> Features:
+    properties = [
+        (str(name), np.ascontiguousarray(column, float if column.dtype.kind == "f" else None))
+        for name, column in merged(own, sums).items()
+    ]
+    return properties, geometry, np.asarray(offsets, np.uint64)
 
 
-def _feature(kind: str, coordinates: list[Any], properties: Mapping[Any, object]) -> Json:
-    return {
-        "type": "Feature",
-        "geometry": {"type": kind, "coordinates": coordinates},
-        "properties": {
-            str(name): value if isinstance(value, str | int | float) else str(value)
-            for name, value in properties.items()
-        },
-    }
+def _vertices(indices: ArrayLike) -> NDArray[np.uint32]:
+    return np.ascontiguousarray(indices, np.uint32)

@@ -109,3 +109,13 @@ def test_geojson():
         ("Point", [0, 0], {"vertex": "a", "source": "a", "distance": 0}),
         ("LineString", [[3, 0], [2, 1]], {"arc": 0, "from": "d", "to": "c", "load": 2.5}),
     ]
+
+
+def test_geojson_takes_only_degrees():
+    metres = STREET.with_coordinates(PLACES | {"d": (480_000, 6_670_000)})
+    with pytest.raises(InputError, match='"d" lies at 480000, 6670000'):
+        gpusssp.to_geojson(metres, Solver(metres).route("a", "b"))
+
+
+def test_geojson_of_no_path_has_no_features():
+    assert gpusssp.to_geojson(MAP, Solver(MAP).route("a", "d", cutoff=1))["features"] == []

@@ -40,8 +40,9 @@ bool holds(const std::filesystem::path& path, const std::string& expected) {
   return contents_of(path) == expected;
 }
 
-Tree<W> tree_from(Vertex source) {
-  Tree<W> tree;
+Answer<W> tree_from(Vertex source) {
+  Answer<W> tree;
+  tree.row_count = vertex_count;
   tree.sources = {source};
   tree.distances.resize(vertex_count);
   std::iota(tree.distances.begin(), tree.distances.end(), source);
@@ -96,12 +97,12 @@ TEST_CASE("a full disk or a stop request ends a long output well before its end"
   const ScratchFolder folder;
   const std::string name = GENERATE("out.csv", "out.npy");
   const Graph<W> graph = make_graph<W>(vertex_count, {});
-  const Tree<W> tree = tree_from(0);
+  const Answer<W> tree = tree_from(0);
+  const std::vector<Vertex> sources(1000);
   const auto write_many = [&](const std::stop_token& stop) {
-    constexpr std::size_t trees = 1000;
-    const auto writer = ResultWriter<W>::open(folder / name, graph, {.count = trees, .stop = stop});
-    for (std::size_t added = 0; added < trees; ++added) {
-      writer->add(tree);
+    ResultWriter writer(folder / name, graph, {.stop = stop});
+    for (std::size_t added = 0; added < sources.size(); ++added) {
+      writer.add(table_of({sources}, tree, vertex_count));
     }
   };
   const std::stop_source stop;
@@ -116,14 +117,13 @@ TEST_CASE("long outputs have every row in its place", "[io]") {
   const ScratchFolder folder;
   constexpr Vertex trees = 7;
   const Graph<W> graph = make_graph<W>(vertex_count, {});
-  const ResultLayout layout{.count = trees, .source_column = true, .reached_only = true};
-  const auto csv = ResultWriter<W>::open(folder / "out.csv", graph, layout);
-  const auto npy =
-      ResultWriter<W>::open(folder / "out.npy", graph, {.count = trees, .npy_uint64 = true});
+  const std::vector<Vertex> sources(trees);
+  ResultWriter csv(folder / "out.csv", graph);
+  ResultWriter npy(folder / "out.npy", graph, {.npy_uint64 = true});
   std::string text = "source,vertex,distance\n";
   std::string values;
   for (Vertex source = 0; source < trees; ++source) {
-    Tree<W> tree = tree_from(source);
+    Answer<W> tree = tree_from(source);
     for (Vertex vertex = 0; vertex < vertex_count; ++vertex) {
       if (source % 2 == 1 && vertex % (source + 1) != 1) {
         tree.distances[vertex] = unreached<W>;
@@ -133,11 +133,13 @@ TEST_CASE("long outputs have every row in its place", "[io]") {
     }
     values.append(reinterpret_cast<const char*>(tree.distances.data()),
                   std::size_t{8} * vertex_count);
-    csv->add(tree);
-    npy->add(tree);
+    Table table = table_of({sources}, tree, vertex_count);
+    npy.add(table);
+    table.reached_only = true;
+    csv.add(table);
   }
-  csv->commit();
-  npy->commit();
+  csv.commit();
+  npy.commit();
   CHECK(holds(folder / "out.csv", text));
   CHECK(holds(folder / "out.npy", contents_of(folder / "out.npy").substr(0, 128) + values));
 }
@@ -147,34 +149,32 @@ TEST_CASE("many small answers keep their paths and sums, and GeoJSON its commas"
   constexpr std::size_t answers = 9000;
   const Graph<W> graph = make_graph<W>(4, {});
   const std::array<Place, 4> places{{{0, 0}, {1, 0}, {2, 0}, {3, 0}}};
-  const ResultLayout layout{.content = ResultLayout::Content::pairs,
-                            .count = 2 * answers,
-                            .paths = true,
-                            .sum_names = {"toll"},
-                            .reached_only = true,
-                            .places = places};
-  const auto csv = ResultWriter<W>::open(folder / "out.csv", graph, layout);
-  const auto map = ResultWriter<W>::open(folder / "out.geojson", graph, layout);
+  ResultWriter csv(folder / "out.csv", graph);
+  ResultWriter map(folder / "out.geojson", graph, {.places = places});
   const std::array<Vertex, 2> targets{2, 3};
+  const Query query{.targets = targets, .paths = true, .sum_names = {"toll"}};
   std::string text = "source,target,distance,path,toll\n";
   std::string json = R"({"type":"FeatureCollection","features":[)";
   for (std::size_t index = 0; index < answers; ++index) {
     const auto via = static_cast<Vertex>(1 + (index % 2));
     Answer<W> answer;
+    answer.row_count = 2;
     answer.sources = {0};
     answer.distances = {unreached<W>, index};
     answer.sums = {0, static_cast<double>(via)};
     answer.paths = {{0, 0, 3}, {0, via, 3}, {}};
-    csv->add({.targets = targets}, answer);
-    map->add({.targets = targets}, answer);
+    Table table = table_of(query, answer, 4);
+    table.reached_only = true;
+    csv.add(table);
+    map.add(table);
     append(text, "0,3,", index, ",\"[0,", via, ",3]\",", via, '\n');
     append(json, index == 0 ? "\n" : ",\n",
            R"({"type":"Feature","geometry":{"type":"LineString","coordinates":[[0,0],[)", via,
            R"(,0],[3,0]]},"properties":{"source":0,"target":3,"distance":)", index,
            R"(,"path":[0,)", via, R"(,3],"toll":)", via, "}}");
   }
-  csv->commit();
-  map->commit();
+  csv.commit();
+  map.commit();
   CHECK(holds(folder / "out.csv", text));
   CHECK(holds(folder / "out.geojson", json + "\n]}\n"));
 }

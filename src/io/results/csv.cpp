@@ -2,69 +2,87 @@
 #include <cctype>
 #include <functional>
 
-#include "io/results/fields.hpp"
-#include "io/results/result_formats.hpp"
+#include "io/results/json.hpp"
+#include "io/results/table_file.hpp"
 #include "io/results/text_rows.hpp"
-#include "support/instantiate.hpp"
+#include "io/text/formula_guard.hpp"
+#include "support/text.hpp"
 
 namespace gpusssp::detail::io {
 namespace {
 
-bool needs_quotes(std::string_view name) {
-  return !std::ranges::all_of(name,
-                              [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
+bool is_plain_word(std::string_view name) {
+  return std::ranges::all_of(name,
+                             [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
 }
 
-template <Weight W>
-class CsvWriter final : public RowWriter<W> {
+class CsvFile final : public TableFile {
  public:
-  CsvWriter(const std::filesystem::path& path, const ResultSubject<W>& graph,
-            const ResultLayout& layout)
-      : RowWriter<W>(graph.ids(), layout),
-        fields_(graph, this->ids(), layout),
-        file_(path, this->layout(), layout.reached_only,
-              std::bind_front(&CsvWriter::append_row, this)) {
+  CsvFile(const std::filesystem::path& path, const VertexIds& ids, const ResultLayout& layout)
+      : ids_(ids),
+        json_ids_(json_ids(ids)),
+        rows_(path, layout, std::bind_front(&CsvFile::append_rows, this)) {}
+
+  void start(const Table& first) override {
     std::string header;
-    for (const Field<W>& field : fields_) {
-      if (needs_quotes(field.name)) {
-        CsvSyntax::append_name(header, field.name);
-      } else {
-        header += field.name;
-      }
+    for (const Column& column : first.columns) {
+      is_plain_word(column.heading) ? append(header, column.heading)
+                                    : append_text_cell(header, column.heading);
       header += ',';
     }
     header.back() = '\n';
-    file_.write(header);
+    rows_.write(header);
   }
+
+  void add(const Table& table) override {
+    rows_.add({table.row_count, table.columns}, table.reached_only);
+  }
+
+  void commit() override { rows_.commit(); }
 
  private:
-  void write(const ResultRows<W>& rows) override { file_.add(rows); }
-
-  void append_row(std::string& text, const RowBlock<W>& rows, std::size_t row) const {
-    for (const Field<W>& field : fields_) {
-      field.append(text, rows, row);
-      text += ',';
+  void append_rows(std::string& text, const Table& block, std::size_t /*first_row*/) const {
+    for (std::size_t row = 0; row < block.row_count; ++row) {
+      for (const Column& column : block.columns) {
+        if (column.is_list()) {
+          // As JSON, since no separator is safe between names.
+          std::string json;
+          append_json(json, column, row, json_ids_);
+          append_text_cell(text, json);
+        } else {
+          std::visit([&](auto values) { append_cell(text, column.meaning, values[row]); },
+                     column.values);
+        }
+        text += ',';
+      }
+      text.back() = '\n';
     }
-    text.back() = '\n';
   }
 
-  void commit_files() override { file_.commit(); }
+  void append_cell(std::string& text, Meaning meaning, auto value) const {
+    if (is_none(value)) {
+      text += meaning == Meaning::vertex || meaning == Meaning::arc ? "" : "inf";
+    } else if (meaning != Meaning::vertex) {
+      append(text, value);
+    } else if (const auto vertex = static_cast<Vertex>(value); ids_.labels() == nullptr) {
+      append(text, vertex + ids_.base());
+    } else if (ids_.all_integers()) {
+      text += ids_.id_of(vertex);
+    } else {
+      append_text_cell(text, ids_.id_of(vertex));
+    }
+  }
 
-  ResultFields<W, CsvSyntax> fields_;
-  TextRows<W> file_;
+  VertexIds ids_;
+  AppendJsonId json_ids_;
+  TextRows rows_;
 };
 
 }  // namespace
 
-template <Weight W>
-OpenWriter<W> open_csv(const std::filesystem::path& path, const ResultSubject<W>& graph,
-                       const ResultLayout& layout) {
-  return std::make_unique<CsvWriter<W>>(path, graph, layout);
+OpenFile open_csv(const std::filesystem::path& path, const VertexIds& ids,
+                  const ResultLayout& layout) {
+  return std::make_unique<CsvFile>(path, ids, layout);
 }
-
-#define GPUSSSP_INSTANTIATE(W)                                                           \
-  template OpenWriter<W> open_csv(const std::filesystem::path&, const ResultSubject<W>&, \
-                                  const ResultLayout&);
-GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
 
 }  // namespace gpusssp::detail::io

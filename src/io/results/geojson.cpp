@@ -1,108 +1,160 @@
-// Paths become lines. A reached vertex becomes a point, or with predecessors the line that leads to
-// it.
+// GeoJSON (RFC 7946): one collection, with a feature on each line. A row's columns are its
+// properties.
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
+#include <utility>
 #include <vector>
 
-#include "io/results/features.hpp"
-#include "io/results/fields.hpp"
-#include "io/results/result_formats.hpp"
-#include "io/results/text_rows.hpp"
-#include "support/instantiate.hpp"
+#include <gpusssp/error.hpp>
 
-namespace gpusssp::detail::io {
+#include "io/results/json.hpp"
+#include "io/results/table_file.hpp"
+#include "io/results/text_rows.hpp"
+#include "support/text.hpp"
+
+namespace gpusssp {
+namespace detail::io {
 namespace {
 
-template <Weight W>
-class GeoJsonWriter final : public RowWriter<W> {
+constexpr std::string_view collection_start = R"({"type":"FeatureCollection","features":[)";
+constexpr std::string_view collection_end = "\n]}\n";
+
+class Features {
  public:
-  GeoJsonWriter(const std::filesystem::path& path, const ResultSubject<W>& graph,
-                const ResultLayout& layout)
-      : RowWriter<W>(graph.ids(), layout),
-        fields_(graph, this->ids(), layout),
-        geometries_(this->ids(), layout.places),
-        file_(path, this->layout(), layout.reached_only || !holds_pairs(),
-              std::bind_front(&GeoJsonWriter::append_row, this)) {
-    file_.write(collection_start);
+  /// With `reverse`, lines are turned round to run the way of their arcs.
+  Features(std::span<const Place> places, AppendJsonId append_id, bool reverse)
+      : places_(places), append_id_(std::move(append_id)), reverse_(reverse) {
+    // Even one that is not drawn shows that the others are no degrees either.
+    for (Vertex vertex = 0; vertex < places.size(); ++vertex) {
+      if (const auto [x, y] = places[vertex]; std::abs(x) > 180 || std::abs(y) > 90) {
+        throw InputError(concat("vertex ", id_of(vertex), " lies at ", x, ", ", y,
+                                ", which is no longitude and latitude in degrees"));
+      }
+    }
+  }
+
+  void append_rows(std::string& text, const Table& table, std::size_t features_before) const {
+    std::vector<std::string> names;
+    for (const Column& column : table.columns) {
+      names.push_back(concat(names.empty() ? "" : ",", json_string(column.heading), ':'));
+    }
+    for (std::size_t row = 0; row < table.row_count; ++row) {
+      text += features_before + row == 0 ? "\n" : ",\n";
+      text += R"({"type":"Feature","geometry":)";
+      append_geometry(text, table.geometry, row);
+      text += R"(,"properties":{)";
+      for (std::size_t index = 0; index < names.size(); ++index) {
+        text += names[index];
+        append_json(text, table.columns[index], row, append_id_);
+      }
+      text += "}}";
+    }
   }
 
  private:
-  [[nodiscard]] bool holds_pairs() const {
-    return this->layout().content == ResultLayout::Content::pairs;
-  }
-
-  void write(const ResultRows<W>& rows) override {
-    if (holds_pairs() && !rows.has_paths()) {
-      throw InputError("GeoJSON needs the paths of pairs");
+  void append_geometry(std::string& text, std::span<const Column> columns, std::size_t row) const {
+    if (columns.size() == 1 && !columns.front().is_list()) {
+      append(text, R"({"type":"Point","coordinates":)", position_of(vertex_at(columns[0], row)),
+             '}');
+      return;
     }
-    file_.add(rows);
-  }
-
-  void append_row(std::string& text, const RowBlock<W>& rows, std::size_t row) const {
-    const std::string described = properties(rows, row);
-    append_feature(text, rows.first_row + row, geometry(rows, row), described);
-  }
-
-  [[nodiscard]] std::string geometry(const RowBlock<W>& rows, std::size_t row) const {
-    if (this->layout().content == ResultLayout::Content::totals) {
-      return geometries_.point(rows.sources[row]);
+    std::vector<Vertex> line;
+    for (const Column& column : columns) {
+      if (column.is_list()) {
+        const auto list = column.list_at(std::get<std::span<const Vertex>>(column.values), row);
+        line.insert(line.end(), list.begin(), list.end());
+      } else if (const Vertex vertex = vertex_at(column, row); vertex != no_vertex) {
+        line.push_back(vertex);
+      }
     }
-    if (holds_pairs()) {
-      const std::span path = rows.paths.vertices_of(row);
-      return line({path.begin(), path.end()});
+    if (line.empty()) {
+      text += "null";
+      return;
     }
-    const Vertex vertex = rows.vertices[row];
-    if (this->layout().predecessors) {
-      const Vertex predecessor = rows.predecessors[row];
-      return line({predecessor == no_vertex ? vertex : predecessor, vertex});
+    if (reverse_) {
+      std::ranges::reverse(line);
     }
-    return geometries_.point(vertex);
+    // A line needs two positions, so that of a single vertex comes twice.
+    append(text, R"({"type":"LineString","coordinates":[)", position_of(line.front()));
+    for (const Vertex vertex : std::span(line).subspan(line.size() == 1 ? 0 : 1)) {
+      append(text, ',', position_of(vertex));
+    }
+    text += "]}";
   }
 
-  /// Lines run the way of their arcs.
-  [[nodiscard]] std::string line(std::vector<Vertex> vertices) const {
-    if (this->layout().reverse) {
-      std::ranges::reverse(vertices);
+  [[nodiscard]] std::string position_of(Vertex vertex) const {
+    if (vertex >= places_.size() ||
+        std::isnan(places_[vertex].longitude + places_[vertex].latitude)) {
+      throw InputError(concat("there are no coordinates for vertex ", id_of(vertex)));
     }
-    return geometries_.line(vertices);
+    return concat('[', places_[vertex].longitude, ',', places_[vertex].latitude, ']');
   }
 
-  [[nodiscard]] std::string properties(const RowBlock<W>& rows, std::size_t row) const {
-    std::string text;
-    for (const Field<W>& field : fields_) {
-      text += text.empty() ? "" : ",";
-      JsonSyntax::append_name(text, field.name);
-      text += ':';
-      field.append(text, rows, row);
+  [[nodiscard]] std::string id_of(Vertex vertex) const {
+    std::string id;
+    append_id_(id, vertex);
+    return id;
+  }
+
+  std::span<const Place> places_;
+  AppendJsonId append_id_;
+  bool reverse_;
+};
+
+class GeoJsonFile final : public TableFile {
+ public:
+  GeoJsonFile(const std::filesystem::path& path, const VertexIds& ids, const ResultLayout& layout)
+      : features_(layout.places, json_ids(ids), layout.reverse),
+        rows_(path, layout, std::bind_front(&Features::append_rows, &features_)) {}
+
+  void start(const Table& first) override {
+    if (first.geometry.empty()) {
+      throw InputError(
+          "these results have no place on a map, which needs a vertex or a path in each row");
     }
-    return text;
+    rows_.write(collection_start);
   }
 
-  void commit_files() override {
-    file_.write(collection_end);
-    file_.commit();
+  /// A row without a path stays, as a feature with no geometry. A vertex that is not reached goes.
+  void add(const Table& table) override {
+    rows_.add(table, table.reached_only || !table.geometry.front().is_list());
   }
 
-  ResultFields<W, JsonSyntax> fields_;
-  Geometries geometries_;
-  TextRows<W> file_;
+  void commit() override {
+    rows_.write(collection_end);
+    rows_.commit();
+  }
+
+ private:
+  Features features_;
+  TextRows rows_;
 };
 
 }  // namespace
 
-template <Weight W>
-OpenWriter<W> open_geojson(const std::filesystem::path& path, const ResultSubject<W>& graph,
-                           const ResultLayout& layout) {
-  if (layout.content == ResultLayout::Content::totals && !layout.source_column) {
-    throw InputError("one total for several sources has no place on a map");
+OpenFile open_geojson(const std::filesystem::path& path, const VertexIds& ids,
+                      const ResultLayout& layout) {
+  if (layout.places.size() != ids.vertex_count()) {
+    throw InputError("GeoJSON needs the coordinates of the graph's vertices");
   }
-  return std::make_unique<GeoJsonWriter<W>>(path, graph, layout);
+  return std::make_unique<GeoJsonFile>(path, ids, layout);
 }
 
-#define GPUSSSP_INSTANTIATE(W)                                                               \
-  template OpenWriter<W> open_geojson(const std::filesystem::path&, const ResultSubject<W>&, \
-                                      const ResultLayout&);
-GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
+}  // namespace detail::io
 
-}  // namespace gpusssp::detail::io
+std::string to_geojson(std::span<const Table> tables, std::span<const Place> places,
+                       const AppendJsonId& append_id) {
+  namespace io = detail::io;
+  const io::Features features(places, append_id, false);
+  std::string text(io::collection_start);
+  std::size_t count = 0;
+  for (const Table& table : tables) {
+    io::check_lengths(table);
+    features.append_rows(text, table, std::exchange(count, count + table.row_count));
+  }
+  return text += io::collection_end;
+}
+
+}  // namespace gpusssp

@@ -1,97 +1,76 @@
 // A load for each arc, in the order of the input.
 
-#include <algorithm>
 #include <array>
-#include <utility>
+#include <cmath>
 #include <vector>
 
+#include <gpusssp/error.hpp>
 #include <gpusssp/results.hpp>
 
-#include "io/bytes/output_file.hpp"
-#include "io/results/features.hpp"
-#include "io/results/fields.hpp"
 #include "support/instantiate.hpp"
 
 namespace gpusssp {
-namespace detail::io {
 namespace {
 
-struct LoadedArc {
-  ArcIndex position;
-  std::array<Vertex, 2> ends;
-  double load;
-};
-
-void write_csv(const std::filesystem::path& path, std::span<const LoadedArc> arcs,
-               const VertexIds& ids, const ResultLayout& layout) {
-  OutputFile file(path, layout.stop);
-  file.write("arc,from,to,load\n");
-  file.write_rows(arcs.size(), [&](std::string& text, std::size_t begin, std::size_t end) {
-    for (const LoadedArc& arc : arcs.subspan(begin, end - begin)) {
-      append(text, arc.position, ',');
-      for (const Vertex vertex : arc.ends) {
-        append_id<CsvSyntax>(text, ids, vertex);
-        text += ',';
-      }
-      append(text, arc.load, '\n');
-    }
-  });
-  file.commit();
-}
-
-void write_geojson(const std::filesystem::path& path, std::span<const LoadedArc> arcs,
-                   const VertexIds& ids, const ResultLayout& layout) {
-  const Geometries geometries(ids, layout.places);
-  OutputFile file(path, layout.stop);
-  file.write(collection_start);
-  file.write_rows(arcs.size(), [&](std::string& text, std::size_t begin, std::size_t end) {
-    for (std::size_t index = begin; index < end; ++index) {
-      const LoadedArc& arc = arcs[index];
-      std::string properties = concat(R"("arc":)", arc.position, R"(,"from":)");
-      append_id<JsonSyntax>(properties, ids, arc.ends[0]);
-      properties += R"(,"to":)";
-      append_id<JsonSyntax>(properties, ids, arc.ends[1]);
-      properties += R"(,"load":)";
-      append_number<JsonSyntax>(properties, arc.load);
-      append_feature(text, index, geometries.line(arc.ends), properties);
-    }
-  });
-  file.write(collection_end);
-  file.commit();
+template <Weight W>
+bool is_open(const Edges<W>& edges, ArcIndex edge, Ways way) {
+  const bool has_two_weights = edges.weights.size() > edges.tails.size();
+  const std::size_t index = has_two_weights ? (2 * edge) + (way == Ways::backward ? 1 : 0) : edge;
+  return (edges.ways[edge] == way || edges.ways[edge] == Ways::both) &&
+         !std::isinf(edges.weights[index]) &&
+         (edges.infinite.empty() || edges.infinite[index] == 0);
 }
 
 }  // namespace
-}  // namespace detail::io
 
 template <Weight W>
 void write_loads(const std::filesystem::path& path, const Graph<W>& graph, const Loads& loads,
                  const ResultLayout& layout) {
-  namespace io = detail::io;
   const ResultFormat format = result_format(path);
   if (format != ResultFormat::csv && format != ResultFormat::geojson) {
     throw InputError("loads are written as .csv or .geojson");
   }
-  if (loads.arcs.size() != graph.edge_count()) {
-    throw InputError(detail::concat("there are ", loads.arcs.size(), " loads for ",
-                                    graph.edge_count(), " edges"));
+  const std::size_t sides = graph.is_two_way() ? 2 : 1;
+  const std::span<const double> given = sides == 2 ? loads.each_way : loads.arcs;
+  if (given.size() != sides * graph.edge_count()) {
+    throw InputError("the loads belong to another graph");
   }
-  std::vector<io::LoadedArc> arcs;
+
   const Edges<W> edges = graph.edges();
+  std::vector<ArcIndex> arcs;
+  std::vector<Vertex> tails;
+  std::vector<Vertex> heads;
+  std::vector<double> amounts;
   for (ArcIndex edge = 0; edge < graph.edge_count(); ++edge) {
-    if (edges.ways[edge] != Ways::backward) {
-      arcs.push_back({edge,
-                      {edges.tails[edge], edges.heads[edge]},
-                      graph.is_two_way() ? loads.each_way[2 * edge] : loads.arcs[edge]});
-    }
-    if (edges.ways[edge] != Ways::forward) {
-      arcs.push_back(
-          {edge, {edges.heads[edge], edges.tails[edge]}, loads.each_way[(2 * edge) + 1]});
+    const std::array ends{edges.tails[edge], edges.heads[edge]};
+    // Of an edge's two arcs, that from the lower vertex comes first.
+    for (const std::size_t side : {ends[0] > ends[1] ? 1 : 0, ends[0] > ends[1] ? 0 : 1}) {
+      const double amount = side < sides ? given[(sides * edge) + side] : 0;
+      const bool repeats_loop =
+          side == 1 && ends[0] == ends[1] && is_open(edges, edge, Ways::forward);
+      // A solver's new weights may have opened it.
+      if (amount > 0 ||
+          (is_open(edges, edge, side == 0 ? Ways::forward : Ways::backward) && !repeats_loop)) {
+        arcs.push_back(edge);
+        tails.push_back(ends[side]);
+        heads.push_back(ends[1 - side]);
+        amounts.push_back(amount);
+      }
     }
   }
-  std::ranges::sort(arcs, {},
-                    [](const io::LoadedArc& arc) { return std::pair(arc.position, arc.ends); });
-  (format == ResultFormat::csv ? io::write_csv : io::write_geojson)(
-      path, arcs, VertexIds(graph, layout.base), layout);
+
+  const Column from{"from", Meaning::vertex, std::span<const Vertex>(tails)};
+  const Column to{"to", Meaning::vertex, std::span<const Vertex>(heads)};
+  ResultLayout as_listed = layout;
+  as_listed.reverse = false;
+  ResultWriter writer(path, graph, as_listed);
+  writer.add({arcs.size(),
+              {{"arc", Meaning::arc, std::span<const ArcIndex>(arcs)},
+               from,
+               to,
+               {"load", Meaning::number, std::span<const double>(amounts)}},
+              {from, to}});
+  writer.commit();
 }
 
 #define GPUSSSP_INSTANTIATE(W)                                                           \

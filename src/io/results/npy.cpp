@@ -1,51 +1,34 @@
-// NumPy's format, version 1.0: a short text header, then the values row by row.
+// NumPy's format, version 1.0: a short text header, then the values row by row. The file holds the
+// first array of numbers, and the others and the labels lie beside it.
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <limits>
-#include <list>
-#include <set>
-#include <span>
-#include <string_view>
+#include <numeric>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include <gpusssp/error.hpp>
 
 #include "io/bytes/file_set.hpp"
 #include "io/formats/side_files.hpp"
-#include "io/results/result_formats.hpp"
-#include "support/instantiate.hpp"
+#include "io/results/table_file.hpp"
 #include "support/message.hpp"
 
 namespace gpusssp::detail::io {
 namespace {
 
-namespace fs = std::filesystem;
-
-/// `columns`, unless zero, is one more dimension.
-std::string shape_of(const ResultLayout& layout, Vertex vertex_count, std::size_t columns = 0) {
-  const std::size_t targets = layout.targets_per_source.value_or(0);
-  std::string shape = concat(layout.count);
-  if (layout.k_nearest != 0) {
-    shape = concat(vertex_count, ", ", layout.k_nearest);
-  } else if (layout.content == ResultLayout::Content::trees) {
-    shape = concat(layout.count, ", ", vertex_count);
-  } else if (targets > 0) {
-    shape = concat(layout.count / targets, ", ", targets);
-  }
-  if (columns != 0) {
-    append(shape, ", ", columns);
-  }
-  return concat('(', shape, shape.find(',') == std::string::npos ? ",)" : ")");
-}
-
-std::string npy_header(std::string_view type, std::string_view shape) {
+std::string npy_header(std::string_view type, const std::vector<std::size_t>& shape) {
   constexpr std::string_view magic{"\x93NUMPY\x01\x00", 8};
   constexpr std::size_t header_bytes = 128;  // a multiple of 64, with room for any three dimensions
-  std::string header =
-      concat(magic, static_cast<char>(header_bytes - magic.size() - 2), '\0', "{'descr': '", type,
-             "', 'fortran_order': False, 'shape': ", shape, '}');
+  std::string header = concat(magic, static_cast<char>(header_bytes - magic.size() - 2), '\0',
+                              "{'descr': '", type, "', 'fortran_order': False, 'shape': (");
+  for (const std::size_t length : shape) {
+    append(header, header.ends_with('(') ? "" : ", ", length);
+  }
+  header += shape.size() == 1 ? ",)}" : ")}";
   header.resize(header_bytes - 1, ' ');
   return header + '\n';
 }
@@ -67,155 +50,128 @@ void write_converted(OutputFile& file, std::span<const T> values, const Convert&
                            Option::npy_uint64));
 }
 
-template <Weight W>
-double to_float64(Distance<W> distance) {
-  if (distance == unreached<W>) {
-    return std::numeric_limits<double>::infinity();
-  }
-  if constexpr (std::is_integral_v<W>) {
-    if (distance > std::uint64_t{1} << 53) {
-      refuse_inexact(distance);
+template <class T>
+double to_float64(T value) {
+  if constexpr (std::is_integral_v<T>) {
+    if (is_none(value)) {
+      return std::numeric_limits<double>::infinity();
+    }
+    if (value > std::uint64_t{1} << 53) {
+      refuse_inexact(value);
     }
   }
-  return static_cast<double>(distance);
+  return static_cast<double>(value);
 }
 
-template <Weight W>
-class NpyWriter final : public RowWriter<W> {
+bool holds_indices(const Column& column) {
+  return column.meaning == Meaning::vertex || column.meaning == Meaning::arc;
+}
+
+class NpyFile final : public TableFile {
  public:
-  NpyWriter(const fs::path& path, const ResultSubject<W>& graph, const ResultLayout& layout)
-      : RowWriter<W>(graph.ids(), layout),
-        graph_(graph),
-        files_(path, fs::path(path).replace_extension(), layout.inputs, layout.stop) {
-    const auto start_array = [shape = shape_of(layout, graph.vertex_count())](
-                                 OutputFile* file, std::string_view type) {
-      file->write(npy_header(type, shape));
-      return file;
-    };
-    distances_ = start_array(&files_.main(), layout.npy_uint64 ? "<u8" : "<f8");
-    if (layout.predecessors) {
-      predecessors_ = start_array(&files_.side_file(".predecessors.npy"), "<i8");
+  NpyFile(const std::filesystem::path& path, VertexIds ids, const ResultLayout& layout)
+      : ids_(std::move(ids)),
+        keeps_integers_(layout.npy_uint64),
+        files_(path, std::filesystem::path(path).replace_extension(), layout.inputs, layout.stop) {}
+
+  void start(const Table& first) override {
+    if (first.reached_only || std::ranges::any_of(first.columns, &Column::is_list)) {
+      throw InputError("a .npy file cannot hold paths or leave out what is unreached; write .csv");
     }
-    if (layout.nearest_sources) {
-      nearest_sources_ = start_array(&files_.side_file(".nearest_sources.npy"), "<i8");
+    const auto main = std::ranges::find_if(first.columns, [](const Column& column) {
+      return !column.array.empty() && !holds_indices(column);
+    });
+    if (main == first.columns.end() || first.shape.empty()) {
+      throw InputError("these results hold no array of numbers for a .npy file");
     }
-    if (layout.arcs) {
-      arcs_ = start_array(&files_.side_file(".arcs.npy"), "<i8");
+    if (keeps_integers_ && !std::holds_alternative<std::span<const std::uint64_t>>(main->values)) {
+      throw InputError(concat("uint64 cannot hold ", main->array, " that are real numbers"));
     }
-    if (!layout.sum_names.empty()) {
-      sums_ = &files_.side_file(".sums.npy");
-      sums_->write(
-          npy_header("<f8", shape_of(layout, graph.vertex_count(), layout.sum_names.size())));
+    // A matrix names its own rows and columns. All else has a place for, or holds, any vertex.
+    bool is_matrix = false;
+    bool holds_vertices = false;
+    for (const Column& column : first.columns) {
+      files_of_columns_.push_back(open(column, &column == &*main, first.shape));
+      is_matrix = is_matrix || column.axis == 1;
+      holds_vertices =
+          holds_vertices || (!column.array.empty() && column.meaning == Meaning::vertex);
     }
-    if (graph.labels() == nullptr) {
-      return;
-    }
-    const bool is_matrix = layout.targets_per_source.value_or(0) > 0;
-    if (!is_matrix || layout.nearest_sources) {
-      write_labels(files_.side_file(".labels.txt"), *graph.labels());
-    }
-    if ((is_matrix || layout.source_column) && !layout.nearest_sources) {
-      row_labels_ = &files_.side_file(".row_labels.txt");
-    }
-    if (is_matrix) {
-      column_labels_ = &files_.side_file(".column_labels.txt");
+    if (ids_.labels() != nullptr && (!is_matrix || holds_vertices)) {
+      write_labels(files_.side_file(".labels.txt"), *ids_.labels());
     }
   }
+
+  void add(const Table& table) override {
+    for (std::size_t index = 0; index < table.columns.size(); ++index) {
+      const Column& column = table.columns[index];
+      if (OutputFile* const file = files_of_columns_[index]; file != nullptr && column.axis) {
+        write_axis(*file, table, column, *column.axis);
+      } else if (file != nullptr) {
+        std::visit([&](auto values) { write_array(*file, column, values); }, column.values);
+      }
+    }
+    rows_written_ += table.row_count;
+  }
+
+  void commit() override { files_.commit(); }
 
  private:
-  void write(const ResultRows<W>& rows) override {
-    if (this->layout().content == ResultLayout::Content::totals) {
-      distances_->write_array(std::span(&rows.total, 1));
-    } else {
-      write_distances(rows.distances);
+  /// Null for a column that is not written, or that goes with another.
+  OutputFile* open(const Column& column, bool is_main, std::vector<std::size_t> shape) {
+    if (column.axis && ids_.labels() != nullptr) {
+      return &files_.side_file(column.axis == 0 ? ".row_labels.txt" : ".column_labels.txt");
     }
-    write_vertices(predecessors_, rows.predecessors);
-    write_vertices(nearest_sources_, rows.nearest_sources);
-    if (arcs_ != nullptr) {
-      write_converted(*arcs_, rows.arcs, [&](ArcIndex arc) {
-        return static_cast<std::int64_t>(arc);  // no_arc is -1
+    if (column.array.empty() || column.first > 0) {
+      return nullptr;
+    }
+    if (column.width != 0) {
+      shape.push_back(column.width);
+    }
+    OutputFile& file =
+        is_main ? files_.main() : files_.side_file(concat('.', column.array, ".npy"));
+    const char* const number_type = is_main && keeps_integers_ ? "<u8" : "<f8";
+    file.write(npy_header(holds_indices(column) ? "<i8" : number_type, shape));
+    return &file;
+  }
+
+  template <class T>
+  void write_array(OutputFile& file, const Column& column, std::span<const T> values) {
+    if (holds_indices(column)) {
+      const std::int64_t base = column.meaning == Meaning::vertex ? ids_.base() : 0;
+      write_converted(file, values, [base](T index) {
+        return is_none(index) ? -1 : static_cast<std::int64_t>(index) + base;
       });
-    }
-    if (sums_ != nullptr) {
-      sums_->write_array(rows.sums);
-    }
-    write_axis_labels(rows);
-  }
-
-  void write_axis_labels(const ResultRows<W>& rows) {
-    const std::size_t columns = this->layout().targets_per_source.value_or(0);
-    if (columns == 0 && rows.count > 0 && rows.first_vertex == 0) {
-      write_label(row_labels_, rows.source(0));
-    }
-    for (std::size_t row = 0; column_labels_ != nullptr && row < rows.count;) {
-      const std::size_t column = pairs_written_ % columns;
-      const bool is_first_row = pairs_written_ < columns;
-      write_label(column == 0 ? row_labels_ : nullptr, rows.source(row));
-      write_label(is_first_row ? column_labels_ : nullptr, rows.vertex(row));
-      const std::size_t step = is_first_row ? 1 : std::min(columns - column, rows.count - row);
-      row += step;
-      pairs_written_ += step;
-    }
-  }
-
-  void write_label(OutputFile* file, Vertex vertex) {
-    if (file != nullptr) {
-      file->write((vertex == no_vertex ? "" : this->ids().id_of(vertex)) + '\n');
-    }
-  }
-
-  void write_distances(std::span<const Distance<W>> distances) {
-    if (this->layout().npy_uint64) {
-      distances_->write_array(distances);
+    } else if (std::is_same_v<T, double> || (keeps_integers_ && &file == &files_.main())) {
+      file.write_array(values);
     } else {
-      write_converted(*distances_, distances,
-                      [](Distance<W> distance) { return to_float64<W>(distance); });
+      write_converted(file, values, [](T value) { return to_float64(value); });
     }
   }
 
-  void write_vertices(OutputFile* file, std::span<const Vertex> vertices) {
-    if (file != nullptr) {
-      write_converted(*file, vertices, [base = this->ids().base()](Vertex vertex) {
-        return vertex == no_vertex ? -1 : std::int64_t{vertex} + base;
-      });
+  /// Writes the key's label for each step along its axis that starts among these rows.
+  void write_axis(OutputFile& file, const Table& table, const Column& key, std::size_t axis) {
+    const std::span inner = std::span(table.shape).subspan(axis + 1);
+    const std::size_t stride =
+        std::reduce(inner.begin(), inner.end(), std::size_t{1}, std::multiplies());
+    const std::size_t end = std::min(rows_written_ + table.row_count, table.shape[axis] * stride);
+    for (std::size_t row = (rows_written_ + stride - 1) / stride * stride; row < end;
+         row += stride) {
+      file.write(ids_.id_of(vertex_at(key, row - rows_written_)) + '\n');
     }
   }
 
-  void commit_files() override { files_.commit(); }
-
-  ResultSubject<W> graph_;
+  VertexIds ids_;
+  bool keeps_integers_;
   FileSet files_;
-  OutputFile* distances_ = nullptr;
-  OutputFile* predecessors_ = nullptr;
-  OutputFile* nearest_sources_ = nullptr;
-  OutputFile* arcs_ = nullptr;
-  OutputFile* sums_ = nullptr;
-  OutputFile* row_labels_ = nullptr;
-  OutputFile* column_labels_ = nullptr;
-  std::size_t pairs_written_ = 0;
+  std::vector<OutputFile*> files_of_columns_;
+  std::size_t rows_written_ = 0;
 };
 
 }  // namespace
 
-template <Weight W>
-OpenWriter<W> open_npy(const fs::path& path, const ResultSubject<W>& graph,
-                       const ResultLayout& layout) {
-  if (layout.npy_uint64 && !std::is_integral_v<W>) {
-    throw InputError("uint64 cannot hold the distances of a graph with real weights");
-  }
-  const bool holds_totals = layout.content == ResultLayout::Content::totals;
-  if (layout.npy_uint64 && holds_totals) {
-    throw InputError("uint64 cannot hold totals");
-  }
-  if (layout.paths || (layout.reached_only && !holds_totals) ||
-      (layout.arcs && layout.content == ResultLayout::Content::pairs)) {
-    throw InputError("a .npy file cannot hold paths or leave out what is unreached; write .csv");
-  }
-  return std::make_unique<NpyWriter<W>>(path, graph, layout);
+OpenFile open_npy(const std::filesystem::path& path, const VertexIds& ids,
+                  const ResultLayout& layout) {
+  return std::make_unique<NpyFile>(path, ids, layout);
 }
-
-#define GPUSSSP_INSTANTIATE(W) \
-  template OpenWriter<W> open_npy(const fs::path&, const ResultSubject<W>&, const ResultLayout&);
-GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
 
 }  // namespace gpusssp::detail::io
