@@ -80,6 +80,7 @@ gpusssp_add_test(solver_tests
     solver/real_graphs_test.cpp
     solver/verify_test.cpp)
 
+add_subdirectory(docs)
 add_subdirectory(embedding)
 
 if(GPUSSSP_APPS)

@@ -1,0 +1,100 @@
+// The docs' C++ examples, as they stand there. Each test declares what its example takes as given.
+
+#include <cstdint>
+#include <filesystem>
+#include <iostream>
+#include <vector>
+
+#include <boost/graph/adjacency_list.hpp>
+#include <catch2/catch_test_macros.hpp>
+
+#include <gpusssp/boost_graph.hpp>
+#include <gpusssp/gpusssp.hpp>
+
+#include "examples/untested.inc"
+#include "support/files.hpp"
+
+namespace gpusssp::test {
+namespace {
+
+using Vertices = std::vector<Vertex>;
+using Reals = std::vector<double>;
+
+/// The town of docs/planning.md, with a, b and c as 0, 1 and 2.
+Graph<double> town() {
+  const std::vector<Arc<double>> arcs{{1, 2, 3}, {0, 1, 5}, {0, 2, 9}, {0, 1, 4}};
+  return Graph<double>::from_arcs(3, arcs);
+}
+
+}  // namespace
+
+TEST_CASE("the docs' first example", "[docs]") {
+  ScratchFolder folder;
+  folder.write("USA-road-d.NY.gr.gz", contents_of(data_file("town.gr")));
+  const std::filesystem::path before = std::filesystem::current_path();
+  std::filesystem::current_path(folder.path());
+#include "examples/library_1.inc"
+  std::filesystem::current_path(before);
+  CHECK(tree.distances[42] == 39);
+  CHECK(path.back() == 42);
+}
+
+TEST_CASE("the docs' matrix with a sum", "[docs]") {
+  const Graph<double> graph = town();
+  const Vertices homes{0, 1};
+  const Vertices shops{2};
+  const Reals lengths{30, 1, 2, 10};
+  std::vector<Reals> rows;
+  const auto use = [&](const Reals& times, const Reals& sums) {
+    rows.push_back({times[0], sums[0]});
+  };
+#include "examples/library_2.inc"
+  CHECK(rows == std::vector<Reals>{{7, 40}, {3, 30}});
+}
+
+TEST_CASE("the docs' short forms", "[docs]") {
+  const Graph<double> graph = town();
+  Solver solver(graph);
+  const Vertices hospitals{2};
+  const Vertices sources{0, 1};
+  Reals sums;
+#include "examples/library_3.inc"
+  CHECK(catchments.distances == Reals{7, 3, 0});
+  CHECK(sums == Reals{11, 3});
+}
+
+TEST_CASE("the docs' limit on memory", "[docs]") {
+  const Graph<double> graph = town();
+#include "examples/library_4.inc"
+  CHECK(solver.memory_notice().empty());
+}
+
+TEST_CASE("the docs' loads", "[docs]") {
+  Solver solver(town(), {.keep_arcs = true});
+  const Vertices zones{0, 2};
+  const Reals trips{0, 10, 1, 0};
+#include "examples/planning_1.inc"
+  CHECK(loads.arcs == Reals{10, 0, 0, 10});
+  CHECK(loads.unserved == std::vector<std::size_t>{2});
+}
+
+TEST_CASE("the docs' new weights", "[docs]") {
+  Solver solver(town(), {.keep_arcs = true});
+  const Reals times{1, 2, 9, 1};
+  const std::vector<std::uint8_t> mask{0, 0, 0, 1};
+#include "examples/planning_2.inc"
+  CHECK(solver.route(0, 2).distance == 3);
+}
+
+TEST_CASE("the docs' Boost graph", "[docs]") {
+  struct Street {
+    double length;
+  };
+  boost::adjacency_list<boost::vecS, boost::vecS, boost::directedS, boost::no_property, Street>
+      streets(2);
+  add_edge(0, 1, {1.5}, streets);
+#include "examples/embedding_2.inc"
+  CHECK(tree.distances == Reals{0, 1.5});
+}
+
+}  // namespace gpusssp::test
