@@ -6,7 +6,6 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <limits>
 #include <optional>
 #include <span>
@@ -60,7 +59,7 @@ class WeightSample {
     using Limits = std::numeric_limits<Real>;
     for (; bytes.size() >= sizeof(Real) && !is_full(); bytes.remove_prefix(sizeof(Real))) {
       Real weight{};
-      std::memcpy(&weight, bytes.data(), sizeof(Real));
+      bytes.copy(reinterpret_cast<char*>(&weight), sizeof(Real));
       // For a float, ordinary is from about 1e-30 to 1e30.
       const bool is_minute = weight > 0 && weight < Limits::min() * Real{0x1p26};
       count_ += weight != 0 ? 1 : 0;

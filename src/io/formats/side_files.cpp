@@ -82,7 +82,7 @@ struct Stem {
   [[nodiscard]] std::optional<fs::path> find(const char* suffix) const {
     std::error_code absent;
     for (const std::string& extension : {std::string(), packed}) {
-      if (const fs::path name = path.string() + suffix + extension; fs::exists(name, absent)) {
+      if (fs::path name = path.string() + suffix + extension; fs::exists(name, absent)) {
         return name;
       }
     }

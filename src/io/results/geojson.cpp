@@ -37,6 +37,7 @@ class Features {
 
   void append_rows(std::string& text, const Table& table, std::size_t features_before) const {
     std::vector<std::string> names;
+    names.reserve(table.columns.size());
     for (const Column& column : table.columns) {
       names.push_back(concat(names.empty() ? "" : ",", json_string(column.heading), ':'));
     }

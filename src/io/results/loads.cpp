@@ -12,13 +12,19 @@
 namespace gpusssp {
 namespace {
 
+/// `side` is 0 for the edge's arc forward, and 1 for its arc back. A loop has only one.
 template <Weight W>
-bool is_open(const Edges<W>& edges, ArcIndex edge, Ways way) {
-  const bool has_two_weights = edges.weights.size() > edges.tails.size();
-  const std::size_t index = has_two_weights ? (2 * edge) + (way == Ways::backward ? 1 : 0) : edge;
-  return (edges.ways[edge] == way || edges.ways[edge] == Ways::both) &&
-         !std::isinf(edges.weights[index]) &&
-         (edges.infinite.empty() || edges.infinite[index] == 0);
+bool is_open(const Edges<W>& edges, ArcIndex edge, std::size_t side) {
+  const auto has = [&](std::size_t own, Ways way) {
+    const std::size_t index = edges.weights.size() > edges.tails.size() ? (2 * edge) + own : edge;
+    return (edges.ways[edge] == way || edges.ways[edge] == Ways::both) &&
+           !std::isinf(edges.weights[index]) &&
+           (edges.infinite.empty() || edges.infinite[index] == 0);
+  };
+  const bool leads_forward = has(0, Ways::forward);
+  return side == 0
+             ? leads_forward
+             : has(1, Ways::backward) && !(leads_forward && edges.tails[edge] == edges.heads[edge]);
 }
 
 }  // namespace
@@ -46,11 +52,7 @@ void write_loads(const std::filesystem::path& path, const Graph<W>& graph, const
     // Of an edge's two arcs, that from the lower vertex comes first.
     for (const std::size_t side : {ends[0] > ends[1] ? 1 : 0, ends[0] > ends[1] ? 0 : 1}) {
       const double amount = side < sides ? given[(sides * edge) + side] : 0;
-      const bool repeats_loop =
-          side == 1 && ends[0] == ends[1] && is_open(edges, edge, Ways::forward);
-      // A solver's new weights may have opened it.
-      if (amount > 0 ||
-          (is_open(edges, edge, side == 0 ? Ways::forward : Ways::backward) && !repeats_loop)) {
+      if (amount > 0 || is_open(edges, edge, side)) {  // New weights may have opened it.
         arcs.push_back(edge);
         tails.push_back(ends[side]);
         heads.push_back(ends[1 - side]);

@@ -151,12 +151,11 @@ void TextRows::write(std::string_view text) {
 
 void TextRows::add(const Table& table, bool reached_only) {
   const Column* const distances = reached_only ? distances_of(table) : nullptr;
-  const auto next = [&](std::size_t begin, std::size_t end, bool reached) {
-    return distances != nullptr ? find_row(*distances, begin, end, reached)
-                                : (reached ? begin : end);
-  };
   const std::size_t rows = table.row_count;
-  for (std::size_t begin = next(0, rows, true); begin < rows;) {
+  const auto next_wanted = [&](std::size_t row) {
+    return distances != nullptr ? find_row(*distances, row, rows, true) : row;
+  };
+  for (std::size_t begin = next_wanted(0); begin < rows;) {
     if (!block_) {
       const std::scoped_lock lock(mutex_);
       if (spare_blocks_.empty()) {
@@ -165,12 +164,14 @@ void TextRows::add(const Table& table, bool reached_only) {
       block_ = std::move(spare_blocks_.back());
       spare_blocks_.pop_back();
     }
-    const std::size_t end = next(begin, std::min(rows, begin + block_->room()), false);
+    const std::size_t limit = std::min(rows, begin + block_->room());
+    const std::size_t end =
+        distances != nullptr ? find_row(*distances, begin, limit, false) : limit;
     block_->append(table, begin, end);
     if (block_->room() == 0) {
       send_block();
     }
-    begin = next(end, rows, true);
+    begin = next_wanted(end);
   }
 }
 

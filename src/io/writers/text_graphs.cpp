@@ -66,8 +66,9 @@ class EdgeRows {
     try {
       const VertexIds read = ids_in(text);
       for (Vertex vertex = 0; vertex < ids_.vertex_count(); ++vertex) {
-        if (vertex >= read.vertex_count() || read.id_of(vertex) != ids_.id_of(vertex)) {
-          throw InputError(concat(quote(ids_.id_of(vertex)), " would read back as another"));
+        const std::string label = ids_.id_of(vertex);
+        if (const std::optional found = read.find(label); !found || read.id_of(*found) != label) {
+          throw InputError(concat(quote(label), " would read back as another"));
         }
       }
     } catch (const InputError& cause) {
