@@ -10,17 +10,22 @@ find_package(LibLZMA REQUIRED)
 # CMake has no module for zstd, and Debian's package of it no dependable configuration file.
 find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
 find_library(ZSTD_LIBRARY zstd REQUIRED)
-include_directories(SYSTEM ${ZSTD_INCLUDE_DIR})
+# The same goes for utf8proc.
+find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
+find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+include_directories(SYSTEM ${ZSTD_INCLUDE_DIR} ${UTF8PROC_INCLUDE_DIR})
 
 # The shared libarchive also loads libxml2 and ICU, for archive formats that are not used here.
 # Its zip reader needs nettle.
 if(GPUSSSP_STATIC_LIBARCHIVE)
   set(GPUSSSP_DECOMPRESSORS -l:libarchive.a -l:libnettle.a -l:libbz2.a -l:liblzma.a -l:libzstd.a
                             ZLIB::ZLIB)
+  set(GPUSSSP_UTF8PROC -l:libutf8proc.a)
   include_directories(SYSTEM ${LibArchive_INCLUDE_DIRS} ${BZIP2_INCLUDE_DIRS} ${LIBLZMA_INCLUDE_DIRS})
 else()
   set(GPUSSSP_DECOMPRESSORS LibArchive::LibArchive ZLIB::ZLIB BZip2::BZip2 LibLZMA::LibLZMA
                             $<BUILD_INTERFACE:${ZSTD_LIBRARY}> $<INSTALL_INTERFACE:zstd>)
+  set(GPUSSSP_UTF8PROC $<BUILD_INTERFACE:${UTF8PROC_LIBRARY}> $<INSTALL_INTERFACE:utf8proc>)
 endif()
 
 if(GPUSSSP_APPS)

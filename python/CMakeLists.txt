@@ -7,7 +7,9 @@ nanobind_add_module(_core NB_SUPPRESS_WARNINGS
   binding/interruptible.cpp
   binding/module.cpp
   binding/reading.cpp
-  binding/solver.cpp)
+  binding/solver.cpp
+  binding/tables.cpp)
+target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(_core PRIVATE GPUSSSP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(_core PRIVATE gpusssp::gpusssp Threads::Threads)
 # Keeps the static CUDA runtime apart from the one that CuPy or PyTorch loads.

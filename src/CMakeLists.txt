@@ -8,6 +8,7 @@ add_library(gpusssp
   graph/share.cpp
   graph/vertex_ids.cpp
   io/bytes/archive.cpp
+  io/bytes/decoder.cpp
   io/bytes/decompressor.cpp
   io/bytes/file_set.cpp
   io/bytes/input.cpp
@@ -38,11 +39,14 @@ add_library(gpusssp
   io/results/npy.cpp
   io/results/results.cpp
   io/results/text_rows.cpp
+  io/tables/arc_layout.cpp
   io/tables/arc_table.cpp
   io/tables/column_names.cpp
+  io/tables/columns.cpp
   io/tables/edge_list.cpp
   io/tables/lookalikes.cpp
-  io/tables/table_layout.cpp
+  io/tables/number_style.cpp
+  io/tables/table_reader.cpp
   io/tables/table_sample.cpp
   io/tables/tntp.cpp
   io/text/foreign.cpp
@@ -78,7 +82,7 @@ target_include_directories(gpusssp
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(gpusssp PRIVATE
-  $<BUILD_INTERFACE:Boost::headers> ${GPUSSSP_DECOMPRESSORS} Threads::Threads)
+  $<BUILD_INTERFACE:Boost::headers> ${GPUSSSP_DECOMPRESSORS} ${GPUSSSP_UTF8PROC} Threads::Threads)
 target_link_libraries(gpusssp PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 gpusssp_warnings(gpusssp)
 

@@ -59,6 +59,7 @@ gpusssp_add_test(io_tests
     io/results_test.cpp
     io/round_trip_test.cpp
     io/saved_tables_test.cpp
+    io/spreadsheets_test.cpp
     io/side_files_test.cpp
     io/stored_files_test.cpp
     io/streaming_test.cpp

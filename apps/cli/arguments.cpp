@@ -38,6 +38,8 @@ void add_query(CLI::App& app, SolveArguments& solve) {
       ->type_name("COLUMN");
   app.add_option("--target-column", solve.target_column, "Its column in --targets or --pairs")
       ->type_name("COLUMN");
+  app.add_option("--query-encoding", solve.query_encoding, "As --encoding, for all but the graph")
+      ->type_name("NAME");
   app.add_option("--cutoff", solve.cutoff, "Vertices farther than D count as unreached")
       ->type_name("D");
   app.add_flag("--one-based", solve.one_based, "Count vertices from 1, not from 0");
@@ -93,6 +95,18 @@ void add_planning(CLI::App& app, SolveArguments& solve) {
   app.add_option("--coordinates", solve.coordinates_file,
                  "A DIMACS .co file, or rows of vertex, longitude and latitude, for -o OUT.geojson")
       ->type_name("FILE");
+  const auto add_columns = [&](const char* name, std::vector<std::string>& columns,
+                               const std::string& file, const char* roles) {
+    return app.add_option(name, columns, "The columns of " + file)
+        ->type_name(roles)
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->needs(file);
+  };
+  add_columns("--total-columns", solve.total_columns, "--total", "VERTEX,VALUE");
+  add_columns("--demand-columns", solve.demand_columns, "--demand", "ORIGIN,DESTINATION,AMOUNT")
+      ->excludes("--source-column", "--target-column");
+  add_columns("--coordinate-columns", solve.coordinate_columns, "--coordinates", "VERTEX,X,Y");
 }
 
 void add_execution(CLI::App& app, SolveArguments& solve) {

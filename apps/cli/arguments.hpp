@@ -26,6 +26,7 @@ struct SolveArguments {
   std::optional<std::string> pairs_file;
   std::optional<std::string> source_column;
   std::optional<std::string> target_column;
+  std::optional<std::string> query_encoding;
   std::optional<std::string> cutoff;
   bool nearest = false;
   bool reverse = false;
@@ -34,6 +35,9 @@ struct SolveArguments {
   std::optional<std::string> no_through_file;
   std::optional<std::string> demand_file;
   std::optional<std::string> total_file;
+  std::vector<std::string> demand_columns;
+  std::vector<std::string> total_columns;
+  std::vector<std::string> coordinate_columns;
   /// If it is not zero, `nearest` is set too.
   std::uint32_t k_nearest = 0;
 

@@ -19,7 +19,7 @@ inline void add_graph(CLI::App& app, GraphArguments& graph, const std::string& n
                       Format::edges, Format::tntp}),
              "The graph's format, where its content does not tell");
   add_switch(app, options.direction, {"--directed", Direction::directed},
-             {"--undirected", Direction::undirected}, "Take each arc as listed",
+             {"--undirected", Direction::undirected}, "Take each row as one arc, as listed",
              "Add the reverse of each arc");
   app.add_flag("--unweighted", options.unweighted, "Give every arc weight 1");
   add_choice(app, "--weight-type", options.weight_type, weight_types(),
@@ -29,11 +29,18 @@ inline void add_graph(CLI::App& app, GraphArguments& graph, const std::string& n
       ->delimiter(',')
       ->allow_extra_args(false);
   app.add_option("--reverse-weight", options.reverse_weight,
-                 "Each row also gives the arc back; a negative weight then means no arc")
+                 "Each row also gives the arc back; a negative weight then closes an arc")
       ->type_name("COLUMN");
-  app.add_flag_callback(
-      "--no-comments", [&options] { options.comments = false; },
-      "A line that starts with # or % is a row");
+  app.add_option("--encoding", options.encoding,
+                 "Of text that is not UTF-8 and has no byte-order mark, such as windows-1252")
+      ->type_name("NAME");
+  add_choice(app, "--decimal", options.decimal_mark,
+             Choices<DecimalMark>{{"point", DecimalMark::point}, {"comma", DecimalMark::comma}},
+             "The decimal mark, where numbers such as 1.200 do not show it");
+  app.add_flag("--keep-na", options.keep_na, "A bare NA or null is a label, not a missing cell");
+  add_switch(app, options.comments, {"--comments", true}, {"--no-comments", false},
+             "A line that starts with # or % is a comment",
+             "A line that starts with # or % is a row");
   add_switch(app, options.header, {"--header", true}, {"--no-header", false},
              "An edge list's first row is a header", "An edge list's first row is an arc");
   app.add_option_function<std::string>(

@@ -38,10 +38,34 @@ std::vector<Vertex> listed_sources(const std::vector<std::string>& lists, const 
   return sources;
 }
 
-/// For the files whose columns no flag chooses.
-std::string without_column_flags(const Remedy& remedy) {
-  return remedy.option == Option::query_columns ? "a copy of the file that has no others"
-                                                : as_flag(remedy);
+// What chooses the columns of each kind of file.
+constexpr std::string_view of_sources = "--source-column";
+constexpr std::string_view of_targets = "--target-column";
+constexpr std::string_view of_pairs = "--source-column and --target-column";
+constexpr std::string_view of_demand = "--demand-columns";
+constexpr std::string_view of_total = "--total-columns";
+constexpr std::string_view of_coordinates = "--coordinate-columns";
+constexpr std::string_view of_no_through = "a copy that has only the vertices, under 'vertex'";
+
+template <const std::string_view& Columns>
+std::string as_flag_for_file(const Remedy& remedy) {
+  if (remedy.option == Option::query_columns) {
+    const bool takes_value = Columns.find(' ') == std::string_view::npos;
+    return std::string(Columns) +
+           (takes_value ? as_flag(remedy).substr(flag_of(remedy.option).size()) : "");
+  }
+  const bool is_encoding = remedy.option == Option::encoding;
+  return as_flag(remedy) + (is_encoding ? " (--query-encoding, if the graph has another)" : "");
+}
+
+std::vector<std::string> given(std::initializer_list<std::optional<std::string>> columns) {
+  std::vector<std::string> names;
+  for (const std::optional<std::string>& column : columns) {
+    if (column) {
+      names.push_back(*column);
+    }
+  }
+  return names;
 }
 
 }  // namespace
@@ -49,22 +73,17 @@ std::string without_column_flags(const Remedy& remedy) {
 /// Reads query files, and keeps what there is to say about them.
 class Question::Files {
  public:
-  Files(const VertexIds& ids, bool comments, std::vector<std::string>& notices)
-      : ids_(ids), comments_(comments), notices_(notices) {}
+  Files(const VertexIds& ids, QueryFileOptions options, std::vector<std::string>& notices)
+      : ids_(ids), options_(std::move(options)), notices_(notices) {}
 
-  auto read(const auto& reader, const std::string& path,
-            std::initializer_list<std::optional<std::string>> columns = {}) {
-    QueryFileOptions options{.comments = comments_, .wording = as_flag};
-    for (const std::optional<std::string>& column : columns) {
-      if (column) {
-        options.columns.push_back(*column);
-      }
-    }
+  template <const std::string_view& Columns>
+  auto read(const auto& reader, const std::string& path, std::vector<std::string> columns = {}) {
+    options_.columns = std::move(columns);
     auto file = [&] {
       try {
-        return reader(path, ids_, options);
+        return reader(path, ids_, options_);
       } catch (const InputError& error) {
-        throw InputError(error.message().text(columns.size() > 0 ? as_flag : without_column_flags));
+        throw InputError(error.message().text(as_flag_for_file<Columns>));
       }
     }();
     for (const std::string& text : file.notices) {
@@ -81,28 +100,38 @@ class Question::Files {
 
  private:
   const VertexIds& ids_;
-  bool comments_;
+  QueryFileOptions options_;
   std::vector<std::string>& notices_;
   bool has_named_base_ = false;
 };
 
-Question::Question(const SolveArguments& arguments, const VertexIds& ids) {
-  Files files(ids, arguments.graph.options.comments, notices);
+Question::Question(const SolveArguments& arguments, const VertexIds& ids,
+                   const std::optional<std::filesystem::path>& node_file) {
+  const ReadOptions& reading = arguments.graph.options;
+  Files files(ids,
+              {.comments = reading.comments,
+               .encoding = arguments.query_encoding.value_or(reading.encoding),
+               .decimal_mark = reading.decimal_mark,
+               .node_file = node_file,
+               .wording = as_flag},
+              notices);
   read_ends(arguments, files, ids);
   if (arguments.no_through_file) {
-    no_through = files.read(read_vertices, *arguments.no_through_file);
+    no_through = files.read<of_no_through>(read_vertices, *arguments.no_through_file);
   }
   if (arguments.total_file) {
-    vertex_values_ = files.read(read_vertex_values, *arguments.total_file);
+    vertex_values_ =
+        files.read<of_total>(read_vertex_values, *arguments.total_file, arguments.total_columns);
   }
   if (arguments.coordinates_file) {
-    places = files.read(read_coordinates, *arguments.coordinates_file);
+    places = files.read<of_coordinates>(read_coordinates, *arguments.coordinates_file,
+                                        arguments.coordinate_columns);
   }
   describe(arguments);
 }
 
 Question::Question(const SolveArguments& arguments, const GraphFile& graph, const VertexIds& ids)
-    : Question(arguments, ids) {
+    : Question(arguments, ids, graph.node_file) {
   for (const ArcColumn& column : graph.kept_columns) {
     sum_names.push_back(column.name);
     columns_.push_back(column.values);
@@ -111,22 +140,26 @@ Question::Question(const SolveArguments& arguments, const GraphFile& graph, cons
 }
 
 void Question::read_ends(const SolveArguments& arguments, Files& files, const VertexIds& ids) {
-  const std::initializer_list both_columns{arguments.source_column, arguments.target_column};
+  const std::vector both_columns = given({arguments.source_column, arguments.target_column});
   if (arguments.demand_file) {
     kind = Kind::loads;
-    for (const Trip& trip : files.read(read_demand, *arguments.demand_file, both_columns)) {
+    for (const Trip& trip :
+         files.read<of_demand>(read_demand, *arguments.demand_file,
+                               both_columns.empty() ? arguments.demand_columns : both_columns)) {
       sources_.push_back(trip.origin);
       targets_.push_back(trip.destination);
       demand_.push_back(trip.amount);
     }
   } else if (arguments.pairs_file) {
     kind = Kind::pairs;
-    for (const VertexPair pair : files.read(read_pairs, *arguments.pairs_file, both_columns)) {
+    for (const VertexPair pair :
+         files.read<of_pairs>(read_pairs, *arguments.pairs_file, both_columns)) {
       sources_.push_back(pair.source);
       targets_.push_back(pair.target);
     }
   } else if (arguments.sources_file) {
-    sources_ = files.read(read_vertices, *arguments.sources_file, {arguments.source_column});
+    sources_ = files.read<of_sources>(read_vertices, *arguments.sources_file,
+                                      given({arguments.source_column}));
   } else {
     sources_ =
         arguments.sources.empty() ? std::vector<Vertex>{0} : listed_sources(arguments.sources, ids);
@@ -137,7 +170,8 @@ void Question::read_ends(const SolveArguments& arguments, Files& files, const Ve
     targets_.push_back(vertex_argument("--target", *arguments.target, ids));
   } else if (arguments.targets_file) {
     kind = Kind::matrix;
-    targets_ = files.read(read_vertices, *arguments.targets_file, {arguments.target_column});
+    targets_ = files.read<of_targets>(read_vertices, *arguments.targets_file,
+                                      given({arguments.target_column}));
   }
 }
 

@@ -21,7 +21,8 @@ class Question {
   enum class Kind : std::uint8_t { trees, routes, matrix, pairs, loads };
 
   /// Reads the files that the arguments name.
-  Question(const SolveArguments& arguments, const VertexIds& ids);
+  Question(const SolveArguments& arguments, const VertexIds& ids,
+           const std::optional<std::filesystem::path>& node_file = std::nullopt);
   /// The same, with the columns that were kept of the graph's own file.
   Question(const SolveArguments& arguments, const GraphFile& graph, const VertexIds& ids);
   Question(const Question&) = delete;

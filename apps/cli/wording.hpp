@@ -31,6 +31,14 @@ namespace gpusssp::cli {
       return "--labels";
     case Option::reverse_weight:
       return "--reverse-weight";
+    case Option::encoding:
+      return "--encoding";
+    case Option::decimal_mark:
+      return "--decimal";
+    case Option::keep_na:
+      return "--keep-na";
+    case Option::comments:
+      return "--comments";
     case Option::no_comments:
       return "--no-comments";
     case Option::kept_columns:

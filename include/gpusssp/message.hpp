@@ -24,8 +24,12 @@ enum class Option : std::uint8_t {
   no_header,
   labels,
   reverse_weight,
+  comments,
   no_comments,
   kept_columns,
+  encoding,
+  decimal_mark,
+  keep_na,
   // Of the others.
   query_columns,
   one_based,
@@ -39,8 +43,6 @@ struct Remedy {
   Option option;
   /// What to set it to, with commas between the items of a list; empty if the user must choose.
   std::string value{};
-
-  friend bool operator==(const Remedy&, const Remedy&) = default;
 };
 
 /// Spells a remedy as a front end's users would type it.
@@ -57,7 +59,6 @@ class Message {
   Message& operator+=(const Message& other);
 
   [[nodiscard]] std::string text(Wording wording = library_wording) const;
-  [[nodiscard]] std::vector<Remedy> remedies() const;
 
  private:
   std::vector<std::variant<std::string, Remedy>> parts_;

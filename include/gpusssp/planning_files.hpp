@@ -16,7 +16,7 @@ struct Trip {
   double amount;
 };
 
-/// In degrees; NaN where unknown.
+/// In degrees, or as the x and y of whatever plane the file uses; NaN where unknown.
 struct Place {
   double longitude = std::numeric_limits<double>::quiet_NaN();
   double latitude = std::numeric_limits<double>::quiet_NaN();

@@ -14,6 +14,7 @@
 #include <gpusssp/graph.hpp>
 #include <gpusssp/message.hpp>
 #include <gpusssp/types.hpp>
+#include <gpusssp/vertex_ids.hpp>
 
 namespace gpusssp {
 
@@ -51,15 +52,22 @@ struct ReadOptions {
   std::function<void(std::uint64_t done, std::uint64_t total)> progress = nullptr;
   /// How notices spell the options that they name.
   Wording wording = library_wording;
-  /// With `keep`, the graph has its `arc_positions()`.
-  ArcPositions arc_positions = ArcPositions::drop;
-  /// An edge list's column that gives each row its arc back. A negative weight, there or in the
-  /// weights' own column, then means no arc.
+  /// With `drop`, the graph's arcs go by their place in `heads()`, and closed ones are forgotten.
+  ArcPositions arc_positions = ArcPositions::keep;
+  /// A table's column that gives each row its arc back, where its name does not show that. A
+  /// negative weight, there or in the weights' own column, then closes that arc.
   std::optional<std::string> reverse_weight = std::nullopt;
-  /// Whether a line of an edge list that starts with `#` or `%` is a comment, and not a row.
-  bool comments = true;
+  /// Whether a line of an edge list that starts with `#` or `%` is a comment, and not a row. Unset,
+  /// it is a comment, but one that could be a row is refused.
+  std::optional<bool> comments = std::nullopt;
   /// Further columns of a table to read as numbers. Naming any keeps the arcs' positions too.
   std::vector<std::string> kept_columns{};
+  /// Of text that is not UTF-8 and has no byte-order mark, by iconv's name: "windows-1252".
+  std::string encoding{};
+  /// For a column whose numbers, such as `1.200`, do not show it.
+  std::optional<DecimalMark> decimal_mark = std::nullopt;
+  /// Whether a bare `NA`, `null` or the like is a label, and not a missing cell.
+  bool keep_na = false;
 };
 
 /// The columns that a table's arcs came from: each a name, a position from 1, or empty for none.
@@ -74,7 +82,8 @@ struct TableColumns {
 
 struct ArcColumn {
   std::string name;
-  /// One for each row, so that an arc's is at its position; NaN where a row gave no arc.
+  /// One for each row or, where the way back has a column of its own, two. A closed arc's may be
+  /// NaN.
   std::vector<double> values{};
 };
 
@@ -89,6 +98,8 @@ struct GraphFile {
   std::optional<TableColumns> columns = std::nullopt;
   /// In the order of `ReadOptions::kept_columns`.
   std::vector<ArcColumn> kept_columns{};
+  /// For a GMNS table of links, where its nodes would be: for `QueryFileOptions::node_file`.
+  std::optional<std::filesystem::path> node_file = std::nullopt;
   /// The vertices below this one are TNTP's zones: a path may start or end there, but not pass.
   Vertex first_through_vertex = 0;
 };

@@ -38,7 +38,8 @@ class VertexIds {
   [[nodiscard]] bool all_integers() const { return !labels_ || labels_->all_integers(); }
 
   [[nodiscard]] std::string id_of(Vertex vertex) const;
-  /// A whole number may have any spelling, such as `8.0` or `1e+05`.
+  /// An accent may be composed or not, and a whole number may have any spelling, such as `8.0` or
+  /// `1e+05`.
   [[nodiscard]] std::optional<Vertex> find(std::string_view id) const;
   /// As `find`, but throws an InputError that gives the valid ids.
   [[nodiscard]] Vertex index_of(std::string_view id) const;
@@ -49,12 +50,20 @@ class VertexIds {
   Vertex base_;
 };
 
+/// What stands before the fraction of a number in a table.
+enum class DecimalMark : std::uint8_t { point, comma };
+
 struct QueryFileOptions {
-  /// The column of the vertices, or those of the sources and the targets: each a name, or a
-  /// position from 1. By default the header's names decide.
+  /// The columns of the vertices, and perhaps those of the numbers after them: each a name, a
+  /// position from 1, or empty. By default the header's names decide.
   std::vector<std::string> columns{};
-  /// Whether a line that starts with `#` or `%` is a comment, and not a row.
-  bool comments = true;
+  /// These three are as in ReadOptions.
+  std::optional<bool> comments = std::nullopt;
+  std::string encoding{};
+  std::optional<DecimalMark> decimal_mark = std::nullopt;
+  /// For a GMNS network, its table of nodes, which gives the node of each `zone_id`. By default a
+  /// `node.csv` beside the query file does, if there is one.
+  std::optional<std::filesystem::path> node_file = std::nullopt;
   /// How notices spell the options that they name.
   Wording wording = library_wording;
 };

@@ -8,5 +8,6 @@ void bind_geojson(nanobind::module_& module);
 void bind_graph(nanobind::module_& module);
 void bind_reading(nanobind::module_& module);
 void bind_solver(nanobind::module_& module);
+void bind_tables(nanobind::module_& module);
 
 }  // namespace gpusssp::python

@@ -48,6 +48,7 @@ nb::dict read(const std::filesystem::path& path, ReadOptions options, nb::handle
   };
   run_interruptibly(work, listener);
   nb::dict parts = std::visit([](const auto& graph) { return to_python(graph); }, file->graph);
+  parts["node_file"] = file->node_file;
   parts["notices"] = file->notices;
   nb::dict kept_columns;
   for (ArcColumn& column : file->kept_columns) {
@@ -65,11 +66,11 @@ VertexIds ids_of(Vertex vertex_count, const Labels* labels) {
 
 /// The origins, destinations, amounts and notices.
 nb::tuple demand_in(const std::filesystem::path& path, Vertex vertex_count, const Labels* labels,
-                    const std::vector<std::string>& columns) {
+                    QueryFileOptions options) {
+  options.wording = as_keyword;
   QueryFile<Trip> file;
   run_interruptibly([&](const std::stop_token&) {
-    file = read_demand(path, ids_of(vertex_count, labels),
-                       {.columns = columns, .wording = as_keyword});
+    file = read_demand(path, ids_of(vertex_count, labels), options);
   });
   return nb::make_tuple(member_to_numpy(file.entries, &Trip::origin),
                         member_to_numpy(file.entries, &Trip::destination),
@@ -78,10 +79,11 @@ nb::tuple demand_in(const std::filesystem::path& path, Vertex vertex_count, cons
 
 /// The longitudes, latitudes and notices.
 nb::tuple coordinates_in(const std::filesystem::path& path, Vertex vertex_count,
-                         const Labels* labels) {
+                         const Labels* labels, QueryFileOptions options) {
+  options.wording = as_keyword;
   QueryFile<Place> file;
   run_interruptibly([&](const std::stop_token&) {
-    file = read_coordinates(path, ids_of(vertex_count, labels), {.wording = as_keyword});
+    file = read_coordinates(path, ids_of(vertex_count, labels), options);
   });
   return nb::make_tuple(member_to_numpy(file.entries, &Place::longitude),
                         member_to_numpy(file.entries, &Place::latitude), file.notices);
@@ -142,7 +144,17 @@ void bind_reading(nb::module_& module) {
   nb::enum_<ArcPositions>(module, "ArcPositions")
       .value("drop", ArcPositions::drop)
       .value("keep", ArcPositions::keep);
+  nb::enum_<DecimalMark>(module, "DecimalMark")
+      .value("point", DecimalMark::point)
+      .value("comma", DecimalMark::comma);
 
+  nb::class_<QueryFileOptions>(module, "QueryFileOptions")
+      .def(nb::init())
+      .def_rw("columns", &QueryFileOptions::columns)
+      .def_rw("comments", &QueryFileOptions::comments)
+      .def_rw("encoding", &QueryFileOptions::encoding)
+      .def_rw("decimal_mark", &QueryFileOptions::decimal_mark)
+      .def_rw("node_file", &QueryFileOptions::node_file);
   nb::class_<ReadOptions>(module, "ReadOptions")
       .def(nb::init())
       .def_rw("format", &ReadOptions::format)
@@ -153,13 +165,18 @@ void bind_reading(nb::module_& module) {
       .def_rw("arc_positions", &ReadOptions::arc_positions)
       .def_rw("reverse_weight", &ReadOptions::reverse_weight)
       .def_rw("comments", &ReadOptions::comments)
+      .def_rw("encoding", &ReadOptions::encoding)
+      .def_rw("decimal_mark", &ReadOptions::decimal_mark)
+      .def_rw("keep_na", &ReadOptions::keep_na)
       .def_rw("kept_columns", &ReadOptions::kept_columns)
       .def_rw("header", &ReadOptions::header)
       .def_rw("labels", &ReadOptions::labels);
   bind_labels(module);
+  bind_tables(module);
   module.def("read", &read, "path"_a, "options"_a, "progress"_a.none());
-  module.def("read_demand", &demand_in, "path"_a, "vertex_count"_a, "labels"_a.none(), "columns"_a);
-  module.def("read_coordinates", &coordinates_in, "path"_a, "vertex_count"_a, "labels"_a.none());
+  module.def("read_demand", &demand_in, "path"_a, "vertex_count"_a, "labels"_a.none(), "options"_a);
+  module.def("read_coordinates", &coordinates_in, "path"_a, "vertex_count"_a, "labels"_a.none(),
+             "options"_a);
 }
 
 }  // namespace gpusssp::python

@@ -36,6 +36,14 @@ namespace gpusssp::python {
       return keyword("labels", remedy.value);
     case Option::reverse_weight:
       return keyword("reverse_weight", remedy.value);
+    case Option::encoding:
+      return keyword("encoding", remedy.value);
+    case Option::decimal_mark:
+      return keyword("decimal", remedy.value);
+    case Option::keep_na:
+      return "keep_na=True";
+    case Option::comments:
+      return "comments=True";
     case Option::no_comments:
       return "comments=False";
     case Option::kept_columns:

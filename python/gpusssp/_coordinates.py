@@ -11,7 +11,7 @@ from ._arrays import NO_VERTEX
 from ._core import InputError
 from ._labels import Labels, as_array
 from ._tables import AnyTable, Table
-from ._vertex_files import read_coordinates
+from ._vertex_files import FileOptions, read_coordinates
 
 if TYPE_CHECKING:
     import networkx
@@ -28,11 +28,18 @@ def of_nodes(graph: "networkx.Graph[Any]") -> NDArray[np.float64] | None:
 
 
 def by_vertex(
-    given: AnyTable, labels: Labels, x: Hashable, y: Hashable, label: Hashable | None
+    given: AnyTable,
+    labels: Labels,
+    x: Hashable,
+    y: Hashable,
+    label: Hashable | None,
+    reading: FileOptions,
 ) -> NDArray[np.float64]:
     """Places of labels that the graph lacks are left out; a vertex without a place is an error."""
     if label is None and isinstance(given, str | os.PathLike):
-        ids, places = None, read_coordinates(given, labels)
+        ids, places = None, read_coordinates(given, labels, reading)
+    elif reading:
+        raise TypeError(f"{next(iter(reading))}= is only for a text file, without label=")
     elif label is not None or hasattr(given, "iloc"):
         table = Table(given)
         ids = as_array(given.index, "the index") if label is None else table.ids(label)

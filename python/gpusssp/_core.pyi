@@ -62,6 +62,34 @@ class ArcPositions(enum.Enum):
     drop = 0
     keep = 1
 
+class DecimalMark(enum.Enum):
+    point = 0
+    comma = 1
+
+class QueryFileOptions:
+    columns: list[str]
+    comments: bool | None
+    encoding: str
+    decimal_mark: DecimalMark | None
+    node_file: os.PathLike[str] | None
+
+class DirectionColumn:
+    column: int
+    may_list_way_back: bool
+    def ways_of(self, cell: str, /) -> int: ...
+    def lists_way_back(self, tails: NDArray[np.uint32], heads: NDArray[np.uint32], /) -> bool: ...
+
+class TableLayout:
+    tail: int
+    head: int
+    weight: int | None
+    reverse_weight: int | None
+    direction: DirectionColumn | None
+    def __init__(
+        self, names: list[str], rows: list[tuple[str, ...]], options: ReadOptions, /
+    ) -> None: ...
+    def reverse_of(self, column: int, /) -> int | None: ...
+
 class ReadOptions:
     arc_positions: ArcPositions
     format: Format | None
@@ -71,7 +99,10 @@ class ReadOptions:
     columns: list[str]
     header: bool | None
     reverse_weight: str | None
-    comments: bool
+    comments: bool | None
+    encoding: str
+    decimal_mark: DecimalMark | None
+    keep_na: bool
     kept_columns: list[str]
     labels: str | os.PathLike[str] | None
 
@@ -87,10 +118,16 @@ def read(
     path: str | os.PathLike[str], options: ReadOptions, progress: _Listener
 ) -> dict[str, Any]: ...
 def read_demand(
-    path: str | os.PathLike[str], vertex_count: int, labels: Labels | None, columns: list[str]
+    path: str | os.PathLike[str],
+    vertex_count: int,
+    labels: Labels | None,
+    options: QueryFileOptions,
 ) -> tuple[NDArray[np.uint32], NDArray[np.uint32], NDArray[np.float64], list[str]]: ...
 def read_coordinates(
-    path: str | os.PathLike[str], vertex_count: int, labels: Labels | None
+    path: str | os.PathLike[str],
+    vertex_count: int,
+    labels: Labels | None,
+    options: QueryFileOptions,
 ) -> tuple[NDArray[np.float64], NDArray[np.float64], list[str]]: ...
 
 class Backend(enum.Enum):

@@ -15,7 +15,7 @@ from ._arcs import Arcs, ListedArcs, Rows, SharedArcs, by_side
 from ._arrays import Array
 from ._core import InputError
 from ._from_networkx import arcs_of_networkx
-from ._from_table import arcs_of_table
+from ._from_table import rows_of_table
 from ._labels import Label, Labels, Numbers
 from ._stored import Stored
 from ._tables import AnyTable, Table
@@ -24,6 +24,9 @@ from ._values import aligned, as_numbers, is_pandas, plain, side_by_side
 if TYPE_CHECKING:
     import networkx
     import pandas
+    from typing_extensions import Unpack
+
+    from ._vertex_files import FileOptions
 
 _MAX_VERTEX_COUNT = 2**32 - 1
 
@@ -98,24 +101,26 @@ class Graph(Stored):
     def from_table(
         cls,
         table: AnyTable,
-        tail: Hashable,
-        head: Hashable,
-        weight: Hashable | None,
+        tail: Hashable = ...,
+        head: Hashable = ...,
+        weight: Hashable | None = ...,
         *,
-        directed: bool = True,
+        directed: bool | None = None,
         reverse_weight: Hashable | None = None,
         columns: Iterable[Hashable] | None = None,
     ) -> "Graph":
         """An arc for each row of a pandas, Polars or Arrow table, or of a Parquet file.
 
-        `tail`, `head` and `weight` name its columns; with a `weight` of None, each arc weighs 1.
-        Ids are integers or text, and become the labels. `columns` are kept for sums: by default,
-        all others that hold numbers.
+        `tail`, `head` and `weight` name its columns. Where they are left out, the table's names
+        decide, as a file's do. With a `weight` of None, each arc weighs 1. Ids are integers or
+        text, and become the labels. `columns` are kept for sums: by default, all others that hold
+        numbers.
 
-        Without `directed`, a row also gives the arc back. So it does with `reverse_weight`, the
-        column of that arc's weight, and then a negative weight means no arc.
+        Columns such as `oneway` and `reverse_cost` give each row its directions, unless `directed`
+        says that all lead one way, or all both. `reverse_weight` is the column of the weight back,
+        where its name does not show that. A negative weight then closes its arc.
         """
-        rows = arcs_of_table(Table(table), tail, head, weight, directed, reverse_weight, columns)
+        rows = rows_of_table(Table(table), tail, head, weight, directed, reverse_weight, columns)
         rows.index = _index_of(table)
         return cls._from_rows(rows)
 
@@ -269,15 +274,17 @@ class Graph(Stored):
         x: Hashable = "x",
         y: Hashable = "y",
         label: Hashable | None = None,
+        **reading: "Unpack[FileOptions]",
     ) -> "Graph":
         """The same graph, with a place for each vertex.
 
         `coordinates` is an array with a row for each index, a dictionary from label to (x, y), or a
         table with the columns `x` and `y`, and its labels in the column `label` or pandas's index.
-        Or it is the path of a DIMACS `.co` file, or of rows of label, longitude and latitude.
+        Or it is the path of a DIMACS `.co` file, a TNTP node file, or rows of label, longitude and
+        latitude, which take `columns`, `encoding`, `decimal` and `comments` as `read_graph` does.
         """
         graph = copy.copy(self)
-        graph.coordinates = _coordinates.by_vertex(coordinates, self._labels, x, y, label)
+        graph.coordinates = _coordinates.by_vertex(coordinates, self._labels, x, y, label, reading)
         return graph
 
     def _checked(self, arcs: ArrayLike | None) -> NDArray[np.int64]:

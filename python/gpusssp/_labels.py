@@ -1,6 +1,7 @@
 """Labels: what the user calls the vertices. The library knows them by index, from 0."""
 
 import itertools
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable
 from functools import cached_property
@@ -163,9 +164,11 @@ def spell(labels: NDArray[Any]) -> list[bytes]:
 class FileLabels(Labels):
     """Those of a file, which stay in the library. There 7 and "7" are one label."""
 
-    def __init__(self, labels: _core.Labels) -> None:
+    def __init__(self, labels: _core.Labels, node_file: os.PathLike[str] | None = None) -> None:
         super().__init__(len(labels))
         self.core = labels
+        self.node_file = node_file
+        """For a GMNS network, where the node of each zone is listed."""
 
     @classmethod
     def from_texts(cls, texts: list[bytes]) -> "FileLabels":
@@ -183,4 +186,5 @@ class FileLabels(Labels):
         return np.array(self.core.find(spell(labels)), np.uint32)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return FileLabels.from_texts, (self.core.take(np.arange(self.count, dtype=np.uint32)),)
+        texts = self.core.take(np.arange(self.count, dtype=np.uint32))
+        return FileLabels.from_texts, (texts,), {"node_file": self.node_file}

@@ -25,7 +25,10 @@ def read_graph(
     header: bool | None = None,
     labels: str | os.PathLike[str] | None = None,
     reverse_weight: str | int | None = None,
-    comments: bool = True,
+    comments: bool | None = None,
+    encoding: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    keep_na: bool = False,
     keep: Sequence[str | int] = (),
     arc_positions: bool = True,
     progress: Progress = False,
@@ -36,17 +39,24 @@ def read_graph(
     tail, head and, optionally, weight: each a name, or a position from 1. `labels` is the file of
     labels that `gpusssp convert` leaves beside a format that numbers its vertices.
 
-    `reverse_weight` is the column that gives each row its arc back; a negative weight then means no
-    arc. Without `comments`, a line that starts with # or % is a row. `keep` names further columns,
-    for sums. Without `arc_positions`, which cost 8 bytes an arc, arcs go by their position in
-    `to_csr()`.
+    `reverse_weight` is the column that gives each row its arc back; a negative weight then closes
+    an arc. `comments` says whether a line that starts with # or % is one, or a row. `encoding` is
+    that of text that is not UTF-8 and has no byte-order mark, such as "windows-1252". `decimal` is
+    the mark in numbers such as 1.200. With `keep_na`, a bare NA is a label. `keep` names further
+    columns, for sums. Without `arc_positions`, which cost 8 bytes an arc, arcs go by their position
+    in `to_csr()`.
     """
     options = _core.ReadOptions()
     options.unweighted = unweighted
     options.arc_positions = _core.ArcPositions.keep if arc_positions else _core.ArcPositions.drop
     options.columns = column_list(columns)
     options.kept_columns = column_list(keep)
-    options.comments = comments
+    options.encoding = encoding or ""
+    options.keep_na = keep_na
+    if comments is not None:
+        options.comments = comments
+    if decimal is not None:
+        options.decimal_mark = choose(_core.DecimalMark, decimal, "decimal")
     if reverse_weight is not None:
         options.reverse_weight = str(reverse_weight)
     if format is not None:
@@ -61,7 +71,10 @@ def read_graph(
         options.labels = labels
     with listening(progress, unit="B") as listener:
         parts = _core.read(path, options, listener)
-    graph = Graph._of(ListedArcs(parts["graph"]), parts["labels"] and FileLabels(parts["labels"]))
+    graph = Graph._of(
+        ListedArcs(parts["graph"]),
+        parts["labels"] and FileLabels(parts["labels"], parts["node_file"]),
+    )
     graph.notices = parts["notices"]
     graph.columns = {
         name: column if len(column) == len(graph._arcs) else column.reshape(-1, 2)

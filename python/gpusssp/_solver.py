@@ -3,8 +3,8 @@
 import itertools
 import math
 import operator
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, Literal, TypeAlias
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -19,6 +19,9 @@ from ._results import Route, Summary, Tree
 from ._session import Found, Session, Sums
 from ._trees import TreeQuery, fill_trees
 from ._values import side_by_side, two_columns
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 Vertices: TypeAlias = Iterable[Hashable]
 
@@ -412,11 +415,11 @@ class Solver:
         return Loads(loads, sides, unserved, lost, graph)
 
     def read_demand(
-        self, path: _vertex_files.Path, *, columns: Sequence[str | int] = ()
+        self, path: _vertex_files.Path, **reading: "Unpack[_vertex_files.FileOptions]"
     ) -> tuple[NDArray[Any], NDArray[Any], NDArray[np.float64]]:
         """The arguments of `loads`, from a TNTP trip table or from rows of origin, destination and
-        amount."""
-        origins, destinations, amounts = _vertex_files.read_demand(path, self._labels, columns)
+        amount, which take `columns`, `encoding`, `decimal` and `comments` as `read_graph` does."""
+        origins, destinations, amounts = _vertex_files.read_demand(path, self._labels, reading)
         return self._labels.take(origins), self._labels.take(destinations), amounts
 
     def _one(self, vertex: Hashable, name: str) -> NDArray[np.uint32]:

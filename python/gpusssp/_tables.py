@@ -4,6 +4,7 @@ import importlib
 import os
 from collections.abc import Hashable, Iterable, Mapping
 from decimal import Decimal
+from numbers import Number
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -40,6 +41,31 @@ class Table:
             raise TypeError(f"expected a pandas, Polars or Arrow table, not {type(table).__name__}")
         if len(set(map(len, self._columns.values()))) > 1:
             raise InputError("the table's columns must have one length")
+        self.names = list(self._columns)
+
+    def __len__(self) -> int:
+        return len(next(iter(self._columns.values()), ()))
+
+    def position(self, name: Hashable) -> int:
+        self._column(name)
+        return self.names.index(name)
+
+    def texts(self, name: Hashable, count: int) -> list[str]:
+        """The first cells, as a file would have them."""
+        column = self._column(name)
+        first = column.iloc[:count] if hasattr(column, "iloc") else column[:count]
+        return list(map(_as_text, _cells(first)))
+
+    def distinct_texts(self, name: Hashable) -> tuple[list[str], NDArray[np.intp]]:
+        """Likewise each value that occurs, and which of them each row has."""
+        cells = _cells(self._column(name))
+        if cells.dtype != object:
+            values, codes = np.unique(cells, return_inverse=True)
+            return list(map(_as_text, values)), codes
+        seen: dict[str, int] = {}
+        numbers = (seen.setdefault(_as_text(cell), len(seen)) for cell in cells)
+        codes = np.fromiter(numbers, np.intp, len(cells))
+        return list(seen), codes
 
     def numeric_names(self) -> list[Hashable]:
         # One row shows the type, without converting a whole column of text.
@@ -77,6 +103,18 @@ def _by_name(names: Iterable[Hashable], columns: Iterable[AnyTable]) -> dict[Has
             raise InputError(f"the table has two columns named {name!r}")
         by_name[name] = column
     return by_name
+
+
+def _cells(column: AnyTable) -> NDArray[Any]:
+    return plain(column) if hasattr(column, "__array__") else np.fromiter(column, object)
+
+
+def _as_text(cell: object) -> str:
+    if is_missing(cell):
+        return ""
+    if not isinstance(cell, str | Number | np.generic):  # a geometry would be slow to spell
+        return type(cell).__name__
+    return str(cell).encode(errors="replace").decode()
 
 
 def _as_integer_if_whole(label: Hashable) -> Hashable:

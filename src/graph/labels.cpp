@@ -81,7 +81,9 @@ std::string Labels::operator[](Vertex vertex) const {
 
 std::optional<Vertex> Labels::find(std::string_view label) const {
   if (texts_) {
-    return position(*texts_, label, detail::LabelOrder{all_integers_});
+    const detail::LabelOrder order{all_integers_};
+    const std::optional found = position(*texts_, label, order);
+    return found ? found : position(*texts_, std::string_view(detail::canonical(label)), order);
   }
   const std::optional value = detail::parse_plain_unsigned(label);
   return value ? position(integers_, *value, std::less()) : std::nullopt;

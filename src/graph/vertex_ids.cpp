@@ -49,9 +49,11 @@ Vertex VertexIds::index_of(std::string_view id) const {
   }
   const std::string first = id_of(0);
   const std::string last = id_of(vertex_count_ - 1);
-  throw InputError(concat("the graph has no vertex ", quote(id), "; its ",
-                          labels_ ? concat("labels run from ", quote(first), " to ", quote(last))
-                                  : concat("ids run from ", first, " to ", last)));
+  throw InputError(
+      detail::message("the graph has no vertex ", quote(id), "; its ",
+                      labels_ ? concat("labels run from ", quote(first), " to ", quote(last))
+                              : concat("ids run from ", first, " to ", last),
+                      detail::encoding_advice(id)));
 }
 
 }  // namespace gpusssp

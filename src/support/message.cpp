@@ -27,6 +27,14 @@ std::string_view member_of(Option option) {
       return "ReadOptions::labels";
     case Option::reverse_weight:
       return "ReadOptions::reverse_weight";
+    case Option::encoding:
+      return "encoding";
+    case Option::decimal_mark:
+      return "decimal_mark";
+    case Option::keep_na:
+      return "ReadOptions::keep_na";
+    case Option::comments:
+      return "comments = true";
     case Option::no_comments:
       return "comments = false";
     case Option::kept_columns:
@@ -74,16 +82,6 @@ std::string Message::text(Wording wording) const {
     text += remedy != nullptr ? wording(*remedy) : std::get<std::string>(part);
   }
   return text;
-}
-
-std::vector<Remedy> Message::remedies() const {
-  std::vector<Remedy> remedies;
-  for (const auto& part : parts_) {
-    if (const Remedy* const remedy = std::get_if<Remedy>(&part)) {
-      remedies.push_back(*remedy);
-    }
-  }
-  return remedies;
 }
 
 }  // namespace gpusssp

@@ -27,4 +27,11 @@ template <class... Parts>
   return whole;
 }
 
+/// Ends a message about `text` from a file, if that is not UTF-8.
+[[nodiscard]] inline Message encoding_advice(std::string_view text) {
+  return is_utf8(text) ? Message()
+                       : message("; the text is not UTF-8, so say what it is, as with ",
+                                 Remedy{Option::encoding, "windows-1252"});
+}
+
 }  // namespace gpusssp::detail

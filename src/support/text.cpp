@@ -1,6 +1,8 @@
 #include "support/text.hpp"
 
-#include <algorithm>
+#include <utf8proc.h>
+
+#include <cstdlib>
 #include <utility>
 
 #include <boost/locale/utf.hpp>
@@ -51,6 +53,24 @@ bool is_utf8(std::string_view text) {
     text.remove_prefix(length);
   }
   return text.empty();
+}
+
+std::string canonical(std::string_view text) {
+  if (is_ascii(text) || !is_utf8(text)) {
+    return std::string(text);
+  }
+  const auto plain_space = [](utf8proc_int32_t point, void* /*data*/) {
+    return point == 0xA0 || point == 0x202F ? ' ' : point;
+  };
+  utf8proc_uint8_t* composed = nullptr;
+  const utf8proc_ssize_t length = utf8proc_map_custom(
+      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &composed,
+      static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE), plain_space, nullptr);
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(composed, std::free);
+  if (length < 0) {
+    throw std::bad_alloc();
+  }
+  return {composed, composed + length};
 }
 
 std::string printable(std::string_view text) {

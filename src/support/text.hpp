@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstdint>
@@ -44,6 +45,14 @@ template <class... Parts>
 }
 
 [[nodiscard]] bool is_utf8(std::string_view text);
+
+[[nodiscard]] inline bool is_ascii(std::string_view text) {
+  return std::ranges::none_of(text, [](char c) { return (c & 0x80) != 0; });
+}
+
+/// One spelling for names that look alike: accents are composed (NFC), and no-break spaces are
+/// spaces. What is not UTF-8 stays as it is.
+[[nodiscard]] std::string canonical(std::string_view text);
 
 /// Valid UTF-8 on one line: a stray byte becomes `\xE9`, and a control character `?`.
 [[nodiscard]] std::string printable(std::string_view text);

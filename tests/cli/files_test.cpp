@@ -14,32 +14,48 @@ using Catch::Matchers::EndsWith;
 
 TEST_CASE("the summary says which columns were used, and messages name flags", "[cli]") {
   Shell shell;
-  shell.write("g.csv", "id,target,source,cost,reverse_cost\n1,8,7,4,5\n");
+  shell.write("g.csv", "id,target,source,cost,reverse_cost,km\n1,8,7,4,5,1\n");
   shell.check_failure("$solve g.csv", 2, "--columns source,target,cost");
   const std::string solve = "$solve g.csv --columns source,target,cost --source 8 --target 7";
-  CHECK_THAT(shell.run(solve).err, ContainsSubstring("--reverse-weight reverse_cost"));
   CHECK_THAT(shell.output_of(solve),
-             ContainsSubstring("from = source, to = target, weight = cost\n"));
-  CHECK_THAT(shell.output_of(solve + " --reverse-weight reverse_cost --json"),
-             ContainsSubstring(R"("distance":5)"));
-  CHECK_THAT(shell.output_of("$solve g.csv --columns 3,2 --json --stats"),
+             ContainsSubstring("to = target, weight = cost, reverse weight = reverse_cost\n"));
+  CHECK_THAT(shell.output_of(solve + " --json"), ContainsSubstring(R"("distance":5)"));
+  CHECK_THAT(shell.output_of("$solve g.csv --columns 3,2 --directed --json --stats"),
              ContainsSubstring(R"("columns":{"from":"source","to":"target","weight":null)"));
 }
 
-TEST_CASE("query files have notices, and columns to choose", "[cli]") {
+TEST_CASE("query files have columns to choose", "[cli]") {
   Shell shell;
   shell.write("trips.csv", "work,home\n2,0\n#3,0\n");
   const Run run =
       shell.run("$solve g.gr --pairs trips.csv --source-column home --target-column 1 -o -");
   CHECK_THAT(run.out, EndsWith("\n0,2,7\n"));
-  CHECK_THAT(run.err, ContainsSubstring("trips.csv: lines that look like rows") &&
-                          ContainsSubstring("--no-comments"));
   shell.check_failure("$solve g.gr --sources trips.csv --source-column work --no-comments", 2,
                       "no vertex '#3'");
   shell.check_failure("$solve g.gr --sources trips.csv", 2, "--source-column");
   shell.write("jobs.csv", "vertex,shops,offices\n0,1,2\n");
-  shell.check_failure("$solve g.gr --total jobs.csv", 2, "a copy of the file that has no others");
+  shell.check_failure("$solve g.gr --total jobs.csv", 2, "--total-columns vertex,VALUE");
+  CHECK_THAT(shell.output_of("$solve g.gr --total jobs.csv --total-columns vertex,offices -o -"),
+             EndsWith("\n0,2\n"));
+  shell.write("peaks.csv", "from,to,am,pm\n0,2,3,4\n");
+  shell.check_failure("$solve g.gr --demand peaks.csv", 2, "--demand-columns from,to,AMOUNT");
+  CHECK_THAT(shell.output_of("$solve g.gr --demand peaks.csv --demand-columns from,to,pm --json"),
+             ContainsSubstring(R"("demand":4)"));
   shell.check_failure("$solve g.gr --target-column home", 2, "needs --targets");
+}
+
+TEST_CASE("query files have the graph's encoding, or one of their own", "[cli]") {
+  Shell shell;
+  shell.write("utf8.csv", "Zürich;Bern;1.200\n");
+  shell.write("western.csv", "Z\xFCrich;Bern;1.200\n");
+  shell.write("sources", "Z\xFCrich\n");
+  const std::string query = " --sources sources --target Bern --decimal comma --json";
+  shell.check_failure("$solve utf8.csv" + query, 2, "--query-encoding");
+  for (const char* const graph :
+       {"utf8.csv --query-encoding latin1", "western.csv --encoding latin1"}) {
+    CHECK_THAT(shell.output_of("$solve " + (graph + query)),
+               ContainsSubstring(R"("distance":1200)"));
+  }
 }
 
 TEST_CASE("/dev/stdout is written in place, and holds nothing but the data", "[cli]") {

@@ -56,6 +56,9 @@ TEST_CASE("options decide what an edge list leaves open", "[io]") {
           {"a,b\nc,d\n", "4 u32 a>b:1 c>d:1", {.header = false}},
           {"3 2\n1 2\n2 3\n", "3 u32 1>2:1 2>3:1", {.header = true}},
           {"% sym unweighted\n1 2\n", "2 u32 1>2:1 2>1:1"},
+          {"# Undirected graph: a.txt\n1 2\n", "2 u32 1>2:1 2>1:1"},
+          {"# Undirected graph\n1 2\n", "2 u32 1>2:1", {.direction = Direction::directed}},
+          {"# undirected = false\n1 2\n", "2 u32 1>2:1"},
           {"% asym unweighted\n1 2\n", "2 u32 1>2:1"},
           {"1 2\n", "2 u32 1>2:1 2>1:1", {.direction = Direction::undirected}},
       });
@@ -66,20 +69,18 @@ TEST_CASE("a broken or ambiguous edge list is refused", "[io]") {
                 {
                     {"# only a comment\n", "lists no arcs"},
                     {"from,to,weight\n", "lists no arcs"},
-                    {"1\n2\n", "needs two columns"},
+                    {"1\n2\n", "expected two vertices"},
                     {"1 2 3\n\n2 3\n", "line 3: this row has 2 columns, but line 1 has 3"},
                     {"1,2\n2,3,4\n", "line 2: this row has 3 columns"},
-                    {"1,2,\n", "line 1: the weight is empty"},
+                    {"1,2,\n2,3,4\n", "line 1: the weight is empty"},
                     {"1,2,3\n2,3,\n", "line 2: the weight is empty"},
                     {"1,2,3\n,3,4\n", "line 2: a vertex's cell is empty"},
                     {"1,2,x\n2,3,4\n", "line 1: the weight 'x' is not a number"},
-                    {"1;2;1,5\n", "has a comma"},
-                    {"1 2 1,5\n", "has a comma"},
                     {"# c\n1,2,3\n\"2,3,4\n", "line 3: a quote is not closed"},
                     {"a,b,1\nb,c\x1a,1\n", "control character"},
-                    {"id,from,to,length\n1,7,8,3\n", "ReadOptions::columns = from,to,length"},
-                    {"id,from,to\n1,7,8\n", "'id' does not look like a weight"},
-                    {"target,x,w\n1,7,8\n", "'target' in column 1"},
+                    {"from,to,length,time\n7,8,3,4\n", "ReadOptions::columns = from,to,length"},
+                    {"id,from,to\n1,7,8\n", "ReadOptions::columns = from,to"},
+                    {"target,x,w\n1,7,8\n", "columns 'target,x,w'"},
                     {"a,b\nc,d\n", "header = true or ReadOptions::header = false"},
                     {"3 2\n1 2\n2 3\n", "may give the graph's size"},
                     {"3 3 2\n1 2 5\n2 3 5\n", "may give the graph's size"},
@@ -91,17 +92,11 @@ TEST_CASE("a broken or ambiguous edge list is refused", "[io]") {
                 });
 }
 
-TEST_CASE("what an edge list's reader assumes, it says", "[io]") {
-  CHECK(notices("1 2 3\n").empty());
+TEST_CASE("what an edge list's reader skipped or missed, it says", "[io]") {
+  CHECK(notices("u v w\n1 2 3\n# a note of mine\n").empty());
   CHECK_THAT(notices("1 2\n"), ContainsSubstring("weight 1"));
-  CHECK_THAT(notices("u v w\n1 2 3\n"),
-             ContainsSubstring("line 1, 'u v w', was taken as a header"));
-  CHECK_THAT(notices("1 2 3\n# a note of mine\n"), ContainsSubstring("skipped as comments: 1"));
-  CHECK_THAT(notices("#N/A b 3\na b 3\n"), ContainsSubstring("cells such as '#N/A'"));
-  CHECK_THAT(notices("1;2;1.200\n"), ContainsSubstring("decimal point"));
-  CHECK(notices("1;2;1.200\n2;1;0.5\n").empty());
+  CHECK_THAT(notices("Links\nu v w\n1 2 3\n"), ContainsSubstring("the header is on line 2"));
   CHECK_THAT(notices("1 2 3\n2.5 1 3\n"), ContainsSubstring("text such as '2.5'"));
-  CHECK_THAT(notices("# Undirected graph\n1 2 3\n"), ContainsSubstring("Direction::undirected"));
 }
 
 TEST_CASE("an LDBC edge list needs a direction, and takes vertices from beside it", "[io]") {

@@ -152,6 +152,8 @@ TEST_CASE("an archive gives the one graph in it", "[io]") {
 
   CHECK_THAT(unpacked({{"a.csv", "1,2\n"}, {"b.csv", "2,3\n"}}),
              ContainsSubstring("2 files, such as 'a.csv' and 'b.csv'"));
+  CHECK_THAT(unpacked({{"ä.csv", "1,2\n"}, {"ö.csv", "2,3\n"}}),
+             ContainsSubstring("'ä.csv' and 'ö.csv'"));
   CHECK_THAT(unpacked({{"empty/", ""}}), ContainsSubstring("no file of data"));
   CHECK_THAT(unpacked({{"a.csv", "1,2,3\n1,2,x\n"}}), ContainsSubstring("graph (a.csv), line 2"));
   CHECK_THAT(unpacked({{"[Content_Types].xml", "x"}, {"xl/workbook.xml", "x"}}),
@@ -186,14 +188,6 @@ TEST_CASE("a file that shrinks while it is read is an error", "[io]") {
   std::filesystem::resize_file(path, 1 << 23);
   CHECK_THROWS_WITH(read_graph_file(path, {.progress = shrink}),
                     ContainsSubstring("cut short while it was being read"));
-}
-
-TEST_CASE("labels that are not UTF-8 stay apart, with a notice", "[io]") {
-  ScratchFolder folder;
-  const GraphFile file = read_graph_file(folder.write("latin1", "M\xFCller M\xF6ller 1\n"));
-  CHECK(spell(file.graph) == "2 u32 M\xFCller>M\xF6ller:1");
-  CHECK_THAT(file.notices.at(0), ContainsSubstring(R"('M\xF6ller' are not UTF-8)"));
-  CHECK(read_graph_file(folder.write("utf8", "Müller Möller 1\n")).notices.empty());
 }
 
 TEST_CASE("a pipe of several chunks gives what a file gives", "[io]") {

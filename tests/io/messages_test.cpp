@@ -1,6 +1,5 @@
 #include <filesystem>
 #include <string>
-#include <vector>
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
@@ -36,7 +35,6 @@ TEST_CASE("an error keeps its remedy on the way out, for the caller to word", "[
     static_cast<void>(read_graph_file(folder.write("list.txt", "1 2 18446744073709551616\n")));
     FAIL("the weight was accepted");
   } catch (const InputError& error) {
-    CHECK(error.message().remedies() == std::vector<Remedy>{{Option::weight_type, "f64"}});
     CHECK_THAT(error.message().text(in_brackets), EndsWith("bits; <f64> rounds it"));
     CHECK_THAT(error.what(), EndsWith("bits; ReadOptions::weight_type = f64 rounds it"));
   }
@@ -44,8 +42,8 @@ TEST_CASE("an error keeps its remedy on the way out, for the caller to word", "[
 }
 
 TEST_CASE("a notice is worded as the caller asks", "[io]") {
-  CHECK_THAT(read_bytes("list", "# Undirected\n1 2 3\n", {.wording = in_brackets}).notices.at(0),
-             EndsWith("pass <both ways> to mirror them"));
+  CHECK_THAT(read_bytes("list", "1 2 {}\n", {.wording = in_brackets}).notices.at(0),
+             EndsWith("pass <both ways>"));
 }
 
 TEST_CASE("no text in the library names a command-line flag", "[io]") {

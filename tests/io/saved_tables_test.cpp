@@ -23,6 +23,11 @@ TEST_CASE("a header's names decide before positions do", "[io]") {
                  {",source,target,length\n0,7,8,3\n", arc},
                  {"\tsource\ttarget\tlength\n0\t7\t8\t3\n", arc},
                  {"id,weight,from_name,to,from,to_name\n1,3,a,8,7,b\n", arc},
+                 {"cost,a,b\n3,7,8\n", arc},
+                 {"id,from,to,length,remarks,lanes\n1,7,8,3,new,2\n", arc},
+                 {"key,u,v,zeit\n1,7,8,3\n", arc},
+                 {"d_zone_id,o_zone_id,km\n8,7,3\n", arc},
+                 {"from,to,2024\n7,8,3\n", arc},
                  {"v,w,weight\n7,8,3\n", arc},
                  {"id,friend,distance\n7,8,3\n", arc},
                  {"source,target,time\n7,8,3\n", arc},
@@ -39,14 +44,15 @@ TEST_CASE("names that rule out the positions, and give nothing better, ask for c
                                 {"u,v,key\n7,8,0\n", "columns = u,v"},
                                 {"src,dst,timestamp\n7,8,5\n", "columns = src,dst"},
                                 {"src,dst,time\n7,8,1700000000\n", "columns = src,dst"},
-                                {"a,b,link_id\n7,8,5\n", "'link_id' in column 3"},
-                                {"cost,a,b\n3,7,8\n", "'cost' in column 1"},
-                                {"# cost,a,b\n3,7,8\n", "'cost' in column 1"},
-                                {"edge_id,a,b\n3,7,8\n", "'edge_id' in column 1"},
-                                {"to_city,from_town,km\n8,7,3\n", "'to_city' in column 1"},
-                                {"head,tail,weight\n7,8,3\n", "'head' in column 1"},
-                                {"source,target,start\n7,8,3\n", "'start' in column 3"},
-                                {"u,v,key,length\n7,8,0,3\n", "columns = u,v,length"},
+                                {"a,b,link_id\n7,8,5\n", "columns = FROM,TO"},
+                                {"edge_id,a,b\n3,7,8\n", "columns = FROM,TO"},
+                                {"to_city,from_town,km\n8,7,3\n", "columns = FROM,TO,km"},
+                                {"head,tail,weight\n7,8,3\n", "columns = FROM,TO,weight"},
+                                {"source,target,start\n7,8,3\n", "columns = FROM,TO"},
+                                {"u,v,length,zeit\n7,8,0,3\n", "columns = u,v,length"},
+                                {"u,v,km,time\n7,8,2,3 min\n", "columns = u,v,km"},
+                                {"u,v,lanes\n7,8,2\n", "columns = u,v"},
+                                {":START_ID(A),:END_ID(B)\n7,8\n", "different ID spaces"},
                                 {"% source target timestamp\n7 8 5\n", "columns = source,target"},
                             });
 }
@@ -77,12 +83,33 @@ TEST_CASE("a row's own direction holds unless the caller gives one", "[io]") {
           {gmns, "3 u32 1>2:4 2>3:5 3>2:5", {.columns = columns}},
           {gmns, "3 u32 1>2:4 2>3:5 3>2:5", {.columns = {"2", "3", "5"}}},
           {"from,to,directed\n1,2,0\n", "2 u32 1>2:1 2>1:1"},
-          {"u,v,oneway,weight\n1,2,False,4\n", "2 u32 1>2:4"},
+          {"a_node,b_node,direction,km\n1,2,1,4\n2,3,0,5\n3,4,-1,6\n",
+           "4 u32 1>2:4 2>3:5 3>2:5 4>3:6"},
+          {"u,v,direction,time_ab,time_ba\n1,2,1,4,\n2,3,0,5,6\n3,4,-1,,7\n",
+           "4 u32 1>2:4 2>3:5 3>2:6 4>3:7"},
+          {"u,v,direction,km\n1,2,north,4\n", "2 u32 1>2:4", {.direction = Direction::directed}},
           {"u,v,type,weight\n1,2,0,4\n", "2 u32 1>2:4"},
       });
-  check_refused("list.csv", {{"from,to,directed\n1,2,1\n2,3,-1\n", "line 3: the direction '-1'"}});
-  CHECK_THAT(notices(gephi), ContainsSubstring("run both ways: 2"));
-  CHECK_THAT(notices("from,to,directed\n1,2,\n"), ContainsSubstring("give no direction"));
+  check_refused("list.csv", {
+                                {"from,to,directed\n1,2,1\n2,3,-1\n", "line 3: the direction '-1'"},
+                                {"from,to,directed\n1,2,\n", "Direction::undirected to ignore"},
+                                {"u,v,oneway\n1,2,F\n", "the direction 'F' under 'oneway'"},
+                                {"u,v,oneway,directed\n1,2,1,0\n", "both 'oneway' and 'directed'"},
+                            });
+}
+
+TEST_CASE("a two-way street gets its way back unless the table lists it", "[io]") {
+  check_read(
+      "list.csv",
+      {
+          {"u,v,oneway,km\n1,2,False,4\n2,1,False,5\n2,3,True,6\n3,3,False,1\n",
+           "3 u32 1>2:4 2>1:5 2>3:6 3>3:1"},
+          {"u,v,oneway,km\n1,2,no,4\n2,1,yes,5\n2,3,-1,6\n", "3 u32 1>2:4 2>1:5 2>1:4 3>2:6"},
+          {"u,v,two_way,km\na,b,TRUE,4.5\nb,c,FALSE,5\n", "3 f64 a>b:4.5 b>c:5 b>a:4.5"},
+          {"u,v,bidirectional,km\n1,2,1,4\n2.0,1,1,inf\n", "2 u32 1>2:4"},
+      });
+  check_refused("list.csv",
+                {{"u,v,oneway\n1,2,0\n2,1,0\n2,3,0\n", "only 2 have a row for the way back"}});
 }
 
 TEST_CASE("a reverse weight gives the arc back, and a negative one closes it", "[io]") {
@@ -90,6 +117,11 @@ TEST_CASE("a reverse weight gives the arc back, and a negative one closes it", "
       "source,target,cost,reverse_cost\n1,2,4,-1\n2,3,-1,5\n3,4,6,7\n4,5,-1,-1\n";
   check_read("list.csv",
              {
+                 {table, "5 u32 1>2:4 3>2:5 3>4:6 4>3:7"},
+                 {table, "5 u32 1>2:4 3>2:5 3>4:6 4>3:7", {.columns = {"1", "2", "cost"}}},
+                 {table, "5 u32 1>2:1 3>2:1 3>4:1 4>3:1", {.unweighted = true}},
+                 {"u,v,cost,rcost,one_way\n1,2,4,5,2\n2,3,6,7,1\n", "3 u32 1>2:4 2>1:5 2>3:6"},
+                 {"u,v,cost,rcost\n1,2,4,5\n", "2 u32 1>2:4", {.direction = Direction::directed}},
                  {table, "5 u32 1>2:4 3>2:5 3>4:6 4>3:7", {.reverse_weight = "reverse_cost"}},
                  {table,
                   "5 u32 1>2:1 3>2:1 3>4:1 4>3:1",
@@ -101,18 +133,17 @@ TEST_CASE("a reverse weight gives the arc back, and a negative one closes it", "
                   "2 f64 1>2:4 2>1:0.5",
                   {.columns = {"1", "2", "3"}, .reverse_weight = "4"}},
              });
-  const ReadOptions one_way{.columns = {"source", "target", "cost"}};
   check_refused(
       "list.csv",
       {
-          {table, "reverse_weight = reverse_cost", one_way},
+          {"u,v,km,cost,reverse_cost\n1,2,3,4,5\n",
+           "ReadOptions::reverse_weight",
+           {.columns = {"u", "v", "km"}}},
           {"u,v,w,back\n1,2,3,\n", "line 2: the weight is empty", {.reverse_weight = "back"}},
           {"u,v,w\n1,2,3\n",
            "a column of its own",
            {.columns = {"u", "v", "w"}, .reverse_weight = "w"}},
       });
-  CHECK_THAT(notices("source,target,cost,reverse_cost\n1,2,4,4\n", one_way),
-             ContainsSubstring("reverse_weight = reverse_cost"));
 }
 
 TEST_CASE("an infinite weight closes its arc, and leaves its vertices", "[io]") {
@@ -122,7 +153,7 @@ TEST_CASE("an infinite weight closes its arc, and leaves its vertices", "[io]") 
                              {"1,2,inf\n", "2 u32 1>2:1", {.unweighted = true}},
                          });
   check_refused("list.csv", {{"1,2,-inf\n", "is negative"}, {"1,2,nan\n", "is not finite"}});
-  CHECK_THAT(notices("1,2,inf\n2,3,5\n3,4,inf\n"), ContainsSubstring("inf closes: 2"));
+  CHECK_THAT(notices("1,2,inf\n2,3,5\n3,4,inf\n"), ContainsSubstring("are closed: 2"));
 }
 
 TEST_CASE("whole numbers are one label however they are spelt", "[io]") {
@@ -130,28 +161,32 @@ TEST_CASE("whole numbers are one label however they are spelt", "[io]") {
                              {"9,2e+05,1\n200000.0,+9,2\n", "2 u32 9>200000:1 200000>9:2"},
                              {"1.100000000100000000e+10 8.0\n8 11000000001\n",
                               "2 u32 8>11000000001:1 11000000001>8:1"},
-                             {"9007199254740993.0 9007199254740992\n",
-                              "2 u32 9007199254740993>9007199254740992:1"},
                              {"-3.0 -0.0\n0 -3\n", "2 u32 -3>0:1 0>-3:1"},
                              {"007 7.0\n7 08\n", "3 u32 007>7:1 7>08:1"},
-                             {"1.0 1.5\n1 1.50\n", "4 u32 1>1.50:1 1.0>1.5:1"},
-                             {"1e3 x 1\n1000 x 2\n", "3 u32 1000>x:2 1e3>x:1"},
+                             {"1.0 1.5\n2 1.50\n", "4 u32 1.0>1.5:1 2>1.50:1"},
+                             {"1E3 x 1\n12E20 x 2\n", "3 u32 12E20>x:2 1E3>x:1"},
+                             {"\"1.0\",\"x\",1\n\"1\",\"x\",2\n", "3 u32 1>x:2 1.0>x:1"},
                          });
-  CHECK_THAT(notices("1.23457E+11,5,1\n"), ContainsSubstring("may have been rounded"));
-  CHECK(notices("1e+05,5,1\n").empty());
+  check_refused("list.csv", {
+                                {"1,5,1\n1.23457E+11,5,1\n", "line 2: the id 1.23457E+11"},
+                                {"1.23457e+06,5,1\n", "may have been rounded"},
+                                {"9007199254740992.0,5,1\n", "may have been rounded"},
+                                {"2.0,x,1\n2,x,2\n", "'2.0' and 2 may be one vertex or two"},
+                            });
 }
 
-TEST_CASE("a bare NA is a missing cell, unless it stands among bare names", "[io]") {
+TEST_CASE("a bare NA is a missing cell, unless the caller calls it a name", "[io]") {
   check_refused("list.csv",
                 {
                     {"1,2,3\n2,NA,1\n", "line 2: a vertex is missing, as its cell says NA"},
                     {"\"a\",\"b\",3\nNA,\"b\",1\n", "line 2: a vertex is missing"},
                     {"1.0 2.0 3.0\nnan 2.0 1.0\n", "line 2: a vertex is missing"},
                     {"1\t2\n\\N\t2\n", "line 2: a vertex is missing"},
+                    {"#N/A b 3\na b 3\n", "ReadOptions::keep_na"},
                     {"1,2,NA\n", "the weight 'NA'"},
                 });
-  check_read("list.csv", {{"\"ZA\",\"NA\",3\n", "2 u32 ZA>NA:3"}, {"ZA,NA,3\n", "2 u32 ZA>NA:3"}});
-  CHECK_THAT(notices("ZA,NA,3\n"), ContainsSubstring("cells such as 'NA'"));
+  check_read("list.csv", {{"\"ZA\",\"NA\",3\n", "2 u32 ZA>NA:3"},
+                          {"ZA,NA,3\n", "2 u32 ZA>NA:3", {.keep_na = true}}});
 }
 
 TEST_CASE("R's row names, and the headers of pandas and NumPy, are recognised", "[io]") {
@@ -167,9 +202,14 @@ TEST_CASE("R's row names, and the headers of pandas and NumPy, are recognised", 
                              {",0,1,2\n0,7,8,3\n1,8,9,4\n", graph, {.columns = {"2", "3", "4"}}},
                              {"0,1,2\n7,8,3\n8,9,4\n", graph, {.header = true}},
                          });
-  check_refused("list.txt", {{"from to\n1 2 5\n2 3 4\n", "line 2: this row has 3 columns"}});
-  CHECK_THAT(notices("0,1,2\n7,8,3\n"), ContainsSubstring("header = true"));
-  CHECK(notices("0,1,2\n7,8,3\n", {.header = false}).empty());
+  check_refused("list.txt", {
+                                {"from to\n1 2 5\n2 3 4\n", "line 2: this row has 3 columns"},
+                                {"0,1,2\n7,8,3\n", "header = true"},
+                                {"0\t1\t2\n7\t8\t3\n", "header = true"},
+                                {"0,1\n7,8\n", "header = true"},
+                            });
+  check_read("list.txt",
+             {{"0,1,2\n", "2 u32 0>1:2", {.header = false}}, {"0\t1\n", "2 u32 0>1:1"}});
 }
 
 TEST_CASE("a line break inside quotes does not end a row", "[io]") {
@@ -204,30 +244,28 @@ TEST_CASE("NetworkX's dictionaries and tuples are read", "[io]") {
                  {"(0, 0) (0, 1)\n(0, 1) (1, 1)\n", "3 u32 (0, 0)>(0, 1):1 (0, 1)>(1, 1):1"},
                  {"3 2 {}\n1 2 {}\n2 3 {}\n", "3 u32 1>2:1 2>3:1 3>2:1"},
                  {"1 2 {'Weight': 3}\n", "2 u32 1>2:3", {.columns = {"1", "2", "Weight"}}},
+                 {"1 2 {'km': 3, 'colour': 'red'}\n", "2 u32 1>2:3"},
                  {"(a b 4\n", "2 u32 (a>b:4"},
              });
   check_refused("list.edgelist",
                 {
-                    {"1 2 {'km': 3}\n", "columns = 1,2,km"},
+                    {"1 2 {'km': 3, 'time': 4}\n", "columns = 1,2,km"},
+                    {"1 2 {'km': 3}\n2 3 {}\n", "line 2: the weight is empty"},
                     {"1 2 {'weight': 3}\n2 3 {'wei\n", "line 2: this row does not end in"},
                     {"1 2 {'weight': [3}\n", "does not match"},
                     {"1 2 {'weight': 3}\n2 3 4 {}\n", "line 2: this row has"},
                 });
-  CHECK_THAT(notices("1 2 {'weight': 4}\n2 3 {}\n"),
-             ContainsSubstring("have weight 1: 1") && ContainsSubstring("Direction::undirected"));
+  CHECK_THAT(notices("1 2 {'weight': 4}\n2 3 {}\n"), ContainsSubstring("Direction::undirected"));
 }
 
-TEST_CASE("a comment that looks like a row gets a notice, wherever it stands", "[io]") {
-  for (const char* const text : {"#a b 1\nb c 2\n", "b c 2\n%a b 1\n", "b,c,2\n#a,b,1\n",
-                                 "1 2\n#a b\n", "# 1 2 3\n2 3 4\n"}) {
-    CAPTURE(text);
-    CHECK_THAT(notices(text), ContainsSubstring("look like rows were skipped as comments: 1") &&
-                                  ContainsSubstring("comments = false"));
+TEST_CASE("a comment that could be a row is refused, wherever it stands", "[io]") {
+  for (const char* const text : {"#a b 1\nb c 2\n", "b c 2\n%a b 1\n", "b,c,2\n#1,b,1\n"}) {
+    check_refused("list.txt", {{text, "comments = true or comments = false"}});
+    check_read("list.txt", {{text, "2 u32 b>c:2", {.comments = true}}});
   }
-  for (const char* const text :
-       {"# Nodes: 3\n1 2 3\n", "% asym posweighted\n% 1 2 2\n1 2 3\n", "#from to km\n1 2 3\n"}) {
-    CAPTURE(text);
-    CHECK(notices(text).empty());
+  for (const char* const text : {"# Nodes: 3\n1 2 3\n", "% asym posweighted\n% 1 2 2\n1 2 3\n",
+                                 "#from to km\n1 2 3\n", "1 2 3\n#2 3 4\n# 2 3 4\n#a b c\n"}) {
+    check_read("list.txt", {{text, "2 u32 1>2:3"}});
   }
   check_read("list.txt",
              {{"#a b 1\nb %c 2\n%c #a 3\n", "3 u32 #a>b:1 %c>#a:3 b>%c:2", {.comments = false}}});
@@ -243,6 +281,7 @@ TEST_CASE("what only looks like an edge list is refused by its name", "[io]") {
                             {"\"a\" \"b\" \"c\"\n\"a\" 0 1 2\n\"b\" 0 0 2\n\"c\" 0 0 0\n",
                              "adjacency matrix"},
                             {"0 1 0 0\n0 0 1 0\n0 0 0 1\n1 0 0 0\n", "adjacency matrix"},
+                            {"0 4 9\n4 0 5\n9 5 0\n", "adjacency matrix"},
                             {"PAR1\x15\4\0"sv, "Parquet"},
                             {"\x93NUMPY\1\0"sv, "numpy.savetxt"},
                             {"<?xml version='1.0'?>\n<graphml xmlns='x'>\n", "GraphML"},
@@ -257,7 +296,6 @@ TEST_CASE("what only looks like an edge list is refused by its name", "[io]") {
                          {"0 1 2\n1 2 3\n2 0 1\n", "3 u32 0>1:2 1>2:3 2>0:1"},
                          {"graph theory\ntheory <a>\n", "3 u32 graph>theory:1 theory><a>:1"},
                      });
-  CHECK_THAT(notices("0 4 9\n4 0 5\n9 5 0\n"), ContainsSubstring("adjacency matrix"));
 }
 
 TEST_CASE("a row of endless cells is refused", "[io]") {

@@ -49,7 +49,6 @@ TEST_CASE("broken DIMACS is refused with its line and cause", "[io]") {
           {"p sp 2 0\na 1 2 3\n", "declares 0 arcs, but the file has 1"},
           {"p sp 4000000000 999999999999\na 1 2 3\na 2 3 4\n", "declares 999999999999 arcs"},
           {"1 2 3\n2 3 4\n", "name its ReadOptions::format"},
-          {"\xFF\xFEp\0 \0"sv, "UTF-16"},
           {"abc\0\0"sv, "neither UTF-8 text nor a Galois graph"},
           {"p sp 1 0\n", "does not apply to the format dimacs", {.header = true}},
       });
@@ -196,8 +195,7 @@ TEST_CASE("Matrix Market without its size line says how to read it", "[io]") {
   const std::string_view text =
       "%%MatrixMarket matrix coordinate pattern symmetric\n% 9 9 1\n9 4\n";
   check_refused("a.mtx", {{text, "format = edges"}});
-  CHECK_THAT(notices(text, {.format = Format::edges}),
-             Catch::Matchers::ContainsSubstring("Direction::undirected"));
+  check_read("a.mtx", {{text, "2 u32 4>9:1 9>4:1", {.format = Format::edges}}});
 }
 
 TEST_CASE("a TNTP network has its nodes as labels, and free-flow times as weights", "[io]") {
@@ -208,17 +206,21 @@ TEST_CASE("a TNTP network has its nodes as labels, and free-flow times as weight
   const std::string rows = "\t1\t3\t900\t7\t0.5\t;\n~ between\n3 2 800 8 2;\n";
   const std::string old_header =
       "~ \tInit node \tTerm node \tCapacity \tLength (ft)\tFree Flow Time (min)\t;\n";
-  check_read("any", {
-                        {metadata + rows, "4 f64 1>3:0.5 3>2:2"},
-                        {metadata + old_header + rows, "4 f64 1>3:0.5 3>2:2"},
-                        {metadata + old_header + rows,
-                         "4 u32 1>3:7 3>2:8",
-                         {.columns = {"init_node", "term_node", "length"}}},
-                        {metadata + "~ init_node term_node free_flow_time b c ;\n" + rows,
-                         "4 u32 1>3:900 3>2:800"},
-                        {metadata + "70 9000000000 1 1 5 ;\n9000000000 2 1 1 6 ;\n",
-                         "3 u32 70>9000000000:5 9000000000>2:6"},
-                    });
+  check_read(
+      "any",
+      {
+          {metadata + rows, "4 f64 1>3:0.5 3>2:2"},
+          {metadata + old_header + rows, "4 f64 1>3:0.5 3>2:2"},
+          {metadata + old_header + rows,
+           "4 u32 1>3:7 3>2:8",
+           {.columns = {"init_node", "term_node", "length"}}},
+          {metadata + "~ init_node term_node free_flow_time b c ;\n" + rows,
+           "4 u32 1>3:900 3>2:800"},
+          {metadata + "~ init_node term_node free_flow_time ;\n" + rows, "4 u32 1>3:900 3>2:800"},
+          {metadata + old_header + "\t1\t3\t\t7\t4\t;\n\t3\t2\t8\t8\t\t;\n", "4 u32 1>3:4"},
+          {metadata + "70 9000000000 1 1 5 ;\n9000000000 2 1 1 6 ;\n",
+           "3 u32 70>9000000000:5 9000000000>2:6"},
+      });
   check_refused("a.tntp",
                 {
                     {metadata + "1 3 900 7 5 ;\n", "declares 2 links, but the file has 1"},

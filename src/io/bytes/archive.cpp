@@ -6,6 +6,7 @@
 #include <archive_entry.h>
 
 #include <algorithm>
+#include <clocale>
 #include <filesystem>
 #include <initializer_list>
 #include <new>
@@ -31,6 +32,21 @@ bool is_archive(Input& input) {
   return input.peek(4) == "PK\3\4" || input.peek(4) == "PK\5\6";
 }
 
+/// libarchive spells names in the thread's locale, which is ASCII unless the program set another.
+class Utf8Locale {
+ public:
+  Utf8Locale() {
+    static const locale_t utf8 = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    before_ = ::uselocale(utf8);
+  }
+  Utf8Locale(const Utf8Locale&) = delete;
+  Utf8Locale& operator=(const Utf8Locale&) = delete;
+  ~Utf8Locale() { ::uselocale(before_); }
+
+ private:
+  locale_t before_;
+};
+
 /// Steps through an archive's plain files, and is the stream of the one that it stands at.
 class Members final : public Stream {
  public:
@@ -38,6 +54,7 @@ class Members final : public Stream {
 
   void rewind() {
     constexpr std::size_t block_bytes = std::size_t{1} << 18;
+    const Utf8Locale names;
     reader_.reset(archive_read_new());
     if (!reader_) {
       throw std::bad_alloc();
@@ -52,20 +69,21 @@ class Members final : public Stream {
 
   /// Moves to the next file and returns its name.
   std::optional<std::string> next() {
+    const Utf8Locale names;
     archive_entry* entry = nullptr;
     do {
       const int status = archive_read_next_header(reader_.get(), &entry);
       if (status == ARCHIVE_EOF) {
         return std::nullopt;
       }
-      // A warning says that the locale cannot spell the name.
+      // A warning says that the name is not what the archive calls it.
       if (status != ARCHIVE_OK && status != ARCHIVE_WARN) {
         fail();
       }
     } while (archive_entry_filetype(entry) != AE_IFREG);
     progress_ = {0, static_cast<std::uint64_t>(archive_entry_size(entry))};
     const char* const name = archive_entry_pathname(entry);
-    return name != nullptr ? name : "?";
+    return name != nullptr ? name : concat("file ", archive_file_count(reader_.get()));
   }
 
   std::size_t read(std::span<char> buffer) override {

@@ -113,12 +113,8 @@ GraphFile assemble(ListedArcs listed, Format format, const ReadOptions& options)
   const Direction direction = options.direction.value_or(listed.direction);
   BuildOptions build{direction == Direction::undirected, options.threads};
   if (keeps_positions(options)) {
-    // A row's second arc leads back.
-    for (std::size_t arc = listed.positions.size(); arc-- > 0;) {
-      const ArcIndex position = listed.positions[arc];
-      listed.positions[arc] = side_at(position, arc > 0 && listed.positions[arc - 1] == position);
-    }
-    build.order = InputOrder{listed.row_count.value_or(listed.arc_count()), listed.positions};
+    build.order = InputOrder{listed.edge_count.value_or(listed.arc_count()), listed.sides,
+                             listed.closed, listed.has_two_weights};
   }
   AnyGraph graph = with_weight_type(type, [&]<Weight W>(W /*type*/) -> AnyGraph {
     std::vector<std::vector<Arc<W>>> arcs(batches.size());
@@ -136,6 +132,7 @@ GraphFile assemble(ListedArcs listed, Format format, const ReadOptions& options)
           std::move(notices),
           std::move(listed.columns),
           std::move(listed.kept_columns),
+          std::move(listed.node_file),
           listed.first_through_vertex};
 }
 

@@ -13,6 +13,7 @@
 #include <gpusssp/graph.hpp>
 #include <gpusssp/read.hpp>
 
+#include "graph/arc_order.hpp"
 #include "io/text/lines.hpp"
 
 namespace gpusssp::detail::io {
@@ -97,8 +98,11 @@ struct ListedArcs {
   std::vector<Message> notices;
 
   // Only a table has these. Elsewhere each row is one arc.
-  std::optional<std::uint64_t> row_count;
-  std::vector<ArcIndex> positions;
+  std::optional<ArcIndex> edge_count;
+  std::vector<Side> sides;
+  std::vector<ClosedArc> closed;
+  bool has_two_weights = false;
+  std::optional<std::filesystem::path> node_file;
   std::optional<TableColumns> columns;
   std::vector<ArcColumn> kept_columns;
   Vertex first_through_vertex = 0;

@@ -24,22 +24,9 @@ void check_options_apply(Format format, const ReadOptions& options) {
   refuse_if(!is_table && !options.kept_columns.empty(), Option::kept_columns);
   refuse_if(!is_edge_list && options.header,
             options.header == true ? Option::header : Option::no_header);
-  refuse_if(!is_edge_list && options.reverse_weight, Option::reverse_weight);
+  refuse_if(!is_table && options.reverse_weight, Option::reverse_weight);
   if (is_table && options.labels) {
     throw InputError(message(Option::labels, " does not apply to a table, which has its own"));
-  }
-}
-
-/// Such labels are still told apart, and written to CSV, byte for byte.
-void notice_other_encoding(GraphFile& file) {
-  const auto labels = std::visit([](const auto& graph) { return graph.labels(); }, file.graph);
-  for (Vertex vertex = 0; labels && !labels->all_integers() && vertex < labels->size(); ++vertex) {
-    if (const std::string label = (*labels)[vertex]; !is_utf8(label)) {
-      file.notices.push_back(concat("labels such as ", quote(label),
-                                    " are not UTF-8, which JSON and Python need; convert the file, "
-                                    "as 'iconv -f latin1 -t utf8' does"));
-      return;
-    }
   }
 }
 
@@ -141,7 +128,6 @@ GraphFile read_graph_file(const std::filesystem::path& path, const ReadOptions& 
       },
       file.graph);
   file.notices.insert(file.notices.end(), side.notices.begin(), side.notices.end());
-  io::notice_other_encoding(file);
   return file;
 }
 

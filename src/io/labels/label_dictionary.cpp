@@ -7,9 +7,9 @@
 #include <gpusssp/error.hpp>
 
 #include "io/text/weights.hpp"
+#include "support/message.hpp"
 #include "support/pages.hpp"
 #include "support/parallel.hpp"
-#include "support/text.hpp"
 
 namespace gpusssp::detail::io {
 namespace {
@@ -25,6 +25,19 @@ std::uint32_t tag_of(std::size_t hash) {
   return static_cast<std::uint32_t>(hash >> 32) & ~place_mask;
 }
 
+/// Spreadsheets show twelve digits or more as `1.23457E+11`, C's `%g` keeps six, and a double 53
+/// bits.
+bool may_be_rounded(std::string_view label) {
+  const std::size_t exponent = std::min(label.find("e+"), label.find("E+"));
+  const bool is_real =
+      exponent != std::string_view::npos || label.find('.') != std::string_view::npos;
+  const std::size_t digits = is_real ? whole_number(label).value_or("").size() : 0;
+  const bool has_unwritten_zeros = exponent < digits + 1;
+  return digits > 0 &&
+         (parse<double>(label) >= 0x1p53 ||
+          (has_unwritten_zeros && (label[exponent] == 'E' ? digits > 11 : exponent > 6)));
+}
+
 void check_label(std::string_view label) {
   if (label.empty()) {
     throw InputError("a vertex's cell is empty; put # before a row that is no arc");
@@ -32,6 +45,15 @@ void check_label(std::string_view label) {
   if (std::ranges::any_of(label, [](unsigned char c) { return c < ' ' && c != '\t'; })) {
     throw InputError(
         concat("the label ", quote(label), " has a line break or another control character"));
+  }
+  if (!is_utf8(label)) {
+    throw InputError(
+        message("the label ", quote(label), " cannot be read", encoding_advice(label)));
+  }
+  if (may_be_rounded(label)) {
+    throw InputError(concat("the id ", label,
+                            " was saved as a real, and may have been rounded into ",
+                            "another; save the ids as text, or with all their digits"));
   }
 }
 
@@ -46,12 +68,6 @@ bool is_whole_or_padded(std::string_view label) {
   return is_plain_integer(label) || whole_number(label) ||
          (label.starts_with('0') && whole_number(concat('1', label)) && is_number(label) &&
           !label.starts_with("0."));
-}
-
-/// Spreadsheets show twelve digits or more as `1.23457E+11`, and a double holds only fifteen.
-bool may_be_rounded(std::string_view spelling, std::string_view digits) {
-  return digits.size() > (spelling.find("E+") == std::string_view::npos ? 15 : 11) &&
-         spelling.find_first_of(".eE") != std::string_view::npos;
 }
 
 }  // namespace
@@ -113,6 +129,19 @@ bool LabelDictionary::all_labels(const Test& test) const {
   });
 }
 
+template <class Spell>
+void LabelDictionary::respell(unsigned threads, const Spell& spell) {
+  parallel_for(shard_count, threads, [&](std::size_t shard) {
+    TextList& labels = shards_[shard].labels;
+    TextList respelt;
+    for (std::size_t place = 0; place < labels.size(); ++place) {
+      respelt.push_back(spell(labels[place]));
+    }
+    labels.release();
+    labels = std::move(respelt);
+  });
+}
+
 LabelDictionary::Ranking LabelDictionary::rank(std::vector<std::uint64_t> integers,
                                                unsigned threads) && {
   for (Shard& shard : shards_) {
@@ -124,33 +153,15 @@ LabelDictionary::Ranking LabelDictionary::rank(std::vector<std::uint64_t> intege
   if (all_labels(is_unsigned)) {
     return rank_integers(std::move(integers), threads);
   }
-  std::optional rounded = all_labels(is_whole_or_padded) ? respell_numbers(threads) : std::nullopt;
-  Ranking ranking = all_labels(is_unsigned) ? rank_integers(std::move(integers), threads)
-                                            : rank_texts(std::move(integers));
-  ranking.resolved.rounded = std::move(rounded);
-  return ranking;
-}
-
-/// Gives each whole number its plain digits. Returns the least spelling that may have been rounded.
-std::optional<std::string> LabelDictionary::respell_numbers(unsigned threads) {
-  std::mutex mutex;
-  std::optional<std::string> rounded;
-  parallel_for(shard_count, threads, [&](std::size_t shard) {
-    TextList& labels = shards_[shard].labels;
-    TextList respelt;
-    for (std::size_t place = 0; place < labels.size(); ++place) {
-      const std::string_view label = labels[place];
-      const std::optional digits = whole_number(label);
-      respelt.push_back(digits ? *digits : label);
-      if (digits && may_be_rounded(label, *digits)) {
-        const std::scoped_lock lock(mutex);
-        rounded = std::string(rounded ? std::min<std::string_view>(*rounded, label) : label);
-      }
-    }
-    labels.release();
-    labels = std::move(respelt);
-  });
-  return rounded;
+  if (all_labels(is_whole_or_padded)) {
+    respell(threads, [](std::string_view label) {
+      return whole_number(label).value_or(std::string(label));
+    });
+  } else if (!all_labels(is_ascii)) {
+    respell(threads, canonical);
+  }
+  return all_labels(is_unsigned) ? rank_integers(std::move(integers), threads)
+                                 : rank_texts(std::move(integers));
 }
 
 LabelDictionary::Ranking LabelDictionary::rank_integers(std::vector<std::uint64_t> integers,
@@ -182,8 +193,7 @@ LabelDictionary::Ranking LabelDictionary::rank_integers(std::vector<std::uint64_
   });
   std::vector<Vertex> of_integers(integers.size());
   std::ranges::transform(integers, of_integers.begin(), rank_of);
-  return {
-      {Labels::from_integers(std::move(sorted))}, std::move(of_numbers), std::move(of_integers)};
+  return {Labels::from_integers(std::move(sorted)), std::move(of_numbers), std::move(of_integers)};
 }
 
 LabelDictionary::Ranking LabelDictionary::rank_texts(std::vector<std::uint64_t> integers) {
@@ -225,8 +235,7 @@ LabelDictionary::Ranking LabelDictionary::rank_texts(std::vector<std::uint64_t> 
   for (Shard& shard : shards_) {
     shard.labels.release();
   }
-  return {
-      {Labels(std::move(sorted), order.by_value)}, std::move(of_numbers), std::move(of_integers)};
+  return {Labels(std::move(sorted), order.by_value), std::move(of_numbers), std::move(of_integers)};
 }
 
 }  // namespace gpusssp::detail::io

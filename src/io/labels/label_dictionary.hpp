@@ -3,8 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
-#include <optional>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,12 +13,6 @@
 
 namespace gpusssp::detail::io {
 
-struct ResolvedLabels {
-  Labels labels;
-  /// A label whose spelling shows that it may have lost digits, as `1.23457E+11` has.
-  std::optional<std::string> rounded = std::nullopt;
-};
-
 /// The labels that several threads meet, each with a number. They are spread over shards with a
 /// lock each, and a label's number is its place in its shard, times the shards, plus the shard.
 class LabelDictionary {
@@ -30,7 +22,7 @@ class LabelDictionary {
 
   /// The labels in order, and where each number's label, and each added integer, stands in them.
   struct Ranking {
-    ResolvedLabels resolved;
+    Labels labels;
     std::vector<Vertex> of_numbers;
     std::vector<Vertex> of_integers;
   };
@@ -40,8 +32,8 @@ class LabelDictionary {
 
   [[nodiscard]] bool empty() const { return number_bound() == 0; }
 
-  /// Sorts the labels together with `integers`. If all are whole numbers, those of one value
-  /// become one label.
+  /// Sorts the labels together with `integers`. Those that differ only in how their letters are
+  /// composed become one label, and if all are whole numbers, so do those of one value.
   [[nodiscard]] Ranking rank(std::vector<std::uint64_t> integers, unsigned threads) &&;
 
  private:
@@ -64,7 +56,8 @@ class LabelDictionary {
   template <class Test>
   [[nodiscard]] bool all_labels(const Test& test) const;
 
-  std::optional<std::string> respell_numbers(unsigned threads);
+  template <class Spell>
+  void respell(unsigned threads, const Spell& spell);
   Ranking rank_integers(std::vector<std::uint64_t> integers, unsigned threads);
   Ranking rank_texts(std::vector<std::uint64_t> integers);
 

@@ -108,11 +108,11 @@ void translate(std::span<ArcBatch> batches, unsigned threads, const IndexOf& ind
 
 }  // namespace
 
-ResolvedLabels LabelTable::resolve(std::span<ArcBatch> batches, unsigned threads) && {
+Labels LabelTable::resolve(std::span<ArcBatch> batches, unsigned threads) && {
   const SmallIntegers small(batches, threads);
   if (dictionary_.empty()) {
     translate(batches, threads, [&](Vertex code) { return small.rank(code); });
-    return {Labels::from_integers(small.sorted())};
+    return Labels::from_integers(small.sorted());
   }
   LabelDictionary::Ranking ranking =
       std::move(dictionary_).rank(small.sorted(), batches.size() > 1 ? threads : 1);
@@ -121,7 +121,7 @@ ResolvedLabels LabelTable::resolve(std::span<ArcBatch> batches, unsigned threads
                                    : ranking.of_numbers[code - first_drawn_code];
   });
   shrink_in_place(ranking.of_numbers, 0);
-  return std::move(ranking.resolved);
+  return std::move(ranking.labels);
 }
 
 }  // namespace gpusssp::detail::io

@@ -29,7 +29,7 @@ class LabelTable {
   }
 
   /// Replaces the codes in `batches` with indices into the labels, which it returns.
-  [[nodiscard]] ResolvedLabels resolve(std::span<ArcBatch> batches, unsigned threads) &&;
+  [[nodiscard]] Labels resolve(std::span<ArcBatch> batches, unsigned threads) &&;
 
   /// Keeps a ranked bitmap of the small integers within 64 MiB.
   static constexpr Vertex first_drawn_code = Vertex{1} << 28;

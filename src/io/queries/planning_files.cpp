@@ -3,7 +3,6 @@
 #include <gpusssp/planning_files.hpp>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <optional>
 #include <string_view>
@@ -19,22 +18,11 @@ namespace gpusssp {
 namespace detail::io {
 namespace {
 
-template <class Read>
-auto read_text(const std::filesystem::path& path, const Read& read) {
-  return read_file(path, [&](Input& input) {
-    const ReadOptions defaults;
-    TextInput text(input, defaults);
-    return read(text);
-  });
-}
-
-QueryTable read_rows(TextInput& text, const QueryShape& shape, const VertexIds& ids,
-                     const QueryFileOptions& options) {
-  QueryTable table = read_query_table(text, shape, ids, options);
-  if (table.vertices.empty()) {
-    throw InputError(concat("the file has no row with ", shape.row));
+double checked_amount(double amount) {
+  if (amount < 0) {
+    throw InputError(concat("the amount ", amount, " is negative"));
   }
-  return table;
+  return amount;
 }
 
 /// Both formats count from 1, which is what a TNTP network's labels do.
@@ -90,10 +78,10 @@ class TripTable {
     if (file_.entries.empty()) {
       throw InputError("the trip table lists no trips");
     }
-    // Published tables round their totals, so a difference need not mean a file that was cut off.
-    if (declared_total_ && std::abs(total_ - *declared_total_) > 1e-5 * *declared_total_) {
-      file_.notices.push_back(
-          concat("the trips add up to ", total_, ", but the header says ", *declared_total_));
+    // Published tables round their totals to six digits.
+    if (declared_total_ && std::abs(total_ - *declared_total_) > std::max(0.5, 1e-4 * total_)) {
+      throw InputError(concat("the trips add up to ", total_, ", but <TOTAL OD FLOW> says ",
+                              *declared_total_, "; if the file is not cut off, drop that line"));
     }
     return std::move(file_);
   }
@@ -106,10 +94,7 @@ class TripTable {
                               origin_ == no_vertex ? "'Origin N'" : "'destination : amount;'",
                               ", but found ", quote(entry)));
     }
-    const double amount = parse_number(trim(entry.substr(colon + 1)), "amount");
-    if (amount < 0) {
-      throw InputError(concat("the amount in ", quote(entry), " is negative"));
-    }
+    const double amount = checked_amount(parse_number(trim(entry.substr(colon + 1)), "amount"));
     file_.entries.push_back(
         {origin_, numbered_vertex(entry.substr(0, colon), "destination", ids_), amount});
     total_ += amount;
@@ -123,61 +108,11 @@ class TripTable {
 };
 
 void set_place(std::vector<Place>& places, Vertex vertex, Place place, const VertexIds& ids) {
-  if (std::abs(place.longitude) > 180 || std::abs(place.latitude) > 90) {
-    throw InputError(concat("vertex ", quote(ids.id_of(vertex)), " lies at ", place.longitude, ", ",
-                            place.latitude, ", which is no longitude and latitude in degrees"));
-  }
   const Place known = std::exchange(places[vertex], place);
   if (!std::isnan(known.longitude) &&
       (known.longitude != place.longitude || known.latitude != place.latitude)) {
     throw InputError(concat("vertex ", quote(ids.id_of(vertex)), " is given two different places"));
   }
-}
-
-void parse_place(Fields& fields, double per_degree, const VertexIds& ids,
-                 std::vector<Place>& places) {
-  const auto degrees = [&](std::string_view what) {
-    return parse_number(fields.required(what), what) / per_degree;
-  };
-  const Vertex vertex = numbered_vertex(fields.required("vertex"), "vertex", ids);
-  set_place(places, vertex, {degrees("longitude"), degrees("latitude")}, ids);
-  fields.expect_end();
-}
-
-/// `v id x y`, in millionths of a degree.
-void read_dimacs_places(TextInput& text, const VertexIds& ids, std::vector<Place>& places) {
-  std::uint64_t declared = 0;
-  std::uint64_t found = 0;
-  read_problem_line(text, "p aux sp co",
-                    [&](Fields& fields) { declared = fields.count("number of vertices"); });
-  text.read_until([&](std::string_view line) {
-    if (Fields fields(line); !is_dimacs_comment(fields)) {
-      expect_record(fields, 'v');
-      parse_place(fields, 1e6, ids, places);
-      ++found;
-    }
-    return false;
-  });
-  check_count(found, declared, "vertices");
-}
-
-/// A header `Node X Y ;`, and rows that end in a semicolon as well.
-bool is_tntp_nodes(Lines preview) {
-  Fields header(preview.next().value_or(""));
-  return std::ranges::all_of(std::array{"node", "x", "y", ";"},
-                             [&](const char* word) { return lower_case(header.next()) == word; });
-}
-
-void read_tntp_places(TextInput& text, const VertexIds& ids, std::vector<Place>& places) {
-  text.read_until([](std::string_view /*header*/) { return true; });
-  text.read_until([&](std::string_view line) {
-    line = trim(line);
-    if (Fields fields(line.substr(0, line.size() - (line.ends_with(';') ? 1 : 0)));
-        !fields.at_end()) {
-      parse_place(fields, 1, ids, places);
-    }
-    return false;
-  });
 }
 
 }  // namespace
@@ -187,7 +122,7 @@ namespace io = detail::io;
 
 QueryFile<Trip> read_demand(const std::filesystem::path& path, const VertexIds& ids,
                             const QueryFileOptions& options) {
-  return io::read_text(path, [&](io::TextInput& text) {
+  return io::read_query_file(path, options, [&](io::TextInput& text) {
     if (io::is_trip_table(text.preview())) {
       io::TripTable table(ids);
       text.read_until([&](std::string_view line) {
@@ -196,59 +131,63 @@ QueryFile<Trip> read_demand(const std::filesystem::path& path, const VertexIds& 
       });
       return std::move(table).finish();
     }
-    const io::QueryTable table = io::read_rows(text,
-                                               {2,
-                                                {{"amount", "demand", "trips", "flow", "volume"}},
-                                                "an origin, a destination and an amount"},
-                                               ids, options);
-    QueryFile<Trip> file{{}, false, table.notices};
-    for (std::size_t row = 0; row < table.numbers.size(); ++row) {
-      file.entries.push_back(
-          {table.vertices[2 * row], table.vertices[(2 * row) + 1], table.numbers[row]});
-    }
+    const io::Shape shape{.roles = {{"ORIGIN"}, {"DESTINATION"}, {"AMOUNT", io::fit_as_amount}},
+                          .vertex_roles = 2,
+                          .row = "an origin, a destination and an amount",
+                          .ids = &ids};
+    QueryFile<Trip> file;
+    file.notices = io::read_query_table(text, path, shape, options, [&](auto ends, auto numbers) {
+      file.entries.push_back({ends[0], ends[1], io::checked_amount(numbers[0])});
+    });
     return file;
   });
 }
 
 QueryFile<double> read_vertex_values(const std::filesystem::path& path, const VertexIds& ids,
                                      const QueryFileOptions& options) {
-  return io::read_text(path, [&](io::TextInput& text) {
-    const io::QueryTable table =
-        io::read_rows(text, {1, {{"value"}}, "a vertex and a value", true}, ids, options);
-    QueryFile<double> file{std::vector<double>(ids.vertex_count()), false, table.notices};
-    for (std::size_t row = 0; row < table.vertices.size(); ++row) {
-      file.entries[table.vertices[row]] += table.numbers[row];
-    }
-    return file;
+  const io::Shape shape{.roles = {{"VERTEX"}, {"VALUE", io::fit_as_value}},
+                        .vertex_roles = 1,
+                        .row = "a vertex and a value",
+                        .ids = &ids};
+  QueryFile<double> file{std::vector<double>(ids.vertex_count())};
+  file.notices = io::read_query_file(path, options, [&](io::TextInput& text) {
+    return io::read_query_table(text, path, shape, options, [&](auto vertices, auto numbers) {
+      file.entries[vertices[0]] += numbers[0];
+    });
   });
+  return file;
 }
 
 QueryFile<Place> read_coordinates(const std::filesystem::path& path, const VertexIds& ids,
                                   const QueryFileOptions& options) {
-  return io::read_text(path, [&](io::TextInput& text) {
-    QueryFile<Place> file{std::vector<Place>(ids.vertex_count())};
-    file.is_dimacs =
-        io::problem_kind(text.preview()) == "aux" || io::format_extension(path) == ".co";
-    if (file.is_dimacs) {
-      io::read_dimacs_places(text, ids, file.entries);
+  return io::read_query_file(path, options, [&](io::TextInput& text) {
+    QueryFile<Place> file{std::vector<Place>(ids.vertex_count()), true};
+    const std::string extension = io::format_extension(path);
+    if (io::problem_kind(text.preview()) == "aux" || extension == ".co") {
+      io::read_dimacs_records(text, "p aux sp co", 'v', "vertices", [&](io::Fields& fields) {
+        const auto degrees = [&](std::string_view what) {
+          return io::parse_number(fields.required(what), what) / 1e6;
+        };
+        const Vertex vertex = io::numbered_vertex(fields.required("vertex"), "vertex", ids);
+        io::set_place(file.entries, vertex, {degrees("longitude"), degrees("latitude")}, ids);
+      });
       return file;
     }
-    if (io::is_tntp_nodes(text.preview())) {
-      file.is_dimacs = true;
-      io::read_tntp_places(text, ids, file.entries);
-      return file;
-    }
-    const io::QueryShape shape{
-        1,
-        {{"longitude", "lon", "lng", "long", "x", "xcoord"}, {"latitude", "lat", "y", "ycoord"}},
-        "a vertex, a longitude and a latitude",
-        true};
-    const io::QueryTable table = io::read_rows(text, shape, ids, options);
-    for (std::size_t row = 0; row < table.vertices.size(); ++row) {
-      io::set_place(file.entries, table.vertices[row],
-                    {table.numbers[2 * row], table.numbers[(2 * row) + 1]}, ids);
-    }
-    file.notices = table.notices;
+    // TNTP counts from 1. Its header is `Node X Y ;`.
+    const std::string_view header = io::trim(text.preview().next().value_or(""));
+    file.is_dimacs = extension == ".tntp" || header.ends_with("\t;") || header.ends_with(" ;");
+    const bool has_labels = ids.labels() != nullptr;
+    const VertexIds from_one(ids.vertex_count(), IdBase::one);
+    const io::Shape shape{
+        .roles = {{"VERTEX"}, {"X", io::fit_as_longitude}, {"Y", io::fit_as_latitude}},
+        .vertex_roles = 1,
+        .row = "a vertex, a longitude and a latitude",
+        .ids = file.is_dimacs && !has_labels ? &from_one : &ids};
+    const auto take_row = [&](auto vertices, auto numbers) {
+      io::set_place(file.entries, vertices[0], {numbers[0], numbers[1]}, ids);
+    };
+    // A table of nodes may have some that no link touches.
+    file.notices = io::read_query_table(text, path, shape, options, take_row, has_labels);
     return file;
   });
 }

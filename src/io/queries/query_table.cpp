@@ -1,300 +1,154 @@
 #include "io/queries/query_table.hpp"
 
-#include <algorithm>
-#include <numeric>
+#include <map>
 #include <optional>
-#include <span>
-#include <utility>
 
-#include "io/tables/column_names.hpp"
-#include "io/tables/table_sample.hpp"
+#include "io/tables/table_reader.hpp"
+#include "io/text/formula_guard.hpp"
 #include "io/text/weights.hpp"
 
 namespace gpusssp::detail::io {
 namespace {
 
-class QueryTableReader {
- public:
-  QueryTableReader(TextInput& text, const QueryShape& shape, const VertexIds& ids,
-                   const QueryFileOptions& options)
-      : text_(text), shape_(shape), ids_(ids), options_(options) {}
+namespace fs = std::filesystem;
+using Row = std::span<const std::string_view>;
 
-  QueryTable read() && {
-    take_sample();
-    if (!sample_.rows.empty()) {
-      try {
-        find_header();
-        choose_columns();
-      } catch (const InputError& cause) {
-        throw LineError(sample_.rows.front().line, cause.message());
-      }
+void for_each_row(TextInput& text, const TableSample& sample, const TableReader& reader,
+                  const std::function<void(Row)>& take) {
+  CellSplitter splitter(sample.dialect);
+  text.read_until([&](std::string_view row) {
+    if (const Row cells = reader.cells_of(row, splitter); !cells.empty()) {
+      take(cells);
     }
-    CellSplitter splitter(sample_.dialect);
-    text_.join_quoted_lines(sample_.dialect);
-    text_.read_until([&](std::string_view row) {
-      parse_row(splitter, row);
-      return false;
-    });
-    if (skipped_.count > 0) {
-      notice(skipped_rows_notice(skipped_));
+    return false;
+  });
+}
+
+/// GMNS numbers its zones apart from its nodes, and its `node.csv` says which node is in which.
+class Zones {
+ public:
+  Zones(const fs::path& query_file, const QueryFileOptions& options) {
+    const fs::path beside = query_file.parent_path() / "node.csv";
+    const fs::path path =
+        options.node_file && fs::exists(*options.node_file) ? *options.node_file : beside;
+    if (fs::exists(path)) {
+      read_query_file(path, {.encoding = options.encoding}, [&](TextInput& text) { read(text); });
     }
-    return std::move(table_);
+    if (nodes_.empty() && options.node_file) {
+      throw InputError(
+          "zones are not the nodes of a GMNS network, and no node.csv with a zone_id says where "
+          "they are; put one beside it, or give nodes, as under o_node_id and d_node_id");
+    }
+  }
+
+  /// Without a table of nodes, a zone is a vertex.
+  [[nodiscard]] std::string_view node_of(std::string_view zone) const {
+    if (nodes_.empty()) {
+      return zone;
+    }
+    const auto found = nodes_.find(whole_number(zone).value_or(std::string(zone)));
+    const Cells* const nodes =
+        found == nodes_.end() ? nullptr : &found->second.at(found->second[1].empty() ? 0 : 1);
+    if (nodes == nullptr || nodes->size() > 1) {
+      throw InputError(concat("node.csv gives the zone ", quote(zone), ' ',
+                              nodes == nullptr ? 0 : nodes->size(), " nodes, and not one; give ",
+                              "nodes, as under o_node_id and d_node_id"));
+    }
+    return nodes->front();
   }
 
  private:
-  [[nodiscard]] std::size_t wanted_width() const {
-    return shape_.vertex_columns + shape_.number_names.size();
-  }
-  [[nodiscard]] const Cells& names() const { return columns_.names; }
-  [[nodiscard]] bool is_vertex(std::string_view cell) const { return ids_.find(cell).has_value(); }
-
-  /// In a list of single vertices a line may be a label with spaces, commas or a `#` in it.
-  [[nodiscard]] bool is_label_line(std::string_view line) const {
-    return wanted_width() == 1 && columns_.names.size() <= 1 && is_vertex(trim(line));
-  }
-
-  void take_sample() {
-    sample_.dialect = {'\t', options_.comments};
-    Lines lines = text_.preview();
-    std::optional line = lines.next();
-    while (line && !sample_.dialect.holds_cells(*line)) {
-      line = lines.next();
-    }
-    if (!line) {
+  void read(TextInput& text) {
+    const Shape shape{{{"NODE"}, {"ZONE"}}, 1, "a node and its zone"};
+    const TableSample sample = sample_table(text, shape, text.options());
+    if (sample.rows.empty()) {
       return;
     }
-    const std::string first(trim(*line));
-    const TableSample single_column{
-        sample_.dialect, {}, {{text_.line_number() + lines.count(), first, {first}}}};
-    const bool may_be_list = wanted_width() == 1 && options_.columns.empty();
-    sample_ = may_be_list && is_vertex(first)
-                  ? single_column
-                  : sample_table(text_.preview(), text_.line_number(), options_.comments);
-    if (may_be_list && !sample_.rows.empty() && sample_.dialect.delimiter == blanks &&
-        !is_table_with_blanks()) {
-      const Cells cells = sample_.rows.front().cells;
-      sample_ = single_column;
-      if (cells.size() == 1) {
-        sample_.rows.front().cells = cells;  // without its quotes
+    const ReadOptions options{.header = true};
+    const TableReader reader(sample, shape, options);
+    const Columns& columns = reader.columns();
+    if (!columns.has("zone_id") || !columns.has("node_id")) {
+      return;
+    }
+    const std::size_t node = columns.find("node_id");
+    const std::size_t zone = columns.find("zone_id");
+    const std::size_t type = columns.has("node_type") ? columns.find("node_type") : node;
+    std::vector<Message> notices;
+    reader.start(text, 0, notices);
+    for_each_row(text, sample, reader, [&](Row cells) {
+      if (!cells[zone].empty()) {
+        nodes_[whole_number(cells[zone]).value_or(std::string(cells[zone]))]
+            .at(lower_case(cells[type]) == "centroid" ? 1 : 0)
+            .emplace_back(cells[node]);
       }
-    }
-  }
-
-  /// Only a header shows that spaces stand between columns, and not within names.
-  [[nodiscard]] bool is_table_with_blanks() const {
-    const SampleRow& first = sample_.rows.front();
-    const auto is_known = [](std::string_view name) {
-      return names_vertices(name) != Likelihood::no;
-    };
-    return sample_.has_row_names || (first.cells.size() > 1 && !is_known(first.text) &&
-                                     (std::ranges::any_of(first.cells, is_known) ||
-                                      sample_.comment_header(first.cells.size()).has_value()));
-  }
-
-  void find_header() {
-    Cells first = sample_.rows.front().cells;
-    first.resize(std::max(filled_width(first), std::min(first.size(), wanted_width())));
-    Cells wanted = options_.columns;
-    std::erase_if(wanted, is_position);
-    const auto fits = [&](const Cells& header) {
-      return wanted.empty()
-                 ? is_header(header)
-                 : std::ranges::all_of(wanted, [in = Columns{header}](const std::string& name) {
-                     return in.has(name);
-                   });
-    };
-    const std::optional comment = sample_.comment_header(first.size());
-    has_header_comment_ = !sample_.has_row_names && !fits(first) && comment &&
-                          (wanted.empty() ? has_usual_name(*comment) : fits(*comment));
-    has_header_row_ = sample_.has_row_names || fits(first) ||
-                      (!wanted.empty() && !has_header_comment_) ||
-                      (first.front().empty() && sample_.first_row_counts(1));
-    if (has_header_row_) {
-      columns_ = {first, sample_.has_row_names ? 1U : 0U};
-    } else {
-      columns_.names = has_header_comment_ ? *comment : Cells(first.size());
-    }
-    if (!has_header_row_ && first.size() > 1 && sample_.dialect.delimiter == ',' &&
-        sample_.first_row_counts()) {
-      notice(
-          message("the first row was read as a query; delete it if it is the header that pandas "
-                  "gives columns without names"));
-    }
-  }
-
-  [[nodiscard]] bool has_usual_name(const Cells& header) const {
-    return shape_.vertex_columns == 2 ? find_ends(header).has_value()
-                                      : std::ranges::any_of(header, [](const std::string& name) {
-                                          return names_vertices(name) != Likelihood::no;
-                                        });
-  }
-
-  /// A lone word passes for a header only if it is a usual one, so that a mistyped first vertex is
-  /// still an error.
-  [[nodiscard]] bool is_header(const Cells& row) const {
-    const auto vertices = static_cast<std::size_t>(
-        std::ranges::count_if(row, [&](const std::string& cell) { return is_vertex(cell); }));
-    if (std::ranges::any_of(row, is_number) || vertices >= shape_.vertex_columns ||
-        std::ranges::any_of(row, means_missing)) {
-      return false;
-    }
-    const bool has_numbers_below = ids_.all_integers() || !shape_.number_names.empty();
-    return has_usual_name(row) || (row.size() > 1 && has_numbers_below);
-  }
-
-  void choose_columns() {
-    for (const std::string& column : options_.columns) {
-      chosen_.push_back(columns_.find(column));
-    }
-    if (!chosen_.empty() && chosen_.size() != shape_.vertex_columns &&
-        chosen_.size() != wanted_width()) {
-      throw InputError(
-          message("expected the columns of ", shape_.row, " from ", Option::query_columns));
-    }
-    if (chosen_.empty()) {
-      chosen_ = vertex_columns();
-    }
-    while (chosen_.size() < wanted_width()) {
-      chosen_.push_back(number_column(shape_.number_names[chosen_.size() - shape_.vertex_columns]));
-    }
-    if (options_.columns.empty() && names().size() > wanted_width()) {
-      std::string list;
-      for (const std::size_t column : chosen_) {
-        append(list, list.empty() ? "" : ", ", columns_.spell(column));
-      }
-      notice(message("these columns were taken for ", shape_.row, ": ", list));
-    }
-  }
-
-  /// All but an index column and those already chosen.
-  [[nodiscard]] std::vector<std::size_t> free_columns() const {
-    const bool has_index = has_header_row_ && names().front().empty();
-    std::vector<std::size_t> columns(names().size());
-    std::iota(columns.begin(), columns.end(), std::size_t{0});
-    std::erase_if(columns, [&](std::size_t column) {
-      return (has_index && column == 0) || std::ranges::count(chosen_, column) > 0;
     });
-    return columns;
   }
 
-  [[nodiscard]] std::vector<std::size_t> vertex_columns() const {
-    if (const std::optional ends = find_ends(names()); ends && shape_.vertex_columns == 2) {
-      return {ends->tail, ends->head};
-    }
-    for (const Likelihood likelihood : {Likelihood::surely, Likelihood::perhaps}) {
-      std::vector columns = free_columns();
-      std::erase_if(columns, [&](std::size_t column) {
-        // R calls a bare vector `x`, but beside other columns that is a coordinate.
-        return names_vertices(names()[column]) != likelihood || plain_name(names()[column]) == "x";
-      });
-      if (shape_.vertex_columns == 1 && !columns.empty()) {
-        return columns.size() == 1 ? columns : ask();
-      }
-    }
-    std::vector columns = free_columns();
-    if (columns.size() != wanted_width()) {
-      ask();
-    }
-    columns.resize(shape_.vertex_columns);
-    if (columns.size() == 2 && (end_suggested(names()[columns[0]]) == End::head ||
-                                end_suggested(names()[columns[1]]) == End::tail)) {
-      ask();
-    }
-    return columns;
-  }
-
-  [[nodiscard]] std::size_t number_column(const std::vector<std::string_view>& usual_names) const {
-    const std::vector columns = free_columns();
-    const auto named = std::ranges::find_if(columns, [&](std::size_t column) {
-      return std::ranges::count(usual_names, plain_name(names()[column])) > 0;
-    });
-    if (named == columns.end() && columns.size() != wanted_width() - chosen_.size()) {
-      ask();
-    }
-    return named == columns.end() ? columns.front() : *named;
-  }
-
-  [[noreturn]] std::vector<std::size_t> ask() const {
-    const bool has_choice = names().size() >= wanted_width();
-    throw InputError(
-        message("expected ", shape_.row, ", but found ", quote(sample_.rows.front().text),
-                has_choice ? message("; choose columns with ", Option::query_columns) : Message()));
-  }
-
-  void parse_row(CellSplitter& splitter, std::string_view row) {
-    if (is_label_line(row) && (!has_header_row_ || is_past_first_row_)) {
-      table_.vertices.push_back(ids_.index_of(trim(row)));
-      is_past_first_row_ = is_past_first_row_ || sample_.dialect.holds_cells(row);
-      return;
-    }
-    if (!sample_.dialect.holds_cells(row)) {
-      const bool is_header = has_header_comment_ && row == sample_.comments.back();
-      if (sample_.dialect.is_comment(row) && !is_header &&
-          looks_like_row(row, splitter, names().empty() ? wanted_width() : names().size(),
-                         std::nullopt)) {
-        skipped_.add(row);
-      }
-      return;
-    }
-    const bool is_first_row = !std::exchange(is_past_first_row_, true);
-    if (is_first_row && has_header_row_) {
-      return;
-    }
-    const std::span cells = splitter.split(names().size() == 1 ? trim(row) : row);
-    if (cells.size() < names().size() || filled_width(cells) > names().size() || chosen_.empty()) {
-      throw InputError(concat(
-          "expected ", shape_.row,
-          names().size() > wanted_width() ? concat(" among ", names().size(), " columns") : "",
-          ", but found ", quote(row)));
-    }
-    add_entry(cells, is_first_row);
-  }
-
-  void add_entry(std::span<const std::string_view> cells, bool is_first_row) {
-    for (const std::size_t column : std::span(chosen_).first(shape_.vertex_columns)) {
-      const std::string_view id = cells[column];
-      try {
-        table_.vertices.push_back(ids_.index_of(id));
-      } catch (const InputError& cause) {
-        const bool may_be_header = is_first_row && !is_number(id);
-        throw InputError(message(
-            cause.message(), may_be_header ? message(". If this is a header, name its column with ",
-                                                     Option::query_columns)
-                                           : Message()));
-      }
-    }
-    for (const std::size_t column : std::span(chosen_).subspan(shape_.vertex_columns)) {
-      table_.numbers.push_back(parse_number(cells[column], "number"));
-      if (table_.numbers.back() < 0 && !shape_.allows_negative) {
-        throw InputError(concat("the number ", quote(cells[column]), " is negative"));
-      }
-    }
-  }
-
-  void notice(const Message& text) { table_.notices.push_back(text.text(options_.wording)); }
-
-  TextInput& text_;
-  const QueryShape& shape_;
-  const VertexIds& ids_;
-  const QueryFileOptions& options_;
-
-  TableSample sample_;
-  Columns columns_;
-  bool has_header_row_ = false;
-  bool has_header_comment_ = false;
-  /// The columns of the vertices, and then of the numbers.
-  std::vector<std::size_t> chosen_;
-
-  bool is_past_first_row_ = false;
-  Tally skipped_;
-  QueryTable table_;
+  /// Each zone's other nodes, and its centroids, which outrank them.
+  std::map<std::string, std::array<Cells, 2>> nodes_;
 };
 
 }  // namespace
 
-QueryTable read_query_table(TextInput& text, const QueryShape& shape, const VertexIds& ids,
-                            const QueryFileOptions& options) {
-  return QueryTableReader(text, shape, ids, options).read();
+std::vector<std::string> read_query_table(TextInput& text, const fs::path& path, const Shape& shape,
+                                          const QueryFileOptions& options, const TakeRow& take_row,
+                                          bool skips_strangers) {
+  const TableSample sample = sample_table(text, shape, text.options());
+  const std::string none = concat("the file has no row with ", shape.row, " of this graph");
+  if (sample.rows.empty()) {
+    throw InputError(none);
+  }
+  const TableReader reader(sample, shape, text.options());
+  const Columns& columns = reader.columns();
+  const std::uint64_t first_line = sample.rows.front().line;
+  const std::vector chosen =
+      at_line(first_line, [&] { return choose_columns(columns, shape, options.columns); });
+  std::vector<NumberStyle> styles;
+  std::vector<bool> holds_zones;
+  std::optional<Zones> zones;
+  for (const std::size_t column : chosen) {
+    styles.emplace_back(columns, column, sample.dialect.delimiter, options.decimal_mark);
+    holds_zones.push_back(holds_zones.size() < shape.vertex_roles &&
+                          has_word(columns.names[column], "zone zoneid"));
+    if (holds_zones.back() && !zones) {
+      zones.emplace(path, options);
+    }
+  }
+  std::vector<Message> notices;
+  reader.start(text, 0, notices);
+
+  std::vector<Vertex> vertices(shape.vertex_roles);
+  std::vector<double> numbers(chosen.size() - vertices.size());
+  std::string spare;
+  bool has_rows = false;
+  for_each_row(text, sample, reader, [&](Row cells) {
+    for (std::size_t role = 0; role < vertices.size(); ++role) {
+      const std::string_view cell = without_formula_guard(cells[chosen[role]]);
+      if (skips_strangers && is_utf8(cell) && !shape.is_vertex(cells[chosen[role]])) {
+        return;
+      }
+      try {
+        vertices[role] = shape.ids->index_of(holds_zones[role] ? zones->node_of(cell) : cell);
+      } catch (const InputError& cause) {
+        const bool may_be_header = text.line_number() == first_line && !is_number(cell);
+        throw InputError(message(cause.message(),
+                                 may_be_header ? message(". If this is a header, name its column "
+                                                         "with ",
+                                                         Option::query_columns)
+                                               : Message()));
+      }
+    }
+    for (std::size_t role = vertices.size(); role < chosen.size(); ++role) {
+      numbers[role - vertices.size()] = parse_number(styles[role].plain(cells[chosen[role]], spare),
+                                                     lower_case(shape.roles[role].name));
+    }
+    take_row(vertices, numbers);
+    has_rows = true;
+  });
+  if (!has_rows) {
+    throw InputError(none);
+  }
+  return notices.empty() ? Cells() : Cells{notices.front().text(options.wording)};
 }
 
 }  // namespace gpusssp::detail::io

@@ -1,36 +1,35 @@
 #pragma once
 
-#include <cstddef>
-#include <string>
-#include <string_view>
-#include <vector>
+#include <filesystem>
+#include <functional>
+#include <span>
 
 #include <gpusssp/vertex_ids.hpp>
 
+#include "io/tables/columns.hpp"
 #include "io/text/text_input.hpp"
 
 namespace gpusssp::detail::io {
 
-/// What each row of a query file holds: one vertex or two, and then perhaps some numbers.
-struct QueryShape {
-  std::size_t vertex_columns;
-  /// For each number, the words that usually head its column, in lower case without punctuation.
-  std::vector<std::vector<std::string_view>> number_names;
-  /// For messages: "a source and a target".
-  std::string_view row;
-  bool allows_negative = false;
-};
+/// Calls `read(text)` on the opened query file.
+template <class Read>
+auto read_query_file(const std::filesystem::path& path, const QueryFileOptions& options,
+                     const Read& read) {
+  return read_file(path, [&](Input& input) {
+    ReadOptions reading{.columns = options.columns, .comments = options.comments};
+    reading.encoding = options.encoding;
+    reading.decimal_mark = options.decimal_mark;
+    TextInput text(input, reading);
+    return read(text);
+  });
+}
 
-/// The rows' vertices end to end, and their numbers likewise.
-struct QueryTable {
-  std::vector<Vertex> vertices;
-  std::vector<double> numbers;
-  std::vector<std::string> notices;
-};
+using TakeRow = std::function<void(std::span<const Vertex> vertices, std::span<const double>)>;
 
-/// Reads the rest of `text` as a table, with the headers and quoting of an edge list. The options'
-/// columns may be those of the vertices alone, or of the numbers too.
-[[nodiscard]] QueryTable read_query_table(TextInput& text, const QueryShape& shape,
-                                          const VertexIds& ids, const QueryFileOptions& options);
+/// Reads the rest of `text`, from the file at `path`, as a table of that shape, and returns the
+/// notices. If `skips_strangers`, a row whose vertex the graph lacks is no error, unless all are.
+std::vector<std::string> read_query_table(TextInput& text, const std::filesystem::path& path,
+                                          const Shape& shape, const QueryFileOptions& options,
+                                          const TakeRow& take_row, bool skips_strangers = false);
 
 }  // namespace gpusssp::detail::io

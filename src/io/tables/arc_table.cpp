@@ -1,236 +1,229 @@
 #include "io/tables/arc_table.hpp"
 
-#include <algorithm>
-#include <iterator>
 #include <limits>
 #include <utility>
 
 #include <gpusssp/error.hpp>
 
+#include "io/text/formula_guard.hpp"
 #include "io/text/weights.hpp"
 #include "support/message.hpp"
 
 namespace gpusssp::detail::io {
 namespace {
 
-bool is_negative(std::string_view weight) {
-  return weight.starts_with('-') && parse<double>(weight).value_or(0) < 0;
-}
-
-/// One stray cell, or `7` beside `07`, makes a vertex of its own.
-std::optional<Message> mixed_labels_notice(const Labels& labels) {
+/// Among names, numbers are names too, so that a stray cell makes a vertex of its own.
+void check_mixture(const Labels& labels, bool are_quoted, std::vector<Message>& notices) {
   std::optional<std::string> integer;
   std::optional<std::string> other;
   for (Vertex vertex = 0; !labels.all_integers() && vertex < labels.size(); ++vertex) {
     std::string label = labels[vertex];
-    (parse_plain_unsigned(label) ? integer : other) = std::move(label);
+    const std::optional digits = whole_number(label);
+    if (digits && digits != label && !are_quoted && labels.find(*digits)) {
+      throw InputError(concat("among names, ", quote(label), " and ", *digits,
+                              " may be one vertex or two; write them alike, or quote all labels"));
+    }
+    (digits == label ? integer : other) = std::move(label);
   }
-  if (!integer || !other) {
-    return std::nullopt;
+  if (integer && other) {
+    notices.push_back(message("the labels mix integers such as ", *integer, " with text such as ",
+                              quote(*other), ", so they are compared as text"));
   }
-  return message("the labels mix integers such as ", *integer, " with text such as ", quote(*other),
-                 ", so they are compared as text");
 }
 
 }  // namespace
 
-void RowTallies::merge(const RowTallies& later) {
-  closed_arcs += later.closed_arcs;
-  two_way_rows += later.two_way_rows;
-  unsaid_directions += later.unsaid_directions;
-  unsaid_weights += later.unsaid_weights;
-  missing_words.merge(later.missing_words);
-}
-
-ArcTable::ArcTable(TableLayout layout, const ReadOptions& options)
-    : layout_(std::move(layout)),
+ArcTable::ArcTable(const Columns& columns, ArcLayout layout, CellRules rules,
+                   const ReadOptions& options)
+    : columns_(columns),
+      layout_(std::move(layout)),
+      rules_(rules),
       options_(options),
-      keeps_positions_(keeps_positions(options)),
-      may_have_plain_rows_(layout_.width() <= widest_plain_row && !keeps_positions_ &&
-                           !layout_.direction && !layout_.reverse_weight &&
-                           !layout_.has_attributes) {
-  for (const std::size_t column : layout_.kept) {
-    kept_columns_.push_back({layout_.columns.spell(column)});
+      styles_(columns.names.size()) {
+  const auto find_styles = [&](std::optional<std::size_t> own, std::optional<std::size_t> back) {
+    for (const std::optional column : {own, back}) {
+      if (column) {
+        styles_[*column] = NumberStyle(columns, *column, rules.delimiter, options.decimal_mark);
+      }
+    }
+  };
+  find_styles(layout_.weight, layout_.reverse_weight);
+  for (const std::string& name : options.kept_columns) {
+    const std::size_t column = columns.find(name);
+    find_styles(column, kept_.emplace_back(column, layout_.reverse_of(column, columns)).second);
+  }
+  if (is_one_way_ && kept_.empty() && styles_.size() <= widest_plain_row &&
+      rules.missing_weight.empty()) {
+    plain_width_ = styles_.size();
   }
 }
 
 void ArcTable::add_row(TablePart& part, std::span<const std::string_view> cells) {
   const Vertex tail = end_of(part, cells, layout_.tail);
   const Vertex head = end_of(part, cells, layout_.head);
-  const std::string_view weight = layout_.weight ? cells[*layout_.weight] : "1";
-  int arc_count = add_arc(part, tail, head, weight) ? 1 : 0;
-  if (layout_.reverse_weight) {
-    arc_count += add_arc(part, head, tail, cells[*layout_.reverse_weight]) ? 1 : 0;
-  } else if (layout_.direction && says_both_ways(part, cells[*layout_.direction]) && tail != head) {
-    arc_count += add_arc(part, head, tail, weight) ? 1 : 0;
+  Ways ways = layout_.reverse_weight ? Ways::both : Ways::forward;
+  if (layout_.direction) {
+    ways = layout_.direction->ways_of(cells[layout_.direction->column]);
   }
-  if (arc_count == 0) {
-    part.closed.add_unit(tail, head);
-  }
-  if (keeps_positions_) {
-    keep_row(part, cells, arc_count);
+  const bool is_street =
+      ways == Ways::both && layout_.direction && layout_.direction->may_list_way_back();
+  const bool goes_back =
+      ways == Ways::backward || (ways == Ways::both && (tail != head || layout_.reverse_weight));
+  const bool is_open = ways != Ways::backward && add_arc(part, cells, {tail, head}, false, false);
+  const bool is_open_back = goes_back && add_arc(part, cells, {head, tail}, true, is_street);
+
+  const auto keep = [&](std::size_t column, bool is_needed) {
+    const std::string_view cell = number_in(part, cells, column);
+    part.kept.push_back(is_needed || (is_number(cell) && cell.back() <= '9')
+                            ? parse_number(cell, columns_.names[column].empty()
+                                                     ? std::string_view("number")
+                                                     : columns_.names[column])
+                            : std::numeric_limits<double>::quiet_NaN());
+  };
+  for (const auto& [column, back] : kept_) {
+    keep(column, is_open || (is_open_back && !back));
+    if (back) {
+      keep(*back, is_open_back);
+    }
   }
   ++part.rows;
 }
 
 Vertex ArcTable::end_of(TablePart& part, std::span<const std::string_view> cells,
                         std::size_t column) {
-  const std::string_view label = cells[column];
+  const std::string_view label = without_formula_guard(cells[column]);
   const Vertex code = labels_.code_of(label);
-  if (code >= LabelTable::first_drawn_code && means_missing(label) &&
+  if (code >= LabelTable::first_drawn_code && means_missing(label) && !options_.keep_na &&
       !part.splitter.was_quoted(column)) {
-    if (layout_.bare_na_is_missing) {
-      throw InputError(concat("a vertex is missing, as its cell says ", label,
-                              "; drop the row, or put the cell in quotes if it is a name"));
-    }
-    part.tallies.missing_words.add(label);
+    throw InputError(message("a vertex is missing, as its cell says ", label,
+                             "; drop the row, or if that is a name, pass ", Option::keep_na));
   }
   return code;
 }
 
+std::string_view ArcTable::number_in(TablePart& part, std::span<const std::string_view> cells,
+                                     std::size_t column) const {
+  return styles_[column].plain(cells[column], part.spare);
+}
+
 /// Returns false if the arc is closed.
-bool ArcTable::add_arc(TablePart& part, Vertex from, Vertex to, std::string_view weight) const {
-  if (layout_.reverse_weight && is_negative(weight)) {
-    return false;
-  }
-  if (is_infinity(weight) && !options_.unweighted) {
-    ++part.tallies.closed_arcs;
-    return false;
-  }
-  if (layout_.unused_reverse_weight && is_negative(weight) && !options_.unweighted) {
-    throw InputError(message(
-        "the weight ", quote(weight),
-        " is negative; if that closes the arc, as in pgRouting, pass ",
-        Remedy{Option::reverse_weight, layout_.columns.spell(*layout_.unused_reverse_weight)}));
-  }
-  // NetworkX's own rule for an edge without the attribute.
-  if (weight.empty() && layout_.has_attributes) {
-    ++part.tallies.unsaid_weights;
-    weight = "1";
-  }
-  if (const auto [small, length] = leading_digits(weight); length > 0 && length == weight.size()) {
-    part.arcs.add(from, to, small);
+bool ArcTable::add_arc(TablePart& part, std::span<const std::string_view> cells, VertexPair ends,
+                       bool is_backward, bool is_street) const {
+  const bool has_reverse = layout_.reverse_weight.has_value();
+  const std::optional column = is_backward && has_reverse ? layout_.reverse_weight : layout_.weight;
+  std::string_view weight =
+      column && (has_reverse || !options_.unweighted) ? number_in(part, cells, *column) : "1";
+  weight = weight.empty() ? rules_.missing_weight : weight;
+  const bool is_closed = is_infinity(weight) || (has_reverse && weight.starts_with('-') &&
+                                                 parse<double>(weight).value_or(0) < 0);
+  const std::size_t list =
+      (is_street ? TablePart::open_back : TablePart::open) + (is_closed ? 1 : 0);
+  const auto [small, length] = leading_digits(weight);
+  if (is_closed || (length > 0 && length == weight.size())) {
+    part.arcs[list].add(ends.source, ends.target, small);
   } else {
-    part.arcs.add(from, to, weight);
+    part.arcs[list].add(ends.source, ends.target, weight);
   }
-  return true;
+  if (is_closed || (!is_one_way_ && keeps_positions(options_))) {
+    part.sides[list].push_back(side_at(part.rows, is_backward));
+  }
+  return !is_closed;
 }
 
-bool ArcTable::says_both_ways(TablePart& part, std::string_view cell) {
-  if (cell.empty() || means_missing(cell)) {
-    ++part.tallies.unsaid_directions;
-    return false;
-  }
-  const std::optional answer = runs_both_ways(cell);
-  if (!answer) {
-    throw InputError(message("the direction ", quote(cell), " is not understood; pass ",
-                             Option::directed, " or ", Option::undirected,
-                             " to ignore its column"));
-  }
-  part.tallies.two_way_rows += *answer ? 1 : 0;
-  return *answer;
-}
-
-void ArcTable::keep_row(TablePart& part, std::span<const std::string_view> cells,
-                        int arc_count) const {
-  part.arc_counts.push_back(static_cast<std::uint8_t>(arc_count));
-  for (std::size_t index = 0; index < layout_.kept.size(); ++index) {
-    part.kept_cells.push_back(
-        arc_count == 0 ? std::numeric_limits<double>::quiet_NaN()
-                       : parse_number(cells[layout_.kept[index]], kept_columns_[index].name));
-  }
-}
-
-void ArcTable::append(TablePart part) {
-  for (std::size_t row = 0; row < part.arc_counts.size(); ++row) {
-    positions_.insert(positions_.end(), part.arc_counts[row], row_count_ + row);
-  }
-  for (std::size_t cell = 0; cell < part.kept_cells.size(); ++cell) {
-    kept_columns_[cell % kept_columns_.size()].values.push_back(part.kept_cells[cell]);
-  }
-  row_count_ += part.rows;
-  tallies_.merge(part.tallies);
-  batches_.push_back(std::move(part.arcs));
-  add_vertices(std::move(part.closed));
-}
-
-void ArcTable::add_vertices(ArcBatch ends) {
-  if (ends.size() > 0) {
-    other_vertices_.push_back(std::move(ends));
+void ArcTable::set_parts(std::vector<TablePart> parts) {
+  parts_ = std::move(parts);
+  for (TablePart& part : parts_) {
+    std::ranges::move(part.arcs, std::back_inserter(batches_));
+    for (std::vector<Side>& sides : part.sides) {
+      std::ranges::for_each(sides, [&](Side& side) { side += side_at(row_count_); });
+    }
+    row_count_ += part.rows;
   }
 }
 
 Vertex ArcTable::largest_code(std::uint64_t skipped) {
   Vertex largest = 0;
   std::uint64_t seen = 0;
-  for (std::vector<ArcBatch>* const batches : {&batches_, &other_vertices_}) {
-    for (ArcBatch& batch : *batches) {
-      batch.for_each_ends([&](Vertex tail, Vertex head) {
-        largest = seen++ < skipped ? 0 : std::max({largest, tail, head});
-      });
-    }
+  for (ArcBatch& batch : batches_) {
+    batch.for_each_ends([&](Vertex tail, Vertex head) {
+      largest = seen++ < skipped ? 0 : std::max({largest, tail, head});
+    });
   }
   return largest;
 }
 
-void ArcTable::finish(ListedArcs& listed) && {
-  std::vector<Message> messages = notices();
-  const std::size_t arc_batches = batches_.size();
-  std::ranges::move(other_vertices_, std::back_inserter(batches_));
-  ResolvedLabels resolved = std::move(labels_).resolve(batches_, options_.threads);
-  batches_.resize(arc_batches, ArcBatch(options_));
-  if (resolved.rounded) {
-    messages.push_back(message(
-        "labels such as ", quote(*resolved.rounded),
-        " were saved as reals, and may have been rounded into one another; save them as text"));
-  }
-  if (std::optional mixed = mixed_labels_notice(resolved.labels)) {
-    messages.push_back(std::move(*mixed));
-  }
-  std::ranges::move(messages, std::back_inserter(listed.notices));
-  listed.vertex_count = static_cast<Vertex>(resolved.labels.size());
-  listed.labels = std::move(resolved.labels);
-  listed.batches = std::move(batches_);
-  listed.row_count = row_count_;
-  listed.positions = std::move(positions_);
-  listed.kept_columns = std::move(kept_columns_);
-  listed.columns = describe_columns();
-}
-
-TableColumns ArcTable::describe_columns() const {
-  const auto spell = [&](std::optional<std::size_t> column) {
-    return column ? layout_.columns.spell(*column) : "";
-  };
-  return {spell(layout_.tail), spell(layout_.head),
-          options_.unweighted ? "" : spell(layout_.weight), spell(layout_.reverse_weight),
-          spell(layout_.direction)};
-}
-
-std::vector<Message> ArcTable::notices() const {
-  std::vector<Message> notices;
-  const auto count = [&](std::string_view what, std::uint64_t times) {
-    if (times > 0) {
-      notices.push_back(message(what, ": ", times));
+bool ArcTable::lists_way_back() {
+  std::vector<VertexPair> streets;
+  for (std::size_t index = 0; index < parts_.size() * TablePart::list_count; ++index) {
+    if (index % TablePart::list_count >= TablePart::open_back) {
+      batches_[index].for_each_ends(
+          [&](Vertex tail, Vertex head) { streets.push_back({tail, head}); });
     }
+  }
+  return layout_.direction && layout_.direction->lists_way_back(std::move(streets));
+}
+
+/// That list of open arcs, and the closed ones that go with it.
+void ArcTable::hand_over(TablePart::List list, ListedArcs& listed) {
+  for (std::size_t index = 0; index < parts_.size(); ++index) {
+    const std::span arcs = std::span(batches_).subspan((index * TablePart::list_count) + list);
+    const std::span sides = std::span(parts_[index].sides).subspan(list);
+    listed.batches.push_back(std::move(arcs[0]));
+    std::ranges::copy(std::exchange(sides[0], {}), std::back_inserter(listed.sides));
+    const Side* side = sides[1].data();
+    arcs[1].for_each_ends(
+        [&](Vertex tail, Vertex head) { listed.closed.push_back({tail, head, *side++}); });
+  }
+}
+
+void ArcTable::hand_over_kept(ListedArcs& listed) const {
+  std::vector<std::size_t> owners;
+  for (const auto& [column, back] : kept_) {
+    owners.insert(owners.end(), back ? 2 : 1, listed.kept_columns.size());
+    listed.kept_columns.push_back({columns_.spell(column)});
+  }
+  for (const TablePart& part : parts_) {
+    for (std::size_t cell = 0; cell < part.kept.size(); ++cell) {
+      listed.kept_columns[owners[cell % owners.size()]].values.push_back(part.kept[cell]);
+    }
+  }
+}
+
+void ArcTable::finish(ListedArcs& listed) && {
+  listed.labels = std::move(labels_).resolve(batches_, options_.threads);
+  listed.vertex_count = static_cast<Vertex>(listed.labels->size());
+  listed.edge_count = row_count_;
+  listed.has_two_weights = layout_.reverse_weight && !options_.unweighted;
+  check_mixture(*listed.labels, rules_.labels_are_quoted, listed.notices);
+  hand_over(TablePart::open, listed);
+  if (!is_one_way_ && !lists_way_back()) {
+    hand_over(TablePart::open_back, listed);
+  }
+  if (is_one_way_ && !listed.closed.empty() && keeps_positions(options_)) {
+    auto closed = listed.closed.begin();
+    for (Side side = 0; side < side_at(row_count_); side += side_at(1)) {
+      if (closed != listed.closed.end() && closed->side == side) {
+        ++closed;
+      } else {
+        listed.sides.push_back(side);
+      }
+    }
+  }
+  hand_over_kept(listed);
+
+  const auto spell = [&](std::optional<std::size_t> column) {
+    return column ? columns_.spell(*column) : "";
   };
+  listed.columns = {spell(layout_.tail), spell(layout_.head),
+                    options_.unweighted ? "" : spell(layout_.weight), spell(layout_.reverse_weight),
+                    layout_.direction ? layout_.direction->name : ""};
   if (!layout_.weight && !options_.unweighted) {
-    notices.push_back(message("there is no weight column, so every arc has weight 1"));
+    listed.notices.push_back(message("there is no weight column, so every arc has weight 1"));
   }
-  if (layout_.unused_reverse_weight) {
-    const std::string name = layout_.columns.spell(*layout_.unused_reverse_weight);
-    notices.push_back(message("the column ", quote(name),
-                              " was not used; to add the arcs back, pass ",
-                              Remedy{Option::reverse_weight, name}));
+  if (!listed.closed.empty() && !layout_.reverse_weight) {
+    listed.notices.push_back(
+        message("arcs that have no finite weight, and are closed: ", listed.closed.size()));
   }
-  count("arcs that a weight of inf closes", tallies_.closed_arcs);
-  count("rows that are marked as undirected, and run both ways", tallies_.two_way_rows);
-  count("rows that give no direction, and run one way", tallies_.unsaid_directions);
-  count("rows that lack the weight's attribute, and have weight 1",
-        options_.unweighted ? 0 : tallies_.unsaid_weights);
-  count(concat("cells such as ", tallies_.missing_words.first,
-               ", which may mean that a vertex is missing, but were read as its name"),
-        tallies_.missing_words.count);
-  return notices;
 }
 
 }  // namespace gpusssp::detail::io

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -12,61 +13,64 @@
 
 #include "io/formats/arc_batch.hpp"
 #include "io/labels/label_table.hpp"
-#include "io/tables/table_layout.hpp"
+#include "io/tables/arc_layout.hpp"
+#include "io/tables/number_style.hpp"
+#include "io/text/table.hpp"
 
 namespace gpusssp::detail::io {
 
-/// What is worth a notice among a table's rows.
-struct RowTallies {
-  std::uint64_t closed_arcs = 0;
-  std::uint64_t two_way_rows = 0;
-  std::uint64_t unsaid_directions = 0;
-  std::uint64_t unsaid_weights = 0;
-  Tally missing_words{};
-
-  void merge(const RowTallies& later);
-};
-
 /// What one chunk of a table's rows gave.
 struct TablePart {
-  ArcBatch arcs;
+  /// A street's way back waits apart, until it is known that no other row lists it.
+  enum List : std::uint8_t { open, closed, open_back, closed_back, list_count };
+
+  TablePart(const ReadOptions& options, const Dialect& dialect)
+      : arcs{ArcBatch(options), ArcBatch({}), ArcBatch(options), ArcBatch({})}, splitter(dialect) {}
+
+  std::array<ArcBatch, list_count> arcs;
+  /// Beside each list, counting from the chunk's first row.
+  std::array<std::vector<Side>, list_count> sides{};
   CellSplitter splitter;
   std::uint64_t rows = 0;
-  /// The ends of closed rows, which are vertices all the same.
-  ArcBatch closed = ArcBatch({});
-  /// Only where positions are kept: how many arcs each row gave, and its kept cells.
-  std::vector<std::uint8_t> arc_counts{};
-  std::vector<double> kept_cells{};
-  RowTallies tallies{};
+  /// Each row's numbers, for all kept columns in turn.
+  std::vector<double> kept{};
+  std::string spare{};
 
   [[nodiscard]] std::uint64_t size() const { return rows; }
-  void reserve(std::size_t count) { arcs.reserve(count); }
-  void finish() { arcs.finish(); }
+  void reserve(std::size_t count) { arcs[open].reserve(count); }
+  void finish() { arcs[open].finish(); }
 };
 
-/// Turns the rows of an edge list or a TNTP network into arcs between labelled vertices. A row
-/// gives one arc, two if it runs both ways, or none if it is closed.
+/// What a format adds to the rules for a table's cells.
+struct CellRules {
+  char delimiter = blanks;
+  /// Stands for an empty weight.
+  std::string_view missing_weight{};
+  /// Then "8.0" beside "8" is meant as another name.
+  bool labels_are_quoted = false;
+};
+
+/// Turns the rows of an edge list or a TNTP network into arcs between labelled vertices.
 class ArcTable {
  public:
-  ArcTable(TableLayout layout, const ReadOptions& options);
-
-  [[nodiscard]] const TableLayout& layout() const { return layout_; }
+  /// `columns` and `options` must outlive it.
+  ArcTable(const Columns& columns, ArcLayout layout, CellRules rules, const ReadOptions& options);
 
   // These three are safe to call from several threads.
   [[nodiscard]] Vertex code_of(std::string_view label) { return labels_.code_of(label); }
-  /// `cells` are what the part's splitter made of the row, and at least as many as the layout has.
+  /// `cells` are what the part's splitter made of the row, and at least one for each column.
   void add_row(TablePart& part, std::span<const std::string_view> cells);
-  /// The rows of most large files are small integers with one `delimiter` between them, and need
+  /// The rows of most large files are small integers with one delimiter between them, and need
   /// neither cutting into cells nor the dictionary. Returns false for any other row.
-  bool add_plain_row(TablePart& part, std::string_view row, char delimiter) const;
+  bool add_plain_row(TablePart& part, std::string_view row) const;
 
-  /// The parts come in the file's order.
-  void append(TablePart part);
+  /// Takes all parts, in the file's order.
+  void set_parts(std::vector<TablePart> parts);
   /// Makes vertices of the codes at the ends of these arcs, which are no part of the graph.
-  void add_vertices(ArcBatch ends);
+  void add_vertices(ArcBatch ends) { batches_.push_back(std::move(ends)); }
 
   [[nodiscard]] std::uint64_t row_count() const { return row_count_; }
-  /// The largest code at an end of any row but the first `skipped`.
+  /// The largest code at an end of any arc but the first `skipped`.
   [[nodiscard]] Vertex largest_code(std::uint64_t skipped = 0);
 
   /// Gives `listed` the arcs, labels and columns, and adds to its notices.
@@ -76,45 +80,53 @@ class ArcTable {
   static constexpr std::size_t widest_plain_row = 3;
 
   Vertex end_of(TablePart& part, std::span<const std::string_view> cells, std::size_t column);
-  bool add_arc(TablePart& part, Vertex from, Vertex to, std::string_view weight) const;
-  static bool says_both_ways(TablePart& part, std::string_view cell);
-  void keep_row(TablePart& part, std::span<const std::string_view> cells, int arc_count) const;
-  [[nodiscard]] TableColumns describe_columns() const;
-  [[nodiscard]] std::vector<Message> notices() const;
+  std::string_view number_in(TablePart& part, std::span<const std::string_view> cells,
+                             std::size_t column) const;
+  bool add_arc(TablePart& part, std::span<const std::string_view> cells, VertexPair ends,
+               bool is_backward, bool is_street) const;
+  [[nodiscard]] bool lists_way_back();
+  void hand_over(TablePart::List list, ListedArcs& listed);
+  void hand_over_kept(ListedArcs& listed) const;
 
-  TableLayout layout_;
+  const Columns& columns_;
+  ArcLayout layout_;
+  CellRules rules_;
   const ReadOptions& options_;
-  bool keeps_positions_;
-  bool may_have_plain_rows_;
+  /// Each row gives one arc, forward, so that the sides of the open ones go without saying.
+  bool is_one_way_ = !layout_.direction && !layout_.reverse_weight;
+  /// Zero where no row is plain.
+  std::size_t plain_width_ = 0;
+  std::vector<NumberStyle> styles_;
+  /// Each kept column, and the one for its way back.
+  std::vector<std::pair<std::size_t, std::optional<std::size_t>>> kept_;
   LabelTable labels_;
 
+  std::vector<TablePart> parts_;
+  /// The lists of each part in turn, and then the added vertices.
   std::vector<ArcBatch> batches_;
-  std::vector<ArcBatch> other_vertices_;
   std::uint64_t row_count_ = 0;
-  std::vector<ArcIndex> positions_;
-  std::vector<ArcColumn> kept_columns_;
-  RowTallies tallies_;
 };
 
-inline bool ArcTable::add_plain_row(TablePart& part, std::string_view row, char delimiter) const {
+inline bool ArcTable::add_plain_row(TablePart& part, std::string_view row) const {
   static_assert(LabelTable::first_drawn_code > 99'999'999, "eight digits are their own code");
-  if (!may_have_plain_rows_) {
+  const std::size_t width = plain_width_;
+  if (width == 0) {
     return false;
   }
   std::array<std::uint32_t, widest_plain_row> cells{};
-  const std::size_t width = layout_.width();
   for (std::size_t column = 0; column < width; ++column) {
     const auto [value, length] = leading_digits(row);
-    const bool ends_cell = column + 1 == width ? length == row.size()
-                                               : length < row.size() && row[length] == delimiter;
+    const bool ends_cell = column + 1 == width
+                               ? length == row.size()
+                               : length < row.size() && row[length] == rules_.delimiter;
     if (length == 0 || !ends_cell || (length > 1 && row.front() == '0')) {
       return false;
     }
     cells[column] = value;
     row.remove_prefix(std::min(length + 1, row.size()));
   }
-  part.arcs.add(cells[layout_.tail], cells[layout_.head],
-                layout_.weight ? cells[*layout_.weight] : 1);
+  part.arcs[TablePart::open].add(cells[layout_.tail], cells[layout_.head],
+                                 layout_.weight ? cells[*layout_.weight] : 1);
   ++part.rows;
   return true;
 }

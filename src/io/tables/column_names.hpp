@@ -3,66 +3,47 @@
 // What people's tools call their columns. Every test looks past case and punctuation, a unit in
 // parentheses, and the type that Neo4j adds after a colon.
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace gpusssp::detail::io {
 
-/// In lower case: "From_Node_ID" and "fromNodeId" both give "from", "node", "id".
-[[nodiscard]] std::vector<std::string> words_of(std::string_view name);
-
-/// Those words run together.
+/// "From_Node_ID" and "fromNodeId" both give "fromnodeid".
 [[nodiscard]] std::string plain_name(std::string_view name);
 
-enum class End : std::uint8_t { tail, head };
+/// Whether `list`, which has spaces between its words, has `word`.
+[[nodiscard]] bool is_among(std::string_view word, std::string_view list);
+/// Whether it has one of the words that make up `name`.
+[[nodiscard]] bool has_word(std::string_view name, std::string_view list);
 
-/// The end that a name such as `source` or `to_node_id` stands for, whatever stands beside it.
-[[nodiscard]] std::optional<End> end_named(std::string_view name);
+/// 0 if a name such as `source` or `from_stop` suggests a tail, and 1 if a head.
+[[nodiscard]] std::optional<std::size_t> end_suggested(std::string_view name);
 
-/// The same, but also for a name such as `from_stop`, which counts only with a partner.
-[[nodiscard]] std::optional<End> end_suggested(std::string_view name);
+/// The columns of tails and heads, if the names show one pair: `source` and `target`, `u` and `v`,
+/// or `from_stop` and `to_stop`.
+[[nodiscard]] std::optional<std::array<std::size_t, 2>> find_ends(
+    std::span<const std::string> names);
 
-struct EndColumns {
-  std::size_t tail;
-  std::size_t head;
-};
+/// `id`, `edge_id` or `timestamp`, which tell rows apart.
+[[nodiscard]] bool names_row(std::string_view name);
 
-/// The columns of tails and heads, if the names show exactly one pair: `source` and `target`,
-/// `u` and `v`, or `from_stop` and `to_stop`.
-[[nodiscard]] std::optional<EndColumns> find_ends(std::span<const std::string> names);
+/// Whether `back` is to the way back what `name` is to the way there: `reverse_cost` to `cost`,
+/// or `time_ba` to `time_ab`.
+[[nodiscard]] bool names_reverse_of(std::string_view name, std::string_view back);
 
-/// `weight`, `length_m` or `travel_time`.
-[[nodiscard]] bool names_weight(std::string_view name);
-/// `key`, `link_id` or `timestamp`: perhaps a number, but no weight.
-[[nodiscard]] bool names_no_weight(std::string_view name);
-/// `id`, `index` or `edge_id`.
-[[nodiscard]] bool names_row_id(std::string_view name);
-/// pgRouting's `reverse_cost`, and its kin.
-[[nodiscard]] bool names_reverse_weight(std::string_view name);
+/// How well a column's name fits what is sought. `unknown` says nothing either way.
+enum class Fit : std::uint8_t { no, unknown, perhaps, likely, surely };
 
-/// How surely a query file's column holds vertices: `osmid` does, and `id` or `zone` may.
-enum class Likelihood : std::uint8_t { no, perhaps, surely };
-[[nodiscard]] Likelihood names_vertices(std::string_view name);
-
-/// A table's columns, for the user to choose from.
-struct Columns {
-  /// One for each column; all are empty without a header.
-  std::vector<std::string> names;
-  /// Leading columns that positions do not count.
-  std::size_t uncounted = 0;
-
-  /// By name, or by position from 1. `find` throws InputError unless exactly one column fits.
-  [[nodiscard]] std::size_t find(std::string_view column) const;
-  [[nodiscard]] bool has(std::string_view column) const;
-  /// What `find` would take: the name, or else the position.
-  [[nodiscard]] std::string spell(std::size_t column) const;
-};
-
-[[nodiscard]] bool is_position(std::string_view column);
+[[nodiscard]] Fit fit_as_vertex(std::string_view name);
+[[nodiscard]] Fit fit_as_weight(std::string_view name);
+[[nodiscard]] Fit fit_as_amount(std::string_view name);
+[[nodiscard]] Fit fit_as_value(std::string_view name);
+[[nodiscard]] Fit fit_as_longitude(std::string_view name);
+[[nodiscard]] Fit fit_as_latitude(std::string_view name);
 
 }  // namespace gpusssp::detail::io

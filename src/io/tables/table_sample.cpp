@@ -2,147 +2,161 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <set>
 #include <utility>
 
-#include <gpusssp/error.hpp>
-
-#include "io/bytes/input_file.hpp"
+#include "io/tables/number_style.hpp"
 #include "io/text/attributes.hpp"
-#include "io/text/weights.hpp"
-#include "support/message.hpp"
 
 namespace gpusssp::detail::io {
 namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
 
-/// Nothing if the row is malformed.
-std::optional<std::span<const std::string_view>> try_split(CellSplitter& splitter,
-                                                           std::string_view row) {
-  try {
-    return splitter.split(row);
-  } catch (const InputError&) {
-    return std::nullopt;
+std::vector<SampleRow> read_opening_comments(TextInput& text, const Dialect& dialect) {
+  constexpr std::size_t most_kept = 100'000;
+  std::vector<SampleRow> comments;
+  while (true) {
+    Lines lines = text.preview();
+    std::uint64_t count = 0;
+    for (auto line = lines.next(); line && !dialect.holds_cells(*line); line = lines.next()) {
+      ++count;
+    }
+    if (count == 0) {
+      return comments;
+    }
+    text.read_until([&](std::string_view line) {
+      if (dialect.is_comment(line)) {
+        comments.resize(std::min(comments.size() + 1, most_kept));
+        comments.back() = {text.line_number(), std::string(line)};
+      }
+      return --count == 0;
+    });
   }
 }
 
-/// The first rows that hold cells, not yet cut.
-std::vector<SampleRow> first_rows(Lines preview, const Dialect& dialect) {
+/// The first rows that are not blank. A malformed one has no cells.
+std::vector<SampleRow> first_rows(Lines preview, const Dialect& dialect, std::size_t most = 100) {
   std::vector<SampleRow> sample;
-  Rows rows(preview, &dialect);
-  while (!rows.at_end() && sample.size() < TableSample::capacity) {
-    const std::string_view row = rows.take();
+  CellSplitter splitter(dialect);
+  for (Rows rows(preview, &dialect); !rows.at_end() && sample.size() < most;) {
+    const std::string_view text = rows.take();
     // The preview may end inside a quoted cell.
-    if (dialect.holds_cells(row) && (!rows.is_open() || sample.empty())) {
-      sample.push_back({rows.first_line(), std::string(row)});
+    if (dialect.holds_cells(text) && (!rows.is_open() || sample.empty())) {
+      SampleRow& row = sample.emplace_back(rows.first_line(), std::string(text));
+      for (const std::string_view cell : splitter.try_split(text)) {
+        row.quoted.push_back(splitter.was_quoted(row.cells.size()));
+        row.cells.emplace_back(cell);
+      }
     }
   }
   return sample;
 }
 
-/// `weight`, and the other keys of the first rows' dictionaries. Nothing if they have none.
-std::vector<std::string> attribute_keys(Lines preview, Dialect dialect) {
-  dialect.attributes = {"weight"};
-  const std::vector<SampleRow> rows = first_rows(preview, dialect);
+/// The keys of the rows' dictionaries, if they have any. Where none has a number, a later row may
+/// still have a weight.
+std::vector<std::string> attribute_keys(std::span<const SampleRow> rows) {
   if (rows.empty() || find_attributes(rows.front().text) == npos) {
     return {};
   }
-  std::set<std::string> keys{"weight"};
-  for (const SampleRow& row : rows) {
-    const std::size_t start = find_attributes(row.text);
-    try {
-      for_each_attribute(
-          start == npos ? "{}" : std::string_view(row.text).substr(start),
-          [&](std::string_view key, std::string_view /*value*/) { keys.emplace(key); });
-    } catch (const InputError&) {
-      break;  // the parser will name the line
+  std::set<std::string> keys;
+  bool has_number = false;
+  try {
+    for (const SampleRow& row : rows) {
+      const std::size_t start = find_attributes(row.text);
+      for_each_attribute(start == npos ? "{}" : std::string_view(row.text).substr(start),
+                         [&](std::string_view key, std::string_view value) {
+                           keys.emplace(key);
+                           has_number = has_number || is_numeric(value);
+                         });
     }
+  } catch (const InputError&) {
+    has_number = false;  // the parser will name the line
+  }
+  if (!has_number) {
+    keys.emplace("weight");
   }
   return {keys.begin(), keys.end()};
 }
 
-/// Whether a cell looks like several, cut at the wrong delimiter: "1 2", or "1," before a space.
-bool is_miscut(std::string_view cell) {
-  const bool is_numbers = cell.find_first_not_of("0123456789.,; \t") == npos;
-  return is_numbers && (cell.find_first_of("; \t") != npos || cell.ends_with(','));
+std::ptrdiff_t count_filled(const Cells& cells) {
+  return std::ranges::count_if(cells, std::not_fn(&std::string::empty));
 }
 
-/// The number of cells in a row, or nothing if the dialect makes no sense of it.
-std::optional<std::size_t> sensible_width(std::string_view row, const Dialect& dialect) {
-  CellSplitter splitter(dialect);
-  const std::optional cells = try_split(splitter, row);
-  if (!cells || cells->size() == 1 + dialect.attributes.size() ||
-      std::ranges::any_of(cells->first(std::min<std::size_t>(cells->size(), 2)), is_miscut)) {
-    return std::nullopt;
-  }
-  return dialect.delimiter == '\t' && dialect.attributes.empty() ? filled_width(*cells)
-                                                                 : cells->size();
-}
-
-bool cuts_evenly(Lines preview, const Dialect& dialect) {
-  std::size_t width = 0;
-  return std::ranges::all_of(first_rows(preview, dialect), [&](const SampleRow& row) {
-    const std::optional cells = sensible_width(row.text, dialect);
-    if (cells && width == 0) {
-      width = *cells;
+/// The rows above a header that cannot be rows of its table.
+std::size_t count_titles(std::span<const SampleRow> rows, const Shape& shape) {
+  constexpr std::size_t most_titles = 20;
+  for (std::size_t count = 0; count + 1 < rows.size() && count <= most_titles; ++count) {
+    const Cells& header = rows[count].cells;
+    const Cells& below = rows[count + 1].cells;
+    const bool is_named = shape.is_named_by(header);
+    const bool has_numbers = std::ranges::any_of(below, is_numeric);
+    const auto is_title = [&](const SampleRow& row) {
+      const auto has_number_too = [](const std::string& own, const std::string& other) {
+        return is_numeric(own) || !is_numeric(other);
+      };
+      const bool is_unlike_rows = has_numbers
+                                      ? !std::ranges::equal(row.cells, below, has_number_too)
+                                      : rows[count].line > rows[count - 1].line + 1;
+      return std::ranges::count_if(row.cells, is_numeric) < 2 &&
+             (count_filled(row.cells) < count_filled(header) || (is_named && is_unlike_rows));
+    };
+    if ((is_named || (has_numbers && count > 0)) && std::ranges::none_of(header, is_numeric) &&
+        std::ranges::none_of(header, means_missing) &&
+        std::ranges::all_of(rows.first(count), is_title)) {
+      return count;
     }
-    // Tabs that only line columns up count as blanks.
-    const bool has_idle_tabs = row.text.starts_with('\t') || trim(row.text).find("\t\t") != npos;
-    return cells && (*cells == width || *cells == 0) &&
-           (dialect.delimiter != '\t' || !has_idle_tabs);
-  });
+  }
+  return 0;
 }
 
-/// Semicolon, tab, comma or `blanks`: the first to cut the sample into even rows of sensible cells.
-char detect_delimiter(Lines preview, Dialect dialect) {
-  constexpr std::array candidates{';', '\t', ',', blanks};
-  for (const char delimiter : candidates) {
+/// The cells in a row, or zero if it looks cut at the wrong delimiter: "1 2", or "1," before a
+/// space.
+std::size_t sensible_width(const SampleRow& row, const Dialect& dialect) {
+  for (std::size_t column = 0; column < std::min<std::size_t>(row.cells.size(), 2); ++column) {
+    const std::string& cell = row.cells[column];
+    const bool is_numbers = cell.find_first_not_of("0123456789.,; \t") == npos;
+    if (!row.quoted[column] &&
+        (cell.find('\t') != npos ||
+         (is_numbers &&
+          (cell.ends_with(',') || (cell.find_first_of("; ") != npos &&
+                                   (dialect.delimiter == ',' || !is_numeric(cell))))))) {
+      return 0;
+    }
+  }
+  const std::size_t width = dialect.delimiter == '\t' && dialect.attributes.empty()
+                                ? filled_width(row.cells)
+                                : row.cells.size();
+  return width < 2 + dialect.attributes.size() ? 0 : width;
+}
+
+/// The first that cuts the rows evenly. In an uneven table, going by the first row lets the parser
+/// name the row that differs.
+char detect_delimiter(Lines preview, Dialect dialect, const Shape& shape) {
+  std::optional<char> of_first_row;
+  for (const char delimiter : {';', '\t', ',', blanks, '|'}) {
     dialect.delimiter = delimiter;
-    if (cuts_evenly(preview, dialect)) {
+    const std::vector all = first_rows(preview, dialect);
+    const std::span rows = std::span(all).subspan(count_titles(all, shape));
+    const std::size_t width = rows.empty() ? 0 : sensible_width(rows.front(), dialect);
+    if (width > 0 && std::ranges::all_of(rows, [&](const SampleRow& row) {
+          // Tabs that only line columns up count as blanks.
+          const bool has_idle_tabs =
+              row.text.starts_with('\t') || trim(row.text).find("\t\t") != npos;
+          return sensible_width(row, dialect) == width && (delimiter != '\t' || !has_idle_tabs);
+        })) {
       return delimiter;
     }
+    of_first_row = width > 0 ? of_first_row.value_or(delimiter) : of_first_row;
   }
-  // The table is uneven. Going by its first row lets the parser name the row that differs.
-  for (const char delimiter : candidates) {
-    dialect.delimiter = delimiter;
-    const std::vector<SampleRow> rows = first_rows(preview, dialect);
-    if (!rows.empty() && sensible_width(rows.front().text, dialect)) {
-      return delimiter;
-    }
-  }
-  return blanks;
-}
-
-/// Cuts the rows up to the first that is malformed, whose line the parser will name.
-void cut_rows(TableSample& sample) {
-  CellSplitter splitter(sample.dialect);
-  std::vector<SampleRow> rows;
-  for (SampleRow& row : sample.rows) {
-    try {
-      for (const std::string_view cell : splitter.split(row.text)) {
-        row.quoted.push_back(splitter.was_quoted(row.cells.size()));
-        row.cells.emplace_back(cell);
-      }
-    } catch (const InputError& cause) {
-      if (rows.empty()) {
-        throw LineError(row.line, cause.message());
-      }
-      break;
-    }
-    if (!row.cells.empty()) {
-      rows.push_back(std::move(row));
-    }
-  }
-  sample.rows = std::move(rows);
+  return of_first_row.value_or(blanks);
 }
 
 /// A header may also be short because it forgot the weights, so the first column must look the
 /// part: distinct, and either quoted numbers or, beside a full header, quoted or counting up.
-bool has_row_names(const TableSample& sample) {
-  const Cells& header = sample.rows.front().cells;
-  const std::span rows = sample.later_rows();
-  if (rows.empty() || header.back().empty() || std::ranges::any_of(header, is_number)) {
+bool has_row_names(const Cells& header, std::span<const SampleRow> rows) {
+  if (rows.empty() || header.back().empty() || std::ranges::any_of(header, is_numeric)) {
     return false;
   }
   const bool is_full = header.size() >= 3;
@@ -156,108 +170,48 @@ bool has_row_names(const TableSample& sample) {
   });
 }
 
-std::string_view without_marker(std::string_view comment) {
-  comment = trim(comment);
-  return comment.substr(std::min(comment.find_first_not_of("#%"), comment.size()));
+Dialect detect_dialect(Lines preview, Dialect dialect, const Shape& shape) {
+  dialect.delimiter = whole_lines;
+  const std::vector lines = first_rows(preview, dialect);
+  // In a list of single vertices a label may have spaces and commas in it.
+  if (lines.empty() || (shape.roles.size() == 1 && std::ranges::any_of(lines, [&](const auto& row) {
+                          return row.cells.size() == 1 && shape.is_vertex(row.cells.front());
+                        }))) {
+    return dialect;
+  }
+  const std::string_view last = trim(lines.back().text);
+  dialect.ends_rows_with_semicolon =
+      last.find(';') == last.size() - 1 && last.find_first_of(" \t") != npos;
+  dialect.attributes = attribute_keys(lines);
+  dialect.delimiter = detect_delimiter(preview, dialect, shape);
+  return dialect;
 }
 
 }  // namespace
 
-std::optional<Cells> TableSample::comment_header(std::size_t width) const {
-  for (const char delimiter : {dialect.delimiter, blanks, ','}) {
-    CellSplitter splitter({delimiter});
-    const std::optional cells =
-        try_split(splitter, comments.empty() ? "" : trim(without_marker(comments.back())));
-    if (cells && filled_width(*cells) == width && std::ranges::none_of(*cells, is_number)) {
-      return Cells(cells->begin(), cells->begin() + static_cast<std::ptrdiff_t>(width));
-    }
+TableSample sample_table(TextInput& text, const Shape& shape, const ReadOptions& options) {
+  Dialect dialect{.has_comments = options.comments.value_or(true)};
+  if (shape.ids != nullptr && !options.comments) {
+    dialect.is_label = [&shape](std::string_view cell) { return shape.is_vertex(cell); };
   }
-  return std::nullopt;
-}
-
-bool TableSample::first_row_counts(std::size_t first) const {
-  const Cells& cells = rows.front().cells;
-  for (std::size_t column = first; column < cells.size(); ++column) {
-    if (cells[column] != concat(column - first)) {
-      return false;
-    }
+  std::vector comments = read_opening_comments(text, dialect);
+  TableSample sample{detect_dialect(text.preview(), dialect, shape), std::move(comments)};
+  std::vector<SampleRow>& rows = sample.rows;
+  rows = first_rows(text.preview(), sample.dialect, TableSample::capacity);
+  for (SampleRow& row : rows) {
+    row.line += text.line_number();
   }
-  return cells.size() > first;
-}
-
-TableSample sample_table(Lines preview, std::uint64_t lines_before, bool has_comments) {
-  TableSample sample{{.has_comments = has_comments}};
-  Dialect& dialect = sample.dialect;
-  Lines opening = preview;
-  for (auto line = opening.next(); line && !dialect.holds_cells(*line); line = opening.next()) {
-    if (dialect.is_comment(*line)) {
-      sample.comments.emplace_back(*line);
-    }
+  sample.title_rows = options.header == false ? 0 : count_titles(rows, shape);
+  rows.erase(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(sample.title_rows));
+  if (!rows.empty()) {
+    at_line(rows.front().line, [&] { CellSplitter(sample.dialect).split(rows.front().text); });
   }
-  dialect.attributes = attribute_keys(preview, dialect);
-  dialect.delimiter = detect_delimiter(preview, dialect);
-  sample.rows = first_rows(preview, dialect);
-  for (SampleRow& row : sample.rows) {
-    row.line += lines_before;
-  }
-  cut_rows(sample);
-  sample.has_row_names = !sample.rows.empty() && has_row_names(sample);
+  std::erase_if(rows, [](const SampleRow& row) { return row.cells.empty(); });
+  sample.has_row_names = !rows.empty() && has_row_names(rows[0].cells, std::span(rows).subspan(1));
   if (sample.has_row_names) {
-    SampleRow& header = sample.rows.front();
-    header.cells.emplace(header.cells.begin());
-    header.quoted.insert(header.quoted.begin(), false);
+    rows[0].cells.emplace(rows[0].cells.begin());
   }
   return sample;
-}
-
-void Tally::add(std::string_view example) {
-  if (count++ == 0) {
-    first = quote(example);
-  }
-}
-
-void Tally::merge(const Tally& later) {
-  if (count == 0) {
-    first = later.first;
-  }
-  count += later.count;
-}
-
-bool looks_like_row(std::string_view comment, CellSplitter& splitter, std::size_t width,
-                    std::optional<std::size_t> number_column) {
-  comment = trim(comment);
-  const std::string_view body = without_marker(comment);
-  const bool is_set_apart = body.empty() || is_blank(body.front());
-  // KONECT gives a graph's sizes after "% ".
-  if (body.size() == comment.size() || (is_set_apart && comment.starts_with('%'))) {
-    return false;
-  }
-  // No cells, unless there are as many as a row has.
-  const auto cells_of = [&](std::string_view text) {
-    const std::span cells = try_split(splitter, text).value_or(std::span<const std::string_view>());
-    return cells.first(cells.size() >= width && filled_width(cells) <= width ? width : 0);
-  };
-  if (const std::span cells = cells_of(body);
-      !cells.empty() &&
-      std::ranges::all_of(cells.first(std::min<std::size_t>(width, 2)), is_number)) {
-    return true;
-  }
-  const std::span cells = cells_of(comment);
-  const auto is_caption = [](std::string_view cell) { return cell.ends_with(':'); };
-  if (cells.empty() || std::ranges::any_of(cells, is_caption)) {
-    return false;
-  }
-  if (!number_column) {
-    return !is_set_apart;
-  }
-  const std::string_view number = cells[*number_column];
-  return is_number(number) || (number.empty() && !is_set_apart);
-}
-
-Message skipped_rows_notice(const Tally& skipped) {
-  return message("lines that look like rows were skipped as comments: ", skipped.count,
-                 ", the first ", skipped.first, "; if labels here start with # or %, pass ",
-                 Option::no_comments);
 }
 
 }  // namespace gpusssp::detail::io

@@ -56,69 +56,91 @@ bool read_metadata_line(std::string_view line, Metadata& metadata) {
   return key == "endofmetadata";
 }
 
-/// Older headers have tabs between names such as "Free Flow Time".
-Cells names_in(std::string_view header, std::size_t width) {
+/// Between blanks or, if `delimiter` is a tab, between tabs, where a cell can be empty.
+Cells cells_in(std::string_view line, char delimiter) {
+  CellSplitter splitter({delimiter});
+  const std::span cells = splitter.split(row_in(line));
+  return {cells.begin(), cells.end()};
+}
+
+/// Older headers have tabs between names such as "Free Flow Time", and some stop short.
+std::optional<Cells> names_in(std::string_view comment, std::size_t width) {
   for (const char delimiter : {'\t', blanks}) {
-    CellSplitter splitter({delimiter});
-    const std::span cells = splitter.split(row_in(header));
-    Cells names(cells.begin(), cells.end());
-    std::erase(names, "");
-    if (names.size() == width && std::ranges::none_of(names, is_number) && find_ends(names)) {
+    Cells names = cells_in(comment, delimiter);
+    if (names.size() > width) {
+      std::erase(names, "");
+    }
+    // A sentence such as "links from A to B" is no header.
+    const std::optional ends = find_ends(names);
+    if (ends && (delimiter == '\t' || names.size() == width ||
+                 (names.size() < width && ends == std::array<std::size_t, 2>{0, 1}))) {
       return names;
     }
   }
-  Cells names(standard_names.begin(), standard_names.end());
-  names.resize(width);
-  return names;
+  return std::nullopt;
 }
 
-TableLayout find_layout(Lines preview, const ReadOptions& options) {
+Columns find_columns(Lines preview) {
   std::vector<std::string_view> comments;
   std::optional line = preview.next();
   for (; line && row_in(*line).empty(); line = preview.next()) {
-    if (trim(*line).starts_with('~')) {
+    if (trim(*line).starts_with('~') && line->find('"') == std::string_view::npos) {
       comments.push_back(trim(*line).substr(1));
     }
   }
-  const std::size_t width = line ? CellSplitter({}).split(row_in(*line)).size() : 0;
+  std::size_t width = line ? cells_in(*line, blanks).size() : 0;
   if (width < 2) {
     throw InputError("the file lists no links");
   }
-  TableLayout layout{.columns = {names_in(comments.empty() ? "" : comments.back(), width)}};
-  const EndColumns ends = find_ends(layout.columns.names).value_or(EndColumns{0, 1});
-  layout.tail = ends.tail;
-  layout.head = ends.head;
-  layout.bare_na_is_missing = true;
-  layout.take_given_columns(options);
+  Cells names(standard_names.begin(), standard_names.end());
+  const std::size_t tabbed_width = cells_in(*line, '\t').size();
+  for (const std::string_view comment : comments) {
+    names = names_in(comment, std::max(width, tabbed_width)).value_or(names);
+  }
+  // A row that has as many tabs as the header has names may leave cells empty.
+  names.resize(tabbed_width == names.size() ? std::max(width, tabbed_width) : width);
+  return {names};
+}
+
+ArcLayout find_layout(const Columns& columns, ReadOptions options) {
   if (options.columns.empty() && !options.unweighted) {
-    const auto usual = std::ranges::find_if(layout.columns.names, [](const std::string& name) {
-      return plain_name(name) == "freeflowtime" || plain_name(name) == "fftt";
+    const auto usual = std::ranges::find_if(columns.names, [](const std::string& name) {
+      return is_among(plain_name(name), "freeflowtime fftt ftime");
     });
-    if (usual == layout.columns.names.end()) {
+    if (usual == columns.names.end()) {
       throw InputError(message("no column is named free_flow_time; choose the weight with ",
                                Remedy{Option::columns, "1,2,WEIGHT"}));
     }
-    layout.weight = usual - layout.columns.names.begin();
+    options.columns = {"", "", concat(usual - columns.names.begin() + 1)};
   }
-  return layout;
+  return choose_arc_layout(columns, arc_shape(options), options);
 }
 
-void parse_link(ArcTable& table, TablePart& part, std::string_view line) {
-  const std::span cells = part.splitter.split(row_in(line));
-  if (cells.empty()) {
-    return;
-  }
-  const TableLayout& layout = table.layout();
-  if (cells.size() != layout.width()) {
-    throw InputError(
-        concat("this row has ", cells.size(), " columns, but the first has ", layout.width()));
-  }
-  for (const std::size_t column : {layout.tail, layout.head}) {
-    if (!parse_plain_unsigned(cells[column])) {
-      throw InputError(concat("the node ", quote(cells[column]), " is not a plain whole number"));
+std::vector<TablePart> parse_links(TextInput& text, ArcTable& table, const ArcLayout& layout,
+                                   std::size_t width, std::uint64_t links) {
+  const auto parse_link = [&](TablePart& part, std::string_view line) {
+    std::span cells = part.splitter.split(row_in(line));
+    std::optional<CellSplitter> tabs;
+    if (!cells.empty() && cells.size() < width && line.find('\t') != std::string_view::npos) {
+      const std::string_view row = trim_front(line);
+      cells = tabs.emplace(Dialect{'\t'}).split(row.substr(0, row.find(';')));
+      cells = cells.first(std::min(cells.size(), std::max(width, filled_width(cells))));
     }
-  }
-  table.add_row(part, cells);
+    if (cells.empty()) {
+      return;
+    }
+    if (cells.size() != width) {
+      throw InputError(
+          concat("this row has ", cells.size(), " columns, but the first has ", width));
+    }
+    for (const std::size_t column : {layout.tail, layout.head}) {
+      if (!whole_number(cells[column]) || cells[column].starts_with('-')) {
+        throw InputError(concat("the node ", quote(cells[column]), " is not a whole number"));
+      }
+    }
+    table.add_row(part, cells);
+  };
+  return text.parse_rest(TablePart(text.options(), {}), parse_link, Declared{links, "links"});
 }
 
 /// Nodes that no link touches are vertices too, unless the file does not number them 1 to n.
@@ -154,13 +176,11 @@ ListedArcs read_tntp(TextInput& text, const ReadOptions& options) {
   if (metadata.nodes == 0 || !metadata.links) {
     throw InputError("a TNTP network needs '<NUMBER OF NODES>' and '<NUMBER OF LINKS>'");
   }
-  ArcTable table(find_layout(text.preview(), options), options);
-  for (TablePart& part : text.parse_rest(
-           TablePart{ArcBatch(options), CellSplitter({})},
-           [&](TablePart& chunk, std::string_view line) { parse_link(table, chunk, line); },
-           Declared{*metadata.links, "links"})) {
-    table.append(std::move(part));
-  }
+  const Columns columns = find_columns(text.preview());
+  const ArcLayout layout = find_layout(columns, options);
+  // A link without a time cannot be travelled: the collection leaves 0 km at 0 km/h empty.
+  ArcTable table(columns, layout, {.missing_weight = "inf"}, options);
+  table.set_parts(parse_links(text, table, layout, columns.names.size(), *metadata.links));
   check_count(table.row_count(), *metadata.links, "links");
   add_isolated_nodes(table, metadata.nodes);
 

@@ -46,4 +46,27 @@ inline void expect_record(Fields& fields, char letter) {
   }
 }
 
+/// Reads a query file: a problem line that ends in a count, and so many records of one `letter`.
+inline void read_dimacs_records(TextInput& text, std::string_view problem, char letter,
+                                std::string_view records,
+                                const std::function<void(Fields&)>& parse) {
+  std::uint64_t declared = 0;
+  std::uint64_t found = 0;
+  read_problem_line(text, problem, [&](Fields& fields) {
+    declared = fields.count(concat("number of ", records));
+  });
+  text.read_until([&](std::string_view line) {
+    if (Fields fields(line); !is_dimacs_comment(fields)) {
+      expect_record(fields, letter);
+      if (found++ == declared) {
+        throw_too_many(declared, records);
+      }
+      parse(fields);
+      fields.expect_end();
+    }
+    return false;
+  });
+  check_count(found, declared, records);
+}
+
 }  // namespace gpusssp::detail::io

@@ -6,7 +6,7 @@
 
 #include <gpusssp/error.hpp>
 
-#include "support/text.hpp"
+#include "support/message.hpp"
 
 namespace gpusssp::detail::io {
 namespace {
@@ -36,8 +36,6 @@ constexpr auto binary_formats = std::to_array<Foreign>({
     {"7z\xBC\xAF", "a 7z archive", "unpack it"},
     {"Rar!\x1A", "a RAR archive", "unpack it"},
     {"\x04\x22\x4D\x18", "compressed with LZ4", "decompress it"},
-    {"\xFF\xFE", "text in UTF-16", "save it as UTF-8"},
-    {"\xFE\xFF", "text in UTF-16", "save it as UTF-8"},
 });
 
 [[noreturn]] void refuse(std::string_view name, std::string_view way_in) {
@@ -83,7 +81,8 @@ void refuse_binary(std::string_view start) {
     refuse("OpenStreetMap PBF",
            "build its graph with a router's importer, and save the edges as CSV");
   }
-  throw InputError("this is neither UTF-8 text nor a Galois graph; save it as CSV, in UTF-8");
+  throw InputError(message(
+      "this is neither UTF-8 text nor a Galois graph; if it is text, name its ", Option::encoding));
 }
 
 void refuse_foreign_text(std::string_view start) {

@@ -55,12 +55,41 @@ std::size_t tuple_length(std::string_view text, char delimiter) {
   return depth == 0 ? length : npos;
 }
 
+constexpr std::array invisibles{"\u00A0"sv, "\u200B"sv, "\u200E"sv,
+                                "\u202F"sv, "\u3000"sv, "\uFEFF"sv};
+
+/// The length of the invisible character at the front of `text` or, if `at_back`, at its back.
+std::size_t invisible_length(std::string_view text, bool at_back = false) {
+  if (text.empty() || ((at_back ? text.back() : text.front()) & 0x80) == 0) {
+    return 0;
+  }
+  const auto* const found = std::ranges::find_if(invisibles, [&](std::string_view invisible) {
+    return at_back ? text.ends_with(invisible) : text.starts_with(invisible);
+  });
+  return found == invisibles.end() ? 0 : found->size();
+}
+
 }  // namespace
 
+std::string_view trim_cell(std::string_view cell) {
+  for (cell = trim(cell); const std::size_t length = invisible_length(cell);) {
+    cell = trim(cell.substr(length));
+  }
+  while (const std::size_t length = invisible_length(cell, true)) {
+    cell = trim(cell.substr(0, cell.size() - length));
+  }
+  return cell;
+}
+
 bool Dialect::is_comment(std::string_view line) const {
-  line = trim_front(line);
+  line = trim_cell(line);
   if (line.starts_with('#') || line.starts_with('%')) {
-    return has_comments && !is_spreadsheet_error(line);
+    const auto starts_with_label = [&](const char* delimiters) {
+      const std::string_view cell = line.substr(0, line.find_first_of(delimiters));
+      return is_label && cell.size() > 1 && is_label(cell);
+    };
+    return has_comments && !is_spreadsheet_error(line) &&
+           std::ranges::none_of(std::array{"", ",;\t", " "}, starts_with_label);
   }
   return line.size() == 5 && line.starts_with("sep=");
 }
@@ -91,6 +120,9 @@ std::string_view Rows::join(std::string_view row) {
 }
 
 std::span<const std::string_view> CellSplitter::split(std::string_view row) {
+  if (dialect_.ends_rows_with_semicolon && trim(row).ends_with(';')) {
+    row = row.substr(0, row.rfind(';'));
+  }
   const bool has_dictionary = !dialect_.attributes.empty() && !trim(row).empty();
   const std::size_t dictionary = has_dictionary ? find_attributes(row) : npos;
   if (has_dictionary && dictionary == npos) {
@@ -109,6 +141,14 @@ std::span<const std::string_view> CellSplitter::split(std::string_view row) {
     });
   }
   return filled_width(cells_) == 0 ? std::span<const std::string_view>() : cells_;
+}
+
+std::span<const std::string_view> CellSplitter::try_split(std::string_view row) {
+  try {
+    return split(row);
+  } catch (const InputError&) {
+    return {};
+  }
 }
 
 bool CellSplitter::was_quoted(std::size_t column) const {
@@ -144,7 +184,10 @@ std::string_view CellSplitter::take_quoted(std::string_view& rest) {
     throw InputError("a quote is not closed");
   }
   quoted_columns_.push_back(cells_.size());
-  const std::string_view cell = rest.substr(1, close - 1);
+  std::string_view cell = rest.substr(1, close - 1);
+  if (invisible_length(cell) + invisible_length(cell, true) > 0) {
+    cell = trim_cell(cell);
+  }
   rest.remove_prefix(close + 1);
   if (cell.find('"') == npos) {
     return cell;
@@ -171,10 +214,11 @@ std::string_view CellSplitter::take_plain(std::string_view& rest) {
   }
   const std::string_view cell = rest.substr(0, length);
   rest.remove_prefix(length);
-  return trim(cell);
+  return trim_cell(cell);
 }
 
 void CellSplitter::skip_padding(std::string_view& rest) const {
+  rest.remove_prefix(invisible_length(rest));
   while (rest.starts_with(' ') || (dialect_.delimiter != '\t' && rest.starts_with('\t'))) {
     rest.remove_prefix(1);
   }
@@ -182,7 +226,7 @@ void CellSplitter::skip_padding(std::string_view& rest) const {
 
 bool means_missing(std::string_view cell) {
   constexpr std::array words{"NA"sv,   "NaN"sv,  "nan"sv, "<NA>"sv, "None"sv,
-                             "NULL"sv, "null"sv, "N/A"sv, "\\N"sv};
+                             "NULL"sv, "null"sv, "N/A"sv, "n/a"sv,  "\\N"sv};
   return (cell.size() <= 4 && std::ranges::find(words, cell) != words.end()) ||
          is_spreadsheet_error(cell);
 }

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <forward_list>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,6 +18,11 @@ namespace gpusssp::detail::io {
 
 /// As a delimiter, any run of spaces and tabs.
 inline constexpr char blanks = ' ';
+/// As a delimiter, none.
+inline constexpr char whole_lines = '\n';
+
+/// Without blanks at its ends, nor the no-break spaces and byte-order marks that nobody sees there.
+[[nodiscard]] std::string_view trim_cell(std::string_view cell);
 
 /// How a table is written.
 struct Dialect {
@@ -25,6 +31,10 @@ struct Dialect {
   bool has_comments = true;
   /// Where each row ends in a Python dictionary, as NetworkX's do, the keys that become cells.
   std::vector<std::string> attributes{};
+  /// As in TNTP.
+  bool ends_rows_with_semicolon = false;
+  /// If the labels are known, a line that starts with one is no comment.
+  std::function<bool(std::string_view)> is_label = nullptr;
 
   /// Excel's `sep=;` is a comment too, but its `#N/A` is a cell, whose row must not vanish.
   [[nodiscard]] bool is_comment(std::string_view line) const;
@@ -75,6 +85,8 @@ class CellSplitter {
   /// Valid until the next call, and empty if no cell holds anything.
   /// Throws InputError on a quote that is not closed, and on more cells than any table has.
   std::span<const std::string_view> split(std::string_view row);
+  /// The same, but empty for such a row.
+  std::span<const std::string_view> try_split(std::string_view row);
 
   /// Whether that cell of the last row stood in quotes.
   [[nodiscard]] bool was_quoted(std::size_t column) const;

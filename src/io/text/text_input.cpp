@@ -3,6 +3,7 @@
 #include <exception>
 #include <string>
 
+#include "io/bytes/decoder.hpp"
 #include "io/text/foreign.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
@@ -21,14 +22,6 @@ struct ChunkReport {
   std::exception_ptr error;
 };
 
-[[noreturn]] void rethrow_at_line(const std::exception_ptr& error, std::uint64_t line) {
-  try {
-    std::rethrow_exception(error);
-  } catch (const InputError& cause) {
-    throw LineError(line, cause.message());
-  }
-}
-
 }  // namespace
 
 void checkpoint(const Input& input, const ReadOptions& options) {
@@ -43,14 +36,12 @@ void checkpoint(const Input& input, const ReadOptions& options) {
 
 TextInput::TextInput(Input& input, const ReadOptions& options, std::size_t chunk_bytes)
     : input_(input), options_(options), chunk_bytes_(chunk_bytes) {
+  decode(input, options.encoding);
   const std::string_view start = input.peek(4096);
   if (start.empty()) {
     throw InputError("the file is empty");
   }
   refuse_binary(start);
-  if (start.starts_with("\xEF\xBB\xBF")) {
-    input.skip(3);
-  }
 }
 
 Lines TextInput::preview() {
@@ -63,12 +54,7 @@ bool TextInput::read_until(const std::function<bool(std::string_view)>& is_last)
     const std::string_view row = rows.take();
     const std::uint64_t first_line = line_number_ + 1;
     line_number_ += rows.line_count();
-    bool was_last = false;
-    try {
-      was_last = is_last(row);
-    } catch (const InputError& cause) {
-      throw LineError(first_line, cause.message());
-    }
+    const bool was_last = at_line(first_line, [&] { return is_last(row); });
     input_.skip(length);
     if (was_last) {
       return true;
@@ -145,7 +131,7 @@ void TextInput::for_each_chunk(const ParseChunk& parse) {
   for (const ChunkReport& report : reports) {
     line_number_ += report.lines;
     if (report.error) {
-      rethrow_at_line(report.error, line_number_);
+      at_line(line_number_, [&] { std::rethrow_exception(report.error); });
     }
   }
 }

@@ -27,6 +27,16 @@ inline constexpr std::size_t default_chunk_bytes = std::size_t{1} << 18;
 /// Reports progress, and throws Interrupted on a stop request.
 void checkpoint(const Input& input, const ReadOptions& options);
 
+/// Calls `read()`, and blames `line` for any InputError.
+template <class Read>
+auto at_line(std::uint64_t line, const Read& read) {
+  try {
+    return read();
+  } catch (const InputError& cause) {
+    throw LineError(line, cause.message());
+  }
+}
+
 /// How many records a header declares, and what they are called.
 struct Declared {
   std::uint64_t count;
@@ -37,7 +47,7 @@ struct Declared {
 /// from a callback comes back with its line number, and is the first in the file.
 class TextInput {
  public:
-  /// Skips a byte-order mark, and refuses data that is not text.
+  /// Decodes the text, and refuses data that is not text.
   TextInput(Input& input, const ReadOptions& options,
             std::size_t chunk_bytes = default_chunk_bytes);
 
@@ -91,6 +101,7 @@ class TextInput {
     return parts;
   }
 
+  [[nodiscard]] const ReadOptions& options() const { return options_; }
   /// The number of the last line read.
   [[nodiscard]] std::uint64_t line_number() const { return line_number_; }
 
