@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from ._core import InputError
 from ._labels import Labels, as_array
-from ._values import Column, aligned, as_finite, is_pandas, side_by_side
+from ._values import Column, aligned, as_doubles, is_pandas, side_by_side
 
 
 def by_vertex(labels: Labels, values: Column) -> NDArray[np.float64]:
     places = values.index if is_pandas(values) else None
     if isinstance(values, Mapping):
         places, values = list(values), list(values.values())
-    amounts = as_finite(values, "values")
+    amounts = as_doubles(values, "values")
     shape = (labels.count if places is None else len(places),)
     if amounts.shape != shape:
         raise InputError(f"values must have the shape {shape}, not {amounts.shape}")
@@ -45,7 +45,7 @@ def demand(
         import pandas
 
         given = aligned(given, pandas.RangeIndex(len(starts)), "demand", "the pairs' positions")
-    amounts = as_finite(given, "demand")
+    amounts = as_doubles(given, "demand")
     is_matrix = amounts.shape == (len(starts), len(ends))
     if not is_matrix and not amounts.shape == starts.shape == ends.shape:
         raise InputError(

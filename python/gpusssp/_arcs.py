@@ -19,7 +19,7 @@ from ._arrays import Array
 from ._core import InputError
 from ._distances import LAST_EXACT
 from ._labels import Labels
-from ._values import as_numbers
+from ._values import as_weights
 
 if TYPE_CHECKING:
     import pandas
@@ -166,7 +166,7 @@ class SharedArcs(Arcs):
             if str(heads.dtype) not in _CSR_TYPES["heads"]:
                 heads = _arrays.vertices(heads, "heads", offsets.size - 1)
             offsets, heads = (np.require(each, None, ["C", "A"]) for each in (offsets, heads))
-            weights = _widened(as_numbers(weights, "weights"))
+            weights = _widened(as_weights(weights))
         self.csr, self.heads, self.weights = (offsets, heads, weights), heads, weights
         for array, (name, dtypes) in zip(self.csr, _CSR_TYPES.items(), strict=True):
             if len(array.shape) != 1:

@@ -1,5 +1,6 @@
 """Arrays from NumPy and, through DLPack, from other libraries."""
 
+import contextlib
 import mmap
 import os
 import sys
@@ -62,11 +63,13 @@ def as_type(array: Array, dtype: np.dtype[Any], copy: bool = False) -> Array:
         name = "int64" if dtype.kind == "u" else dtype.name  # PyTorch has little for uint64
     elif not copy:
         return array
-    if hasattr(array, "astype"):
-        return array.astype(name)
-    if "torch" not in sys.modules or not isinstance(array, sys.modules["torch"].Tensor):
-        raise TypeError(f"a {type(array).__name__} has no astype(), to make a copy in {name}")
-    return array.to(getattr(sys.modules["torch"], name), copy=True)
+    if "torch" in sys.modules and isinstance(array, sys.modules["torch"].Tensor):
+        return array.to(getattr(sys.modules["torch"], name), copy=True)
+    device: Array = getattr(array, "device", None)  # CuPy would copy to whichever GPU is current
+    with device if hasattr(device, "__enter__") else contextlib.nullcontext():
+        converted = array.astype(name)
+    require_layout(converted, "a converted array", [name])
+    return converted
 
 
 def require_layout(array: Array, name: str, dtypes: Collection[str]) -> None:

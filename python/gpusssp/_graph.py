@@ -19,7 +19,7 @@ from ._from_table import rows_of_table
 from ._labels import Label, Labels, Numbers
 from ._stored import Stored
 from ._tables import AnyTable, Table
-from ._values import aligned, as_numbers, is_pandas, plain, side_by_side
+from ._values import aligned, as_weights, is_pandas, plain, side_by_side
 
 if TYPE_CHECKING:
     import networkx
@@ -82,7 +82,8 @@ class Graph(Stored):
     def from_arcs(
         cls, vertex_count: int, tails: ArrayLike, heads: ArrayLike, weights: ArrayLike
     ) -> "Graph":
-        """From a list of arcs on the host, in any order. A weight of infinity closes its arc."""
+        """From a list of arcs on the host, in any order. A weight of infinity closes its arc.
+        With two columns of weights, forward and backward, each leads both ways."""
         if not 0 < operator.index(vertex_count) <= _MAX_VERTEX_COUNT:
             raise InputError(f"a graph has 1 to {_MAX_VERTEX_COUNT} vertices, not {vertex_count}")
         given = side_by_side(tails=tails, heads=heads, weights=weights)
@@ -90,10 +91,11 @@ class Graph(Stored):
             Numbers(vertex_count),
             _arrays.vertices(given[0], "tails", vertex_count),
             _arrays.vertices(given[1], "heads", vertex_count),
-            as_numbers(given[2], "weights"),
+            as_weights(given[2]),
             index=_index_of(*given),
         )
-        if not rows.tails.shape == rows.heads.shape == rows.weights.shape:
+        count = len(rows.tails)
+        if len(rows.heads) != count or rows.weights.shape not in ((count,), (count, 2)):
             raise InputError("tails, heads and weights must have one length")
         return cls._from_rows(rows)
 
@@ -203,7 +205,7 @@ class Graph(Stored):
     def weights(self, weights: Array) -> None:
         given = self._per_arc(weights, "weights")
         is_on_host = _arrays.gpu_of(given) is None
-        self._arcs = self._arcs.with_weights(as_numbers(given, "weights") if is_on_host else given)
+        self._arcs = self._arcs.with_weights(as_weights(given) if is_on_host else given)
 
     @property
     def heads(self) -> Array:
@@ -309,16 +311,16 @@ class Graph(Stored):
         return self.columns[name]
 
     def _per_arc(self, values: Array, name: str) -> Array:
-        """An array in the input's order, with one or two values for each arc."""
+        """In the input's order, if it has one or two values for each arc."""
         if is_pandas(values):
             values = aligned(values, self._index_like(values.index), name, "the graph's rows")
-        if _arrays.gpu_of(values) is None and not np.ma.isMaskedArray(values):
-            values = plain(values)
-        count = len(self._arcs)
-        if tuple(values.shape) not in ((count,), (count, 2)):
+        count, shape = (
+            len(self._arcs),
+            tuple(values.shape if hasattr(values, "shape") else np.shape(values)),
+        )
+        if shape not in ((count,), (count, 2)):
             raise InputError(
-                f"{name} must have a value for each of {count} arcs, or two, "
-                f"not the shape {tuple(values.shape)}"
+                f"{name} must have a value for each of {count} arcs, or two, not the shape {shape}"
             )
         return values
 

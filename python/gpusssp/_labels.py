@@ -105,6 +105,11 @@ class Numbers(Labels):
 
     are_indices = True
 
+    def find_one(self, label: Label, name: str) -> NDArray[np.uint32]:
+        if type(label) is int and 0 <= label < self.count:
+            return np.array([label], np.uint32)
+        return super().find_one(label, name)
+
     def take(self, vertices: NDArray[Any]) -> NDArray[Any]:
         return vertices.astype(np.int64)
 

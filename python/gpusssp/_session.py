@@ -6,18 +6,18 @@ import os
 import threading
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import Any, NoReturn, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _arrays, _core, _distances
-from ._arcs import WEIGHT_TYPES, by_side, column_names, refuse_first
+from ._arcs import WEIGHT_TYPES, column_names
 from ._arrays import NO_ARC, Array
 from ._core import DeviceError, InputError
 from ._graph import Graph
 from ._options import Progress, choose, listening, warn
-from ._values import as_mask, as_numbers, is_pandas
+from ._values import as_doubles, as_mask, as_weights, is_pandas
 from ._weights import Weights
 
 Sums: TypeAlias = Iterable[Hashable] | Mapping[Any, ArrayLike]
@@ -87,6 +87,9 @@ class Session:
         self._options.backend = self._core.info.backend
         self._mention_memory()
 
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a Solver cannot be pickled; send its graph, and make a solver there")
+
     @property
     def core(self) -> _core.Solver:
         with self._turn():
@@ -96,9 +99,9 @@ class Session:
         self, sources: NDArray[np.uint32], *, arcs: bool = False, sums: Sums = (), **query: Array
     ) -> Found:
         """The binding's flat arrays. "sums" is a dictionary of them."""
-        if arcs or "demand" in query:
-            self._require_arcs()
         columns = self._columns(sums)
+        if arcs or columns or "demand" in query:
+            self._require_arcs()
         if "targets" in query and len(query["targets"]) == 0:
             sources = sources[:0]  # the library would take no targets for all vertices
         query |= {"arcs": bool(arcs), "sums": list(columns.values())}
@@ -241,7 +244,7 @@ class Session:
             return self._on_gpu(given, "weights", WEIGHT_TYPES)
         column = self.graph._column(given) if isinstance(given, str) else given
         column = self.graph._per_arc(column, "weights")
-        return column if np.ma.is_masked(column) else as_numbers(column, "weights")
+        return column if np.ma.isMaskedArray(column) else as_weights(column)
 
     def _mask(self, closed: Array) -> Array:
         if closed is None or closed is False:
@@ -252,17 +255,10 @@ class Session:
         return as_mask(self.graph._per_arc(closed, "closed"), "closed").copy(order="C")
 
     def _columns(self, sums: Sums) -> dict[Hashable, NDArray[np.float64]]:
-        columns = {}
-        for name, values in self.resolve(sums).items():
-            self._require_arcs()
-            what = f"column {name!r}"
-            column = as_numbers(self.graph._per_arc(values, what), what)
-            if not (is_finite := np.isfinite(column)).all():  # a closed arc needs no number
-                is_bad = ~by_side(is_finite) & self._weights.is_open()
-                refuse_first(is_bad, column, repr(name), "a sum needs finite numbers")
-                column = np.where(is_finite, column, 0)
-            columns[name] = np.ascontiguousarray(column, np.float64)
-        return columns
+        named = ((name, f"column {name!r}", values) for name, values in self.resolve(sums).items())
+        return {
+            name: as_doubles(self.graph._per_arc(each, what), what) for name, what, each in named
+        }
 
 
 def _explain_fork(reason: str) -> None:

@@ -324,7 +324,7 @@ class Solver:
             cutoff=cutoff,
             progress=progress,
         )
-        routes = self._routes(found, arcs) if paths or arcs else None  # before any conversion
+        routes = self._routes(found, arcs) if paths or arcs else None  # while they are exact
         labels = self._labels.take(starts), self._labels.take(ends)
         return Pairs(*labels, self._distances(found), found["sums"], routes)
 
@@ -433,7 +433,7 @@ class Solver:
 
     def _trees(self, predecessors: bool, arcs: bool, sums: Sums, cutoff: float | None) -> TreeQuery:
         columns = self._session.resolve(sums)
-        return TreeQuery(self._session, predecessors or arcs, arcs, columns, cutoff)
+        return TreeQuery(self._session, bool(predecessors or arcs), arcs, columns, cutoff)
 
     def _routes_to(
         self, sources: NDArray[np.uint32], target: Hashable, arcs: bool, **query: Array

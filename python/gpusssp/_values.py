@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Sized
 from decimal import Decimal
-from numbers import Real
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -58,11 +58,18 @@ def as_numbers(values: Column, name: str) -> NDArray[Any]:
     return array
 
 
-def as_finite(values: Column, name: str) -> NDArray[np.float64]:
-    array = np.ascontiguousarray(as_numbers(values, name), np.float64)
-    if not np.isfinite(array).all():
-        raise InputError(f"{name} must be finite, but include {array[~np.isfinite(array)][0]}")
-    return array
+def as_weights(values: Column) -> NDArray[Any]:
+    """As `as_numbers`, but no long integer is rounded for standing beside a real."""
+    weights = as_numbers(values, "weights")
+    if weights.dtype.kind == "f" and str(getattr(values, "dtype", "object")) == "object":
+        for given in np.asarray(values, object)[weights >= 2**53]:
+            if isinstance(given, Integral) and float(given) != int(given):
+                raise InputError(f"the weight {given} stands among reals, which would round it")
+    return weights
+
+
+def as_doubles(values: Column, name: str) -> NDArray[np.float64]:
+    return np.ascontiguousarray(as_numbers(values, name), np.float64)
 
 
 def as_mask(values: Column, name: str) -> NDArray[np.bool_]:

@@ -31,12 +31,6 @@ class Weights:
     def with_values(self, given: Array) -> "Weights":
         return self._from_host(given) if _arrays.gpu_of(given) is None else self._from_gpu(given)
 
-    def is_open(self) -> NDArray[np.bool_]:
-        """The sides that have a finite weight, as far as the host knows."""
-        if self.values is None:
-            return self.arcs.is_open()
-        return self.arcs.sides() & (True if self.infinite is None else ~by_side(self.infinite))
-
     def values_as(self, weight_type: np.dtype[Any]) -> tuple[Array, NDArray[np.bool_] | None]:
         """The weights, and for integers which of them are infinite."""
         values = _arrays.as_type(self.values, weight_type)

@@ -51,6 +51,16 @@ def test_long_weights_beside_a_closed_side_stay_exact():
     assert [solver.route(*ends).distance for ends in ((10, 30), (30, 10))] == [2**60 + 4, 70]
 
 
+def test_a_long_weight_is_not_rounded_beside_a_real():
+    for use in (Solver(roads()).set_weights, lambda w: Graph.from_arcs(1, [0] * 3, [0] * 3, w)):
+        with pytest.raises(InputError, match="would round it"):
+            use([2**60 + 1, inf, 1])
+
+
+def test_two_columns_of_weights_lead_both_ways():
+    assert there_and_back(Solver(Graph.from_arcs(31, [10], [30], [[1, 2]]))) == [1, 2]
+
+
 def test_csr_arrays_never_mix_two_orders():
     graph = roads()
     with pytest.raises(InputError, match="to_csr"):
@@ -117,8 +127,7 @@ def test_new_weights_open_a_closed_row(backend, source, tmp_path):
     solver.set_weights([1, 13, 4])
     assert solver.route(10, 30, arcs=True).arcs == [2, 0]
     assert solver.loads([20], [30], [6]).to_frame().values.tolist()[0] == [0, 20, 30, 6]
-    with pytest.raises(InputError, match="arc 0 has the 'toll' nan"):
-        solver.route(10, 30, sums=tolls)
+    assert np.isnan(solver.route(10, 30, sums=tolls).sums["toll"])
 
 
 @pytest.mark.parametrize(

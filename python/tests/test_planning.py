@@ -161,7 +161,7 @@ def test_arcs_sums_and_loads_speak_of_one_path(backend, reverse):
     [
         (lambda s: s.route("a", "d", sums=["toll"]), InputError, "no column 'toll'; it has 'time'"),
         (lambda s: s.solve("a", sums={"x": [1]}), InputError, "each of 6 arcs"),
-        (lambda s: s.solve("a", sums={"x": [1, None] * 3}), InputError, "arc 1 has the 'x' nan"),
+        (lambda s: s.solve("a", sums={"x": [1, None] * 3}), InputError, "nan at position 1"),
         (lambda s: s.pairs(["a"], []), InputError, "1 sources but 0 targets"),
         (lambda s: s.pair_distances(["ab"]), InputError, "a source and a target"),
         (lambda s: s.loads(["a"], ["b", "c"], [1, 2]), InputError, "does not fit"),

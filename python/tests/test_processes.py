@@ -48,8 +48,9 @@ if os.fork() == 0:
     try:
         solver.route(0, 5)
     except gpusssp.DeviceError as error:
-        print("spawn" in str(error))
-    sys.exit()
+        print("spawn" in str(error), flush=True)
+    # CUDA's own exit handlers may wait for locks that the parent's threads held.
+    sys.exit() if sys.argv[1] == "cpu" else os._exit(0)
 print(os.wait()[1], solver.route(0, 5).distance)
 """
     assert output_of(script, backend) == "True\n0 5\n"
@@ -61,8 +62,8 @@ if os.fork() == 0:
     try:
         gpusssp.Solver(path())
     except gpusssp.DeviceError as error:
-        print("spawn" in str(error))
-    sys.exit()
+        print("spawn" in str(error), flush=True)
+    os._exit(0)
 os.wait()
 """
     assert output_of(script, "gpu") == "True\n"

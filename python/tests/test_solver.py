@@ -253,6 +253,8 @@ def test_results_can_be_pickled(solver):
     tree, route = solver.solve_nearest([0], predecessors=True), solver.route(0, 3)
     new_tree, new_route = pickle.loads(pickle.dumps((tree, route)))
     assert (new_tree.path_to(3), new_tree.summary, new_route) == (route.path, tree.summary, route)
+    with pytest.raises(TypeError, match="send its graph"):
+        pickle.dumps(solver)
 
 
 @pytest.mark.parametrize("hierarchy", ["on", "off"])
