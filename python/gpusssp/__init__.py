@@ -20,8 +20,8 @@ from ._graph import Graph
 from ._reading import read_graph
 from ._results import Route, Statistics, Summary, Tree
 from ._scipy import bellman_ford, dijkstra, johnson, shortest_path
-from ._session import CpuFallbackWarning, DeviceMemoryWarning, HierarchyWarning
-from ._solver import Solver, UnservedDemandWarning
+from ._solving.session import CpuFallbackWarning, DeviceMemoryWarning, HierarchyWarning
+from ._solving.solver import Solver, UnservedDemandWarning
 
 __all__ = [
     "NO_ARC",

@@ -14,7 +14,7 @@ from ._arcs import BOTH, ListedArcs
 from ._arrays import Array
 from ._core import InputError
 from ._graph import Graph
-from ._solver import Solver
+from ._solving.solver import Solver
 
 _SCIPY_NO_VERTEX = -9999
 

@@ -32,7 +32,7 @@ def library(request):
     """A test may also name "pretender", and then runs Python's part without a GPU."""
     if request.param == "pretender":
         monkeypatch = request.getfixturevalue("monkeypatch")
-        monkeypatch.setattr("gpusssp._session.Session.require_reachable", lambda *_: None)
+        monkeypatch.setattr("gpusssp._solving.session.Session.require_reachable", lambda *_: None)
         return SimpleNamespace(upload=Pretender, download=lambda given: given.array)
     request.getfixturevalue("gpu")
     module = pytest.importorskip(request.param)

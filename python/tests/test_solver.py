@@ -75,7 +75,7 @@ def test_many_sources_agree_with_scipy(backend, monkeypatch):
     solver = Solver(graph, backend=backend)
     matrix = solver.distance_matrix(sources)
     assert_array_equal(matrix, expected)
-    monkeypatch.setattr("gpusssp._trees._DISTANCES_PER_BATCH", 500 * 40)
+    monkeypatch.setattr("gpusssp._solving.trees._DISTANCES_PER_BATCH", 500 * 40)
     trees = list(solver.solve_each(sources))
     assert_array_equal([tree.sources[0] for tree in trees], sources)
     assert_array_equal([tree.distances for tree in trees], matrix)

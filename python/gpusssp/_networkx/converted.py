@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from _gpusssp_networkx.memory import memory_of
 
 from .._graph import Graph
-from .._solver import Solver
+from .._solving.solver import Solver
 
 AnyGraph: TypeAlias = "nx.Graph[Any]"
 

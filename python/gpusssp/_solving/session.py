@@ -11,14 +11,14 @@ from typing import Any, NoReturn, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _arrays, _core, _distances
-from ._arcs import WEIGHT_TYPES, column_names
-from ._arrays import NO_ARC, Array
-from ._core import DeviceError, InputError
-from ._graph import Graph
-from ._options import Progress, choose, listening, warn
-from ._values import as_doubles, as_mask, as_weights, is_pandas
-from ._weights import Weights
+from .. import _arrays, _core, _distances
+from .._arcs import WEIGHT_TYPES, column_names
+from .._arrays import NO_ARC, Array
+from .._core import DeviceError, InputError
+from .._graph import Graph
+from .._options import Progress, choose, listening, warn
+from .._values import as_doubles, as_mask, as_weights, is_pandas
+from .weights import Weights
 
 Sums: TypeAlias = Iterable[Hashable] | Mapping[Any, ArrayLike]
 """Names of the graph's columns, or a dictionary from a name to a value for each arc."""

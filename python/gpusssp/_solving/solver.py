@@ -9,16 +9,17 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _amounts, _arrays, _distances, _vertex_files
-from ._arrays import Array
-from ._bulk_results import Catchments, KNearest, Loads, Matrix, Pairs
-from ._core import HierarchyInfo, InputError, Pairing
-from ._graph import Graph
-from ._options import Progress, warn
-from ._results import Route, Summary, Tree
-from ._session import Found, Session, Sums
-from ._trees import TreeQuery, fill_trees
-from ._values import side_by_side, two_columns
+from .. import _arrays, _distances, _vertex_files
+from .._arrays import Array
+from .._bulk_results import Catchments, KNearest, Loads, Matrix, Pairs
+from .._core import HierarchyInfo, InputError, Pairing
+from .._graph import Graph
+from .._options import Progress, warn
+from .._results import Route, Summary, Tree
+from .._values import side_by_side, two_columns
+from .amounts import demand_between, values_by_vertex
+from .session import Found, Session, Sums
+from .trees import TreeQuery, fill_trees
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -360,7 +361,7 @@ class Solver:
         found = self._session.ask(
             self._many(sources, "sources"),
             distances=False,
-            vertex_values=_amounts.by_vertex(self._labels, values),
+            vertex_values=values_by_vertex(self._labels, values),
             cutoff=cutoff,
             progress=progress,
         )
@@ -391,7 +392,7 @@ class Solver:
         for each origin and the destination beside it. A pandas object goes by its labels. Demand
         without a path gets a warning.
         """
-        starts, ends, amounts = _amounts.demand(self._labels, origins, destinations, demand)
+        starts, ends, amounts = demand_between(self._labels, origins, destinations, demand)
         found = self._session.ask(
             starts,
             targets=ends,

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _arrays
-from ._arcs import WEIGHT_RULE, Arcs, by_side, refuse_first, unsigned
-from ._arrays import Array
-from ._core import InputError
-from ._distances import LAST_EXACT
+from .. import _arrays
+from .._arcs import WEIGHT_RULE, Arcs, by_side, refuse_first, unsigned
+from .._arrays import Array
+from .._core import InputError
+from .._distances import LAST_EXACT
 
 _UINT64 = np.dtype(np.uint64)
 

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arrays
-from ._arrays import NO_VERTEX, Array
-from ._core import InputError, Pairing
-from ._distances import convert_in_place
-from ._options import Progress, listening
-from ._results import Statistics, Summary, Tree
-from ._session import Found, Session
+from .. import _arrays
+from .._arrays import NO_VERTEX, Array
+from .._core import InputError, Pairing
+from .._distances import convert_in_place
+from .._options import Progress, listening
+from .._results import Statistics, Summary, Tree
+from .session import Found, Session
 
 # A batch has enough searches for the GPU to run them side by side.
 _DISTANCES_PER_BATCH = 2**26

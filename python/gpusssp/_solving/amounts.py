@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._core import InputError
-from ._labels import Labels, as_array
-from ._values import Column, aligned, as_doubles, is_pandas, side_by_side
+from .._core import InputError
+from .._labels import Labels, as_array
+from .._values import Column, aligned, as_doubles, is_pandas, side_by_side
 
 
-def by_vertex(labels: Labels, values: Column) -> NDArray[np.float64]:
+def values_by_vertex(labels: Labels, values: Column) -> NDArray[np.float64]:
     places = values.index if is_pandas(values) else None
     if isinstance(values, Mapping):
         places, values = list(values), list(values.values())
@@ -24,7 +24,7 @@ def by_vertex(labels: Labels, values: Column) -> NDArray[np.float64]:
     return np.bincount(labels.find(places, "values"), amounts, labels.count).astype(np.float64)
 
 
-def demand(
+def demand_between(
     labels: Labels, origins: Iterable[Hashable], destinations: Iterable[Hashable], given: Column
 ) -> tuple[NDArray[np.uint32], NDArray[np.uint32], NDArray[np.float64]]:
     """The indices of the origins and destinations, and a matrix or an amount for each pair."""

@@ -1,0 +1,1 @@
+"""The solver, and what stands between it and the binding."""
