@@ -123,9 +123,10 @@ TEST_CASE("a pipe gets long output in order, and its closing ends the run", "[cl
 
 TEST_CASE("JSON refuses a label that is not UTF-8, and CSV keeps it", "[cli]") {
   Shell shell;
-  shell.write("g.csv", "K\xF6ln,K\xE4ln,4\n");
-  shell.check_failure("$solve g.csv --json", 2, "JSON cannot hold a label that is not UTF-8");
-  CHECK_THAT(shell.output_of("$solve g.csv -o -"), ContainsSubstring("K\xF6ln"));
+  shell.write("labels", "K\xF6ln\nLyon\nMainz\nNice\nOslo\n");
+  const std::string solve = "$solve g.gr --labels labels ";
+  shell.check_failure(solve + "--json", 2, "JSON cannot hold a label that is not UTF-8");
+  CHECK_THAT(shell.output_of(solve + "-o -"), ContainsSubstring("K\xF6ln"));
 }
 
 TEST_CASE("endless arcs are refused", "[cli]") {
