@@ -1,6 +1,6 @@
 #include "graph.hpp"
 
-#include <optional>
+#include <memory>
 #include <span>
 #include <utility>
 #include <variant>
@@ -17,9 +17,9 @@ using namespace nb::literals;
 
 template <class Make>
 GraphHandle made_without_gil(const Make& make) {
-  std::optional<AnyGraph> graph;
-  run_interruptibly([&](const std::stop_token&) { graph = make(); });
-  return {std::move(graph).value()};
+  std::unique_ptr<AnyGraph> graph;
+  run_interruptibly([&](const std::stop_token&) { graph = std::make_unique<AnyGraph>(make()); });
+  return {std::move(*graph)};
 }
 
 GraphHandle view(const InputArray& offsets, const InputArray& heads, const InputArray& weights) {

@@ -60,8 +60,8 @@ def column_names(columns: Iterable[Hashable]) -> list[Hashable]:
     return [columns] if isinstance(columns, str) else list(columns)
 
 
-def first_bad_weight(weights: NDArray[Any], *, may_be_negative: bool = False) -> int | None:
-    is_good = ~np.isnan(weights) if may_be_negative else weights >= 0
+def first_bad_weight(weights: NDArray[Any]) -> int | None:
+    is_good = weights >= 0
     return None if is_good.all() else int(is_good.argmin())
 
 

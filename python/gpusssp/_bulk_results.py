@@ -33,13 +33,13 @@ class Matrix:
     sums: dict[Hashable, NDArray[np.float64]]
 
     def to_frame(self) -> "pandas.DataFrame":
-        """A row for each cell: `source`, `target`, `distance` and the sums."""
-        cells: dict[Hashable, Any] = {
+        """A row for each pair: `source`, `target`, `distance` and the sums."""
+        columns: dict[Hashable, Any] = {
             "source": np.repeat(self.sources, len(self.targets)),
             "target": np.tile(self.targets, len(self.sources)),
             "distance": self.distances.reshape(-1),
         }
-        return _frames.frame(cells, {name: each.reshape(-1) for name, each in self.sums.items()})
+        return _frames.frame(columns, {name: each.reshape(-1) for name, each in self.sums.items()})
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,6 @@
 """The binding's solver, for whichever type of weight the work at hand needs."""
 
 import math
-import operator
 import os
 import threading
 from collections.abc import Hashable, Iterable, Mapping
@@ -16,7 +15,7 @@ from .._arcs import WEIGHT_TYPES, column_names
 from .._arrays import NO_ARC, Array
 from .._core import DeviceError, InputError
 from .._graph import Graph
-from .._options import Progress, choose, listening, warn
+from .._options import Progress, listening, warn
 from .._values import as_doubles, as_mask, as_weights, is_pandas
 from .weights import Weights
 
@@ -25,8 +24,6 @@ Sums: TypeAlias = Iterable[Hashable] | Mapping[Any, ArrayLike]
 
 Found: TypeAlias = dict[str, Any]
 
-# Up to here, a second copy of the arcs costs too little to ask the user about.
-_MOST_ARCS_KEPT_UNASKED = 2**24
 _PER_THREAD_STREAM = 2
 _FIRST_PROCESS = os.getpid()
 _USE_SPAWN = (
@@ -49,33 +46,12 @@ class DeviceMemoryWarning(RuntimeWarning):
 
 class Session:
     def __init__(
-        self,
-        graph: Graph,
-        *,
-        dtype: DTypeLike | None,
-        backend: str,
-        device: int | None,
-        reverse: bool,
-        stream: int,
-        hierarchy: str,
-        keep_arcs: bool | None,
-        no_through: NDArray[np.uint32],
-        device_memory: int | None,
+        self, graph: Graph, options: _core.SolverOptions, dtype: DTypeLike | None, stream: int
     ) -> None:
-        if device_memory is not None and not 0 < operator.index(device_memory) < 2**64:
-            raise InputError(f"device_memory must be a positive number of bytes: {device_memory}")
-        self.graph = graph
+        self.graph, self._options = graph, options
         self.dtype = _distances.chosen_type(dtype, graph._arcs.weight_type)
         # Our worker thread has another per-thread stream. The default stream waits for them all.
         self._stream = 0 if stream == _PER_THREAD_STREAM else stream
-        if keep_arcs is None:
-            keep_arcs = graph.arc_count <= _MOST_ARCS_KEPT_UNASKED
-        options = self._options = _core.SolverOptions()
-        options.backend = choose(_core.Backend, backend, "backend")
-        options.hierarchy = choose(_core.Hierarchy, hierarchy, "hierarchy")
-        options.device = (graph.device or 0) if device is None else device
-        options.reverse, options.keep_arcs = bool(reverse), bool(keep_arcs)
-        options.no_through, options.device_memory = no_through.tolist(), device_memory
         options.set_stream(self._stream)
         own = graph._arcs.weight_type
         self._weights = Weights(graph._arcs, self.dtype, own if own.kind == "u" else self.dtype)

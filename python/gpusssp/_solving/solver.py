@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from .. import _arrays, _distances, _vertex_files
+from .. import _arrays, _core, _distances, _vertex_files
 from .._arrays import Array
 from .._bulk_results import Catchments, KNearest, Loads, Matrix, Pairs
 from .._core import HierarchyInfo, InputError, Pairing
 from .._graph import Graph
-from .._options import Progress, warn
+from .._options import Progress, choose, warn
 from .._results import Route, Summary, Tree
 from .._values import side_by_side, two_columns
 from .amounts import demand_between, values_by_vertex
@@ -25,6 +25,9 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 Vertices: TypeAlias = Iterable[Hashable]
+
+# Up to here, a second copy of the arcs costs too little to ask the user about.
+_MOST_ARCS_KEPT_UNASKED = 2**24
 
 
 class UnservedDemandWarning(RuntimeWarning):
@@ -72,20 +75,21 @@ class Solver:
         """
         if not isinstance(graph, Graph):
             raise TypeError(f"a Solver needs a Graph, not {type(graph).__name__}")
+        if device_memory is not None and not 0 < operator.index(device_memory) < 2**64:
+            raise InputError(f"device_memory must be a positive number of bytes: {device_memory}")
         self._labels = graph._labels
-        barred = self._labels.find(() if no_through is None else no_through, "no_through")
-        self._session = Session(
-            graph,
-            dtype=dtype,
-            backend=backend,
-            device=device,
-            reverse=reverse,
-            stream=stream,
-            hierarchy=hierarchy,
-            keep_arcs=keep_arcs,
-            no_through=barred if graph._zones is None else np.union1d(graph._zones, barred),
-            device_memory=device_memory,
+        barred = self._many(() if no_through is None else no_through, "no_through").tolist()
+        options = _core.SolverOptions()
+        options.backend = choose(_core.Backend, backend, "backend")
+        options.hierarchy = choose(_core.Hierarchy, hierarchy, "hierarchy")
+        options.device = (graph.device or 0) if device is None else device
+        options.reverse, options.device_memory = bool(reverse), device_memory
+        is_small = graph.arc_count <= _MOST_ARCS_KEPT_UNASKED
+        options.keep_arcs = is_small if keep_arcs is None else bool(keep_arcs)
+        options.no_through = sorted(
+            {*barred, *(() if graph._zones is None else graph._zones.tolist())}
         )
+        self._session = Session(graph, options, dtype, stream)
 
     @property
     def vertex_count(self) -> int:
@@ -262,14 +266,12 @@ class Solver:
         progress: Progress = False,
     ) -> NDArray[Any]:
         """A row for each source, and a column for each target or else for every vertex."""
+        if targets is not None:
+            return self.matrix(sources, targets, cutoff=cutoff, progress=progress).distances
         rows = self._many(sources, "sources")
-        if targets is None:
-            matrix = _arrays.allocate_result((len(rows), self.vertex_count), self.dtype)
-            self._session.fill(rows, (matrix, None, None), cutoff=cutoff, progress=progress)
-            return matrix
-        columns = self._many(targets, "targets")
-        found = self._session.ask(rows, targets=columns, cutoff=cutoff, progress=progress)
-        return self._distances(found).reshape(len(rows), len(columns))
+        matrix = _arrays.allocate_result((len(rows), self.vertex_count), self.dtype)
+        self._session.fill(rows, (matrix, None, None), cutoff=cutoff, progress=progress)
+        return matrix
 
     def pair_distances(
         self, pairs: Iterable[Any], *, cutoff: float | None = None, progress: Progress = False
@@ -296,7 +298,7 @@ class Solver:
             self._labels.take(rows),
             self._labels.take(columns),
             self._distances(found).reshape(shape),
-            {name: cells.reshape(shape) for name, cells in found["sums"].items()},
+            {name: column.reshape(shape) for name, column in found["sums"].items()},
         )
 
     def pairs(
@@ -451,9 +453,9 @@ class Solver:
                 distance if first < last else math.inf,
                 path[first:last],
                 found["path_arcs"][first + 1 : last].tolist() if arcs else None,
-                {name: float(cells[cell]) for name, cells in found["sums"].items()},
+                {name: float(column[row]) for name, column in found["sums"].items()},
             )
-            for cell, (distance, (first, last)) in enumerate(
+            for row, (distance, (first, last)) in enumerate(
                 zip(found["distances"].tolist(), itertools.pairwise(offsets), strict=True)
             )
         ]

@@ -58,9 +58,9 @@ class TreeQuery:
         count = 1 if nearest else len(sources)
         found = self._ask(sources, pairing, count)
 
-        def own(cells: NDArray[Any], row: int) -> NDArray[Any]:
+        def own(column: NDArray[Any], row: int) -> NDArray[Any]:
             """A copy unless it is the only row, so that a kept tree does not keep its batch."""
-            part: NDArray[Any] = cells.reshape(count, -1)[row]
+            part: NDArray[Any] = column.reshape(count, -1)[row]
             return part if count == 1 else part.copy()
 
         distances = convert_in_place(found["distances"], self.session.dtype)
@@ -72,7 +72,7 @@ class TreeQuery:
                 own(found["predecessors"], row) if self.predecessors else None,
                 own(found["nearest_sources"], row) if nearest else None,
                 own(found["arcs"], row) if self.arcs else None,
-                {name: own(cells, row) for name, cells in found["sums"].items()},
+                {name: own(column, row) for name, column in found["sums"].items()},
                 self.session.graph._labels,
             )
 
