@@ -17,7 +17,7 @@ from ._core import (
 from ._drawing import draw
 from ._geojson import to_geojson
 from ._graph import Graph
-from ._reading import read_graph
+from ._input.reading import read_graph
 from ._results import Route, Statistics, Summary, Tree
 from ._scipy import bellman_ford, dijkstra, johnson, shortest_path
 from ._solving.session import CpuFallbackWarning, DeviceMemoryWarning, HierarchyWarning

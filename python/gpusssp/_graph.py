@@ -10,15 +10,16 @@ import numpy as np
 import scipy.sparse
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arrays, _coordinates, _frames
+from . import _arrays, _frames
 from ._arcs import Arcs, ListedArcs, Rows, SharedArcs, by_side
 from ._arrays import Array
 from ._core import InputError
-from ._from_networkx import arcs_of_networkx
-from ._from_table import rows_of_table
+from ._input.coordinates import by_vertex, of_nodes
+from ._input.from_networkx import arcs_of_networkx
+from ._input.from_table import rows_of_table
+from ._input.tables import AnyTable, Table
 from ._labels import Label, Labels, Numbers
 from ._stored import Stored
-from ._tables import AnyTable, Table
 from ._values import aligned, as_weights, is_pandas, plain, side_by_side
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     import pandas
     from typing_extensions import Unpack
 
-    from ._vertex_files import FileOptions
+    from ._input.vertex_files import FileOptions
 
 _MAX_VERTEX_COUNT = 2**32 - 1
 
@@ -142,7 +143,7 @@ class Graph(Stored):
         1. Nodes that all have `x` and `y`, or `pos`, give the coordinates.
         """
         result = cls._from_rows(arcs_of_networkx(graph, weight, default, columns))
-        result.coordinates = _coordinates.of_nodes(graph)
+        result.coordinates = of_nodes(graph)
         return result
 
     @classmethod
@@ -286,7 +287,7 @@ class Graph(Stored):
         latitude, which take `columns`, `encoding`, `decimal` and `comments` as `read_graph` does.
         """
         graph = copy.copy(self)
-        graph.coordinates = _coordinates.by_vertex(coordinates, self._labels, x, y, label, reading)
+        graph.coordinates = by_vertex(coordinates, self._labels, x, y, label, reading)
         return graph
 
     def _checked(self, arcs: ArrayLike | None) -> NDArray[np.int64]:

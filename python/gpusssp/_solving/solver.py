@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from .. import _arrays, _core, _distances, _vertex_files
+from .. import _arrays, _core, _distances
 from .._arrays import Array
 from .._bulk_results import Catchments, KNearest, Loads, Matrix, Pairs
 from .._core import HierarchyInfo, InputError, Pairing
 from .._graph import Graph
+from .._input import vertex_files
 from .._options import Progress, choose, warn
 from .._results import Route, Summary, Tree
 from .._values import side_by_side, two_columns
@@ -418,11 +419,11 @@ class Solver:
         return Loads(loads, sides, unserved, lost, graph)
 
     def read_demand(
-        self, path: _vertex_files.Path, **reading: "Unpack[_vertex_files.FileOptions]"
+        self, path: vertex_files.Path, **reading: "Unpack[vertex_files.FileOptions]"
     ) -> tuple[NDArray[Any], NDArray[Any], NDArray[np.float64]]:
         """The arguments of `loads`, from a TNTP trip table or from rows of origin, destination and
         amount, which take `columns`, `encoding`, `decimal` and `comments` as `read_graph` does."""
-        origins, destinations, amounts = _vertex_files.read_demand(path, self._labels, reading)
+        origins, destinations, amounts = vertex_files.read_demand(path, self._labels, reading)
         return self._labels.take(origins), self._labels.take(destinations), amounts
 
     def _one(self, vertex: Hashable, name: str) -> NDArray[np.uint32]:

@@ -7,11 +7,11 @@ from typing import Literal
 import numpy as np
 from numpy.typing import DTypeLike
 
-from . import _core
-from ._arcs import ListedArcs
-from ._graph import Graph
-from ._labels import FileLabels
-from ._options import Progress, choose, column_list, listening
+from .. import _core
+from .._arcs import ListedArcs
+from .._graph import Graph
+from .._labels import FileLabels
+from .._options import Progress, choose, column_list, listening
 
 
 def read_graph(

@@ -10,9 +10,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _labels
-from ._core import InputError
-from ._values import as_numbers, is_missing, plain
+from .. import _labels
+from .._core import InputError
+from .._values import as_numbers, is_missing, plain
 
 AnyTable: TypeAlias = Any
 """A pandas or Polars DataFrame, an Arrow table or stream, a dictionary of columns, or the path of a

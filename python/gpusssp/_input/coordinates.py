@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import NO_VERTEX
-from ._core import InputError
-from ._labels import Labels, as_array
-from ._tables import AnyTable, Table
-from ._vertex_files import FileOptions, read_coordinates
+from .._arrays import NO_VERTEX
+from .._core import InputError
+from .._labels import Labels, as_array
+from .tables import AnyTable, Table
+from .vertex_files import FileOptions, read_coordinates
 
 if TYPE_CHECKING:
     import networkx

@@ -7,9 +7,9 @@ from typing import Any, Literal, TypeAlias, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core
-from ._labels import FileLabels, Labels, Numbers, spell
-from ._options import choose, column_list, warn
+from .. import _core
+from .._labels import FileLabels, Labels, Numbers, spell
+from .._options import choose, column_list, warn
 
 Path: TypeAlias = str | os.PathLike[str]
 

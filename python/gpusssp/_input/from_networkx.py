@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arcs import BOTH, WEIGHT_RULE, Rows, column_names, first_bad_weight
-from ._core import InputError
-from ._labels import ListedLabels, as_array
-from ._values import as_numbers
+from .._arcs import BOTH, WEIGHT_RULE, Rows, column_names, first_bad_weight
+from .._core import InputError
+from .._labels import ListedLabels, as_array
+from .._values import as_numbers
 
 if TYPE_CHECKING:
     import networkx

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core
-from ._arcs import BACKWARD, BOTH, FORWARD, WEIGHT_RULE, Rows, by_side, column_names
-from ._core import InputError
-from ._labels import ListedLabels
-from ._tables import Table
+from .. import _core
+from .._arcs import BACKWARD, BOTH, FORWARD, WEIGHT_RULE, Rows, by_side, column_names
+from .._core import InputError
+from .._labels import ListedLabels
+from .tables import Table
 
 _SAMPLE_ROWS = 100
 

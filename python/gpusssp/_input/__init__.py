@@ -1,0 +1,1 @@
+"""The ways in: files, tables and NetworkX graphs."""
