@@ -4,13 +4,10 @@
 
 #include <mpi.h>
 
-#include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <optional>
 #include <span>
-#include <string>
 #include <vector>
 
 #include <gpusssp/error.hpp>
@@ -50,20 +47,11 @@ struct PartitionInfo {
   bool device_buffers = false;
 };
 
-/// One rank's part of a `Tree`.
+/// One rank's rows of a tree: element `i` of each array belongs to vertex `first_vertex + i`. The
+/// vertices in the arrays are those of the whole graph, and the summary and statistics cover all
+/// ranks. `reached` and `path_to` are for whole trees only.
 template <Weight W>
-struct TreeShare {
-  std::vector<Vertex> sources;
-  /// Element `i` of each array belongs to vertex `first_vertex + i`. The vertices in the arrays are
-  /// those of the whole graph.
-  Vertex first_vertex = 0;
-  std::vector<Distance<W>> distances;
-  std::vector<Vertex> predecessors;
-  std::vector<Vertex> nearest_sources;
-  /// These two cover all ranks.
-  Summary<W> summary;
-  Statistics statistics;
-};
+using TreeShare = Answer<W>;
 
 /// A `Solver` for a graph of which each rank holds one share.
 ///
@@ -71,7 +59,7 @@ struct TreeShare {
 /// call them in the same order and with the same query. If such a call throws on one rank it throws
 /// on all, and the solver stays usable. MPI is called from the calling thread only.
 template <Weight W>
-class PartitionedSolver {
+class PartitionedSolver : private Solver<W> {
  public:
   using Options = SolveOptions<W>;
 
@@ -80,9 +68,12 @@ class PartitionedSolver {
   /// duplicate of `communicator`.
   PartitionedSolver(MPI_Comm communicator, const GraphShare<W>& share,
                     const SolverOptions& options = {});
-  PartitionedSolver(PartitionedSolver&& other) noexcept;
-  PartitionedSolver& operator=(PartitionedSolver&& other) noexcept;
-  ~PartitionedSolver();
+
+  /// For trees, whose answers are `TreeShare`s, and for one target, whose row every rank gets. Of
+  /// the outputs it gives nearest sources and paths, and refuses the others. `take` may check or
+  /// gather its answer, if it does so on all ranks.
+  Loads ask(const Query& query, const std::function<void(Answer<W>&&)>& take,
+            const Options& options = {});
 
   [[nodiscard]] TreeShare<W> solve(Vertex source, const Options& options = {});
   /// One search from all sources at once. `nearest_sources` is filled if `distances` is.
@@ -102,24 +93,23 @@ class PartitionedSolver {
                                                       Vertex target, const Route<W>& route,
                                                       const Options& options = {});
 
-  /// Hands rank 0's `sink` the whole tree in small pieces, from the first vertex on, as
-  /// a `ResultWriter` takes them. The tree needs its distances.
-  void gather(const TreeShare<W>& tree, const std::function<void(const Tree<W>& piece)>& sink);
+  /// Hands rank 0's `take` the whole tree in small pieces, from the first vertex on.
+  void gather(const TreeShare<W>& tree, const std::function<void(const Answer<W>& piece)>& take);
 
   [[nodiscard]] const GraphOutline<W>& graph() const;
   [[nodiscard]] const PartitionInfo& partition() const;
   /// For the last tree or route that was asked for.
-  [[nodiscard]] Traffic traffic() const { return traffic_; }
+  [[nodiscard]] Traffic traffic() const;
   /// The most that any one rank has held so far.
-  [[nodiscard]] std::size_t peak_device_bytes() const;
+  using Solver<W>::peak_device_bytes;
 
-  /// These two are as in `Solver`, and speak of this rank.
-  [[nodiscard]] const SolverInfo& info() const;
-  [[nodiscard]] std::string memory_notice() const;
+  /// These speak of this rank.
+  using Solver<W>::info;
+  using Solver<W>::memory_notice;
+  using Solver<W>::hierarchy;
 
  private:
-  std::unique_ptr<detail::partition::Team<W>> team_;
-  Traffic traffic_;
+  [[nodiscard]] detail::partition::Team<W>& team() const;
 };
 
 }  // namespace gpusssp

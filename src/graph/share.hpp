@@ -70,14 +70,6 @@ struct Share {
       crossing.for_each_arc(border.position_of(tail), visit);
     }
   }
-
-  /// Calls `visit(slot, weight)` for each arc of either kind.
-  template <class Visit>
-  void for_each_arc(Vertex tail, const Visit& visit) const {
-    inner.for_each_arc(tail, visit);
-    for_each_crossing_arc(
-        tail, [&, own = vertex_count()](Vertex ghost, W weight) { visit(own + ghost, weight); });
-  }
 };
 
 /// Fills both arrays with the arcs from number `first` on.

@@ -1,4 +1,5 @@
-// Preloaded into a rank, this spoils the first estimate that reaches it, as a bad link might.
+// Preloaded into a rank, this spoils the first estimate that it sends to rank 1, as a bad link
+// might.
 
 #include <mpi.h>
 
@@ -7,15 +8,13 @@
 #include "search/partition/share_search.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
-int MPI_Alltoallv(const void* sendbuf, const int* sendcounts, const int* sdispls,
-                  MPI_Datatype sendtype, void* recvbuf, const int* recvcounts, const int* rdispls,
-                  MPI_Datatype recvtype, MPI_Comm comm) {
-  const int status = PMPI_Alltoallv(sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts,
-                                    rdispls, recvtype, comm);
+int MPI_Isend(const void* buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
+              MPI_Request* request) {
+  using Offer = gpusssp::detail::partition::Offer<std::uint32_t>;
   static bool has_struck = false;
-  if (!has_struck && recvcounts[0] > 0) {
+  if (!has_struck && dest == 1) {
     has_struck = true;
-    ++static_cast<gpusssp::detail::partition::Offer<std::uint32_t>*>(recvbuf)->distance;
+    ++static_cast<Offer*>(const_cast<void*>(buf))->distance;
   }
-  return status;
+  return PMPI_Isend(buf, count, datatype, dest, tag, comm, request);
 }

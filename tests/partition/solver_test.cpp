@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <limits>
+#include <memory>
 #include <random>
 #include <stop_token>
 #include <vector>
@@ -20,6 +21,7 @@
 #include <gpusssp/generate.hpp>
 #include <gpusssp/partition.hpp>
 
+#include "search/partition/communicator.hpp"
 #include "search/partition/cuda_aware.hpp"
 #include "search/partition/horizon.hpp"
 #include "search/partition/mail.hpp"
@@ -82,21 +84,24 @@ void check_queries(const Graph<W>& graph, PartitionedSolver<W>& solver,
       std::span(expected.distances).subspan(share.first_vertex, share.distances.size())));
   CHECK(!solver.check_tree(share, options));
 
-  Tree<W> whole{sources, {}, {}, {}, share.summary, {}};
-  solver.gather(share, [&](const Tree<W>& piece) {
-    const auto append = [](auto& to, const auto& more) {
-      to.insert(to.end(), more.begin(), more.end());
-    };
-    append(whole.distances, piece.distances);
-    append(whole.predecessors, piece.predecessors);
-    append(whole.nearest_sources, piece.nearest_sources);
+  Answer<W> whole;
+  whole.sources = sources;
+  whole.summary = share.summary;
+  solver.gather(share, [&](const Answer<W>& piece) {
+    CHECK(piece.first_vertex == whole.row_count);
+    whole.append(piece);
   });
   CHECK(whole.predecessors.size() == (rank == 0 ? graph.vertex_count() : 0));
   CHECK((rank != 0 || !check_optimality(graph, whole, options.cutoff)));
 
   const Route<W> route = solver.route_nearest(sources, target, options);
   CHECK(route.distance == expected.distances[target]);
-  CHECK(!Verifier<W>(graph).check_route(sources, target, route, options));
+  const Query query{sources, {&target, 1}, Pairing::nearest, true, true};
+  const auto check_row = [&](const Answer<W>& row) {
+    CHECK(row.paths.vertices == route.path);
+    CHECK(!Verifier<W>(graph).check(query, row, options));
+  };
+  solver.ask(query, check_row, options);
   options.distances = options.predecessors = false;
   CHECK(!solver.check_route(sources, target, route, options));
 }
@@ -272,7 +277,7 @@ TEST_CASE("the check across ranks finds each kind of fault", "[partition][cpu]")
              ContainsSubstring("1: no path"));
   CHECK_THAT(after([](Tree t) { ++t.summary.checksum; }), ContainsSubstring("the summary"));
   CHECK_THAT(text_of(solver.check_tree(right, {.cutoff = 6})),
-             ContainsSubstring("within the cutoff"));
+             ContainsSubstring("beyond the cutoff"));
 
   const auto route = [&](U64 distance, std::vector<Vertex> path) {
     return text_of(solver.check_route(source, 3, {distance, std::move(path), {}}));
@@ -310,10 +315,51 @@ BACKEND_TEST_CASE("one rank's failure ends the call on all, and not the solver",
                     ContainsSubstring("needs its distances"));
   CHECK_THROWS_WITH(PartitionedSolver<U32>(MPI_COMM_WORLD, share_of(graph, 0, 3)),
                     ContainsSubstring("do not follow one another"));
+  CHECK_THROWS_WITH(solver.route(0, 2, {.delta = is_last ? -1 : 1}),
+                    ContainsSubstring(is_last ? "delta" : others));
+  // The others are in the middle of their callbacks by then.
+  const std::vector<Vertex> sources{0, 1};
+  const auto fail_or_check = [&](const Answer<U32>& tree) {
+    if (is_last) {
+      throw OutputError("full");
+    }
+    static_cast<void>(solver.check_tree(tree));
+  };
+  CHECK_THROWS_WITH(solver.ask({sources}, fail_or_check), is_last ? "full" : others);
   if (ranks > 1) {
     CHECK_THROWS_WITH(solver.solve(rank), ContainsSubstring("different queries"));
   }
   check_queries<U32>(graph, solver, {0}, 2, {});
+}
+
+TEST_CASE("the ranks refuse by name what they cannot answer", "[partition][cpu]") {
+  PartitionedSolver<U32> solver = evenly_shared(zero_ring(true), {.backend = Backend::cpu});
+  const std::vector<Vertex> two{0, 1};
+  const std::vector<double> values(8);
+  const auto refuses = [&](const Query& query, const std::string& name) {
+    CHECK_THROWS_WITH(solver.ask(query, nullptr), ContainsSubstring(name + " does not work with"));
+  };
+  refuses({two, two}, "more than one target");
+  refuses({two, two, Pairing::pairs}, "pairs");
+  refuses({.sources = two, .reached_only = true}, "reached_only");
+  refuses({.sources = two, .vertex_values = values}, "vertex_values");
+  refuses({.sources = two, .pairing = Pairing::nearest, .k_nearest = 2}, "k_nearest");
+
+  std::vector<U64> reached;
+  solver.ask({two}, [&](const Answer<U32>& tree) { reached.push_back(tree.summary.reached); });
+  CHECK(reached == std::vector<U64>{8, 7});
+}
+
+TEST_CASE("a parcel may lie beyond what an int can count", "[partition][cpu]") {
+  constexpr std::size_t far = std::size_t{1} << 31;
+  const auto outbox = std::make_unique_for_overwrite<char[]>(far + 1);  // and all but untouched
+  outbox[far] = static_cast<char>('a' + rank);
+  std::string inbox(ranks, '?');
+  detail::partition::Communicator(MPI_COMM_WORLD)
+      .exchange<char>({outbox.get(), std::vector(ranks, detail::partition::Parcel{far, 1})},
+                      inbox.data(), [&](std::size_t count) { CHECK(count == inbox.size()); });
+  CHECK(inbox.front() == 'a');
+  CHECK(inbox.back() == 'a' + ranks - 1);
 }
 
 TEST_CASE("the solver keeps to the caller's communicator", "[partition][cpu]") {

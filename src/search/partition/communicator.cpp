@@ -1,7 +1,6 @@
 #include "search/partition/communicator.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "support/text.hpp"
@@ -29,6 +28,18 @@ Communicator::~Communicator() {
   }
 }
 
+void Communicator::carry_out(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (...) {
+    if (std::current_exception() == thrown_) {
+      throw;
+    }
+    failure_ = std::current_exception();
+  }
+  agree();
+}
+
 void Communicator::attempt(const std::function<void()>& work) {
   try {
     if (!failure_) {
@@ -44,11 +55,10 @@ void Communicator::agree() {
 }
 
 void Communicator::throw_if(bool has_failed, std::size_t rank) {
-  if (failure_) {
-    std::rethrow_exception(std::exchange(failure_, nullptr));
-  }
-  if (has_failed) {
-    throw RankFailed(concat("rank ", rank, " has failed"));
+  if (failure_ || has_failed) {
+    thrown_ = failure_ ? std::exchange(failure_, nullptr)
+                       : std::make_exception_ptr(RankFailed(concat("rank ", rank, " has failed")));
+    std::rethrow_exception(thrown_);
   }
 }
 
@@ -76,30 +86,39 @@ std::vector<Communicator::Step> Communicator::plan(std::span<const Parcel> parce
   std::vector<Step> steps;
   const std::size_t most = std::ranges::max(heard, {}, &Announcement::largest).largest;
   for (std::size_t done = 0; done < most; done += items_per_step) {
-    const auto add = [&](Layout& layout, std::size_t start, std::size_t total) {
-      const std::size_t count = std::min(total - std::min(total, done), items_per_step);
-      layout.counts.push_back(static_cast<int>(count));
-      layout.starts.push_back(count == 0 ? 0 : static_cast<int>(start));
-      return count;
+    const auto next_of = [&](std::size_t total) {
+      return std::min(total - std::min(total, done), items_per_step);
     };
     Step& step = steps.emplace_back();
     for (int rank = 0; rank < size_; ++rank) {
-      add(step.out, parcels[rank].start + done, parcels[rank].count);
-      step.arrivals += add(step.in, step.arrivals, heard[rank].count);
+      step.out.push_back({parcels[rank].start + done, next_of(parcels[rank].count)});
+      step.in.push_back({step.arrivals, next_of(heard[rank].count)});
+      step.arrivals += step.in.back().count;
     }
   }
   return steps;
 }
 
-void Communicator::trade(const void* from, const Layout& out, void* to, const Layout& in,
-                         std::size_t item_bytes) {
-  MPI_Datatype item = MPI_DATATYPE_NULL;
-  MPI_Type_contiguous(static_cast<int>(item_bytes), MPI_BYTE, &item);
-  MPI_Type_commit(&item);
-  MPI_Alltoallv(from, out.counts.data(), out.starts.data(), item, to, in.counts.data(),
-                in.starts.data(), item, ranks_);
-  MPI_Type_free(&item);
-  traffic_.bytes += item_bytes * std::reduce(out.counts.begin(), out.counts.end(), std::size_t{0});
+// A parcel is small, but may lie farther into its buffer than the `int` of MPI_Alltoallv can say.
+void Communicator::trade(const void* from, std::span<const Parcel> out, void* to,
+                         std::span<const Parcel> in, std::size_t item_bytes) {
+  std::vector<MPI_Request> requests;
+  requests.reserve(in.size() + out.size());
+  const auto post = [&](const auto& start, auto* buffer, std::span<const Parcel> parcels) {
+    for (int turn = 0; turn < size_; ++turn) {
+      const int rank = (rank_ + turn) % size_;  // so that not all begin with the same one
+      if (const Parcel& parcel = parcels[rank]; parcel.count > 0) {
+        start(buffer + (parcel.start * item_bytes), static_cast<int>(parcel.count * item_bytes),
+              MPI_BYTE, rank, 0, ranks_, &requests.emplace_back());
+      }
+    }
+  };
+  post(MPI_Irecv, static_cast<std::byte*>(to), in);
+  post(MPI_Isend, static_cast<const std::byte*>(from), out);
+  MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+  for (const Parcel& parcel : out) {
+    traffic_.bytes += parcel.count * item_bytes;
+  }
 }
 
 void Communicator::broadcast_bytes(std::span<std::byte> bytes, int sender) {
@@ -110,16 +129,6 @@ void Communicator::broadcast_bytes(std::span<std::byte> bytes, int sender) {
   }
   traffic_.exchanges += size_ > 1 ? 1 : 0;
   traffic_.bytes += rank_ == sender ? bytes.size() * (size_ - 1) : 0;
-}
-
-void Communicator::hand_bytes_to_root(int sender, std::span<const std::byte> bytes,
-                                      std::span<std::byte> room) {
-  agree();
-  std::vector<int> counts(size_);
-  const std::vector<int> starts(size_);
-  counts[sender] = static_cast<int>(room.size());
-  MPI_Gatherv(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, room.data(), counts.data(),
-              starts.data(), MPI_BYTE, 0, ranks_);
 }
 
 }  // namespace gpusssp::detail::partition

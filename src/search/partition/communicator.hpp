@@ -33,6 +33,19 @@ class Communicator {
   /// With the bytes that this rank has sent.
   [[nodiscard]] Traffic traffic() const { return traffic_; }
 
+  /// One of the solver's calls. Where `work` may throw on this rank alone, outside an attempt, the
+  /// other ranks must come to `agree` next.
+  template <class Work>
+  auto call(const Work& work) {
+    if constexpr (std::is_void_v<decltype(work())>) {
+      carry_out(work);
+    } else {
+      decltype(work()) result;
+      carry_out([&] { result = work(); });
+      return result;
+    }
+  }
+
   /// For work that may throw on this rank alone, which would leave the others waiting. After a
   /// failure, further attempts are skipped.
   void attempt(const std::function<void()>& work);
@@ -68,10 +81,18 @@ class Communicator {
     broadcast_bytes(bytes, sender);
   }
 
-  /// Copies a sender's few items to rank 0, which has made room for them. Others pass nothing.
+  /// Copies a sender's few items to rank 0's `room`. The others pass none.
   template <class T>
-  void hand_to_root(int sender, std::span<const T> items, std::span<T> room) {
-    hand_bytes_to_root(sender, std::as_bytes(items), std::as_writable_bytes(room));
+  void hand_to_root(int sender, std::span<const T> items, std::vector<T>& room) {
+    const std::size_t count = gather_all(items.size())[sender];
+    attempt([&] { room.resize(rank_ == 0 ? count : 0); });
+    if (count > 0) {
+      agree();
+      Step step{std::vector<Parcel>(size_), std::vector<Parcel>(size_)};
+      step.out[0].count = items.size();
+      step.in[sender].count = room.size();
+      trade(items.data(), step.out, room.data(), step.in, sizeof(T));
+    }
   }
 
   /// Delivers all ranks' mail, in steps. After each, it attempts `receive(count)` for the items now
@@ -102,29 +123,27 @@ class Communicator {
   }
 
  private:
-  /// A count and a start for each rank, as MPI takes them.
-  struct Layout {
-    std::vector<int> counts;
-    std::vector<int> starts;
-  };
+  /// Each list has a parcel for each rank.
   struct Step {
-    Layout out;
-    Layout in;
+    std::vector<Parcel> out;
+    std::vector<Parcel> in;
     std::size_t arrivals = 0;
   };
 
+  void carry_out(const std::function<void()>& work);
   /// `parcels` may be empty after a failure.
   [[nodiscard]] std::vector<Step> plan(std::span<const Parcel> parcels);
-  void trade(const void* from, const Layout& out, void* to, const Layout& in,
+  void trade(const void* from, std::span<const Parcel> out, void* to, std::span<const Parcel> in,
              std::size_t item_bytes);
   void broadcast_bytes(std::span<std::byte> bytes, int sender);
-  void hand_bytes_to_root(int sender, std::span<const std::byte> bytes, std::span<std::byte> room);
   void throw_if(bool has_failed, std::size_t rank);
 
   MPI_Comm ranks_ = MPI_COMM_NULL;
   int rank_ = 0;
   int size_ = 0;
   std::exception_ptr failure_;
+  /// The last failure that all ranks have heard of.
+  std::exception_ptr thrown_;
   Traffic traffic_;
 };
 

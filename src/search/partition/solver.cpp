@@ -1,5 +1,3 @@
-// The partitioned solver's queries, each as a job for the team and what is made of its tree.
-
 #include <gpusssp/partition.hpp>
 
 #include <algorithm>
@@ -7,106 +5,85 @@
 #include <vector>
 
 #include "search/partition/team.hpp"
+#include "solver/planner.hpp"
 #include "support/instantiate.hpp"
 
 namespace gpusssp {
-namespace detail::partition {
 namespace {
 
-constexpr Vertex vertices_per_piece = 1 << 18;
+using detail::Finding;
+using detail::partition::SharePart;
+using detail::partition::Team;
 
-/// What all ranks have sent since `before`.
-Traffic traffic_since(Communicator& ranks, Traffic before) {
-  Traffic traffic{ranks.traffic().exchanges - before.exchanges};
-  for (const std::uint64_t bytes : ranks.gather_all(ranks.traffic().bytes - before.bytes)) {
-    traffic.bytes += bytes;
-  }
-  return traffic;
-}
+constexpr std::size_t vertices_per_piece = 1 << 18;
 
+/// This rank's part in holding a route to distances that are right as far as it goes.
 template <Weight W>
-TreeShare<W> solve_tree(Team<W>& team, const Job<W>& job, Traffic& traffic) {
-  const Traffic before = team.ranks.traffic();
-  TreeShare<W> tree = team.solve(job);
-  if (!job.options.distances) {
-    tree.distances = std::vector<Distance<W>>();
+Finding check_path(const SharePart<W>& part, const detail::SlotValues<Distance<W>>& distances,
+                   std::span<const Vertex> sources, Vertex target, const Route<W>& route) {
+  const std::vector<Vertex>& path = route.path;
+  if (const Vertex own = target - part.first_vertex();
+      own < part.vertex_count() && distances[own] != route.distance) {
+    return Difference{target,
+                      detail::concat("its distance is ", distances[own], ", not ", route.distance)};
   }
-  traffic = traffic_since(team.ranks, before);
-  return tree;
-}
-
-/// Each owner in turn follows the predecessors to the edge of its share, and tells the others.
-template <Weight W>
-Route<W> walk_back(Team<W>& team, const TreeShare<W>& tree, Vertex target) {
-  const Share<W>& share = *team.placed().rows;
-  Route<W> route;
-  route.distance = std::ranges::min(team.ranks.gather_all(
-      share.owns(target) ? tree.distances[target - tree.first_vertex] : unreached<W>));
-  route.statistics = tree.statistics;
-  for (Vertex next = route.distance == unreached<W> ? no_vertex : target; next != no_vertex;) {
-    std::vector<Vertex> stretch{next};
-    while (share.owns(stretch.back())) {
-      stretch.push_back(tree.predecessors[stretch.back() - tree.first_vertex]);
+  if (path.empty() ? route.distance != unreached<W>
+                   : path.back() != target || std::ranges::count(sources, path.front()) == 0) {
+    return Difference{target, "its path does not lead from a source to it"};
+  }
+  for (std::size_t step = 1; step < path.size(); ++step) {
+    const Vertex tail = path[step - 1] - part.first_vertex();
+    if (tail >= part.vertex_count()) {
+      continue;
     }
-    const std::span starts = team.placed().first_vertices.subspan(1);
-    team.ranks.broadcast(stretch,
-                         static_cast<int>(std::ranges::upper_bound(starts, next) - starts.begin()));
-    next = stretch.back();
-    route.path.insert(route.path.end(), stretch.begin(), stretch.end() - 1);
+    bool leads_on = false;
+    part.for_each_arc(tail, [&](ArcIndex /*arc*/, Vertex slot, W weight) {
+      leads_on |= part.vertex_in(slot) == path[step] && is_tight(distances, tail, slot, weight);
+    });
+    if (!leads_on) {
+      return Difference{path[step - 1], "the path leaves it by no arc of a shortest path"};
+    }
   }
-  std::ranges::reverse(route.path);
-  return route;
+  return std::nullopt;
 }
 
-/// Checks that the tree is one of this solver's, with its distances.
+/// Checks a query as `ask` would.
 template <Weight W>
-TreeContent content_of(Team<W>& team, const TreeShare<W>& tree) {
-  TreeContent content;
-  for (const TreeContent part : team.ranks.gather_all(
-           TreeContent{!tree.predecessors.empty(), !tree.nearest_sources.empty()})) {
-    content.predecessors = content.predecessors || part.predecessors;
-    content.nearest_sources = content.nearest_sources || part.nearest_sources;
-  }
-  team.ranks.attempt([&] {
-    const std::size_t own = team.placed().rows->vertex_count();
-    if (tree.distances.size() != own || (content.predecessors && tree.predecessors.size() != own) ||
-        (content.nearest_sources && tree.nearest_sources.size() != own)) {
-      throw InputError("the tree needs its distances, and the share that it was solved on");
-    }
-  });
-  team.ranks.agree();
-  return content;
+detail::Request<W> accept(Team<W>& team, const Query& query, const SolveOptions<W>& options) {
+  const std::unique_ptr plan = detail::make_plan(query, options, team.network);
+  team.accept(*plan);
+  return plan->request;
 }
 
 }  // namespace
-}  // namespace detail::partition
-
-namespace parts = detail::partition;
 
 template <Weight W>
 PartitionedSolver<W>::PartitionedSolver(MPI_Comm communicator, const GraphShare<W>& share,
                                         const SolverOptions& options)
-    : team_(std::make_unique<parts::Team<W>>(communicator, share, options)) {}
+    : Solver<W>(std::make_unique<Team<W>>(communicator, share, options)) {}
 
 template <Weight W>
-PartitionedSolver<W>::PartitionedSolver(PartitionedSolver&& other) noexcept = default;
+Team<W>& PartitionedSolver<W>::team() const {
+  return static_cast<Team<W>&>(this->engine());
+}
 
 template <Weight W>
-PartitionedSolver<W>& PartitionedSolver<W>::operator=(PartitionedSolver&& other) noexcept = default;
-
-template <Weight W>
-PartitionedSolver<W>::~PartitionedSolver() = default;
+Loads PartitionedSolver<W>::ask(const Query& query, const std::function<void(Answer<W>&&)>& take,
+                                const Options& options) {
+  return team().ranks.call([&] { return Solver<W>::ask(query, take, options); });
+}
 
 template <Weight W>
 TreeShare<W> PartitionedSolver<W>::solve(Vertex source, const Options& options) {
-  return parts::solve_tree<W>(*team_, {{&source, 1}, options, options.predecessors}, traffic_);
+  return team().ranks.call([&] { return this->ask_one({.sources = {&source, 1}}, options); });
 }
 
 template <Weight W>
 TreeShare<W> PartitionedSolver<W>::solve_nearest(std::span<const Vertex> sources,
                                                  const Options& options) {
-  return parts::solve_tree<W>(*team_, {sources, options, options.predecessors, options.distances},
-                              traffic_);
+  const Query query{
+      .sources = sources, .pairing = Pairing::nearest, .nearest_sources = options.distances};
+  return team().ranks.call([&] { return this->ask_one(query, options); });
 }
 
 template <Weight W>
@@ -117,98 +94,88 @@ Route<W> PartitionedSolver<W>::route(Vertex source, Vertex target, const Options
 template <Weight W>
 Route<W> PartitionedSolver<W>::route_nearest(std::span<const Vertex> sources, Vertex target,
                                              const Options& options) {
-  const Traffic before = team_->ranks.traffic();
-  const TreeShare<W> tree = team_->solve({sources, options, true, false, target});
-  const detail::Stopwatch stopwatch;
-  Route<W> route = parts::walk_back(*team_, tree, target);
-  route.statistics.solve_ms += stopwatch.elapsed_ms();
-  traffic_ = parts::traffic_since(team_->ranks, before);
-  return route;
+  return team().ranks.call([&] { return Solver<W>::route_nearest(sources, target, options); });
 }
 
 template <Weight W>
-std::optional<Difference> PartitionedSolver<W>::check_tree(const TreeShare<W>& tree,
-                                                           const Options& options) {
-  const std::optional cutoff = team_->accept({tree.sources, options}).cutoff;
-  return parts::Certificate<W>(team_->ranks, team_->placed(), tree, parts::content_of(*team_, tree),
-                               cutoff.value_or(unreached<W>))
-      .check();
+Finding PartitionedSolver<W>::check_tree(const TreeShare<W>& tree, const Options& options) {
+  return team().ranks.call([&] {
+    const std::optional cutoff =
+        accept(team(), {tree.sources, {}, Pairing::nearest}, options).cutoff;
+    SharePart<W> part = team().part(tree);
+    return detail::Certificate(part, tree, cutoff.value_or(unreached<W>)).check();
+  });
 }
 
 template <Weight W>
-std::optional<Difference> PartitionedSolver<W>::check_route(std::span<const Vertex> sources,
-                                                            Vertex target, const Route<W>& route,
-                                                            const Options& options) {
-  if (!(route.distance >= Distance<W>{})) {
-    return Difference{target, detail::concat(route.distance, " is no distance")};
-  }
-  const Distance<W> limit = team_->accept({sources, options, false, false, target})
-                                .cutoff.value_or(parts::Horizon<W>::farthest);
-  Options as_far = options;
-  as_far.distances = true;
-  as_far.cutoff = std::min(limit, route.distance);
-  const TreeShare<W> tree = team_->solve({sources, as_far});
-  const parts::Certificate<W> certificate(team_->ranks, team_->placed(), tree, {},
-                                          std::min(limit, route.distance));
-  const std::optional finding = certificate.check();
-  return finding ? finding : certificate.check(target, route);
+Finding PartitionedSolver<W>::check_route(std::span<const Vertex> sources, Vertex target,
+                                          const Route<W>& route, const Options& options) {
+  return team().ranks.call([&]() -> Finding {
+    detail::Request<W> request = accept(team(), {sources, {&target, 1}, Pairing::nearest}, options);
+    if (!(route.distance >= Distance<W>{})) {
+      return Difference{target, detail::concat(route.distance, " is no distance")};
+    }
+    const Distance<W> limit =
+        std::min(route.distance, request.cutoff.value_or(detail::partition::Horizon<W>::farthest));
+    request.cutoff = limit;
+    request.distances = true;
+    const TreeShare<W> tree = team().solve({sources, {}}, request);
+    SharePart<W> part = team().part(tree);
+    const detail::Certificate certificate(part, tree, limit);
+    const Finding finding = certificate.check();
+    return finding
+               ? finding
+               : part.first_of(check_path(part, certificate.distances(), sources, target, route));
+  });
 }
 
 template <Weight W>
 void PartitionedSolver<W>::gather(const TreeShare<W>& tree,
-                                  const std::function<void(const Tree<W>&)>& sink) {
-  parts::Communicator& ranks = team_->ranks;
-  const parts::TreeContent content = parts::content_of(*team_, tree);
-  const std::vector<Vertex>& first_vertices = team_->layout.first_vertices;
-  Tree<W> piece{tree.sources, {}, {}, {}, tree.summary, tree.statistics};
-  for (int owner = 0; owner < ranks.size(); ++owner) {
-    const std::size_t owned = first_vertices[owner + 1] - first_vertices[owner];
-    for (std::size_t first = 0; first < owned; first += parts::vertices_per_piece) {
-      const std::size_t count = std::min<std::size_t>(parts::vertices_per_piece, owned - first);
-      const auto fetch = [&]<class T>(bool is_there, const std::vector<T>& from,
-                                      std::vector<T>& to) {
-        if (is_there) {
-          ranks.attempt([&] { to.resize(ranks.rank() == 0 ? count : 0); });
-          ranks.hand_to_root<T>(
+                                  const std::function<void(const Answer<W>&)>& take) {
+  detail::partition::Communicator& ranks = team().ranks;
+  const std::vector<Vertex>& first_vertices = partition().first_vertices;
+  ranks.call([&] {
+    const std::size_t own = first_vertices[ranks.rank() + 1] - first_vertices[ranks.rank()];
+    if (tree.row_count != own) {
+      throw InputError("the tree was not solved on this share");
+    }
+    Answer<W> piece;
+    static_cast<Tree<W>&>(piece) = {tree.sources, {}, {}, {}, tree.summary, tree.statistics};
+    ranks.agree();
+    for (int owner = 0; owner < ranks.size(); ++owner) {
+      const std::size_t owned = first_vertices[owner + 1] - first_vertices[owner];
+      for (std::size_t first = 0; first < owned; first += vertices_per_piece) {
+        piece.first_vertex = static_cast<Vertex>(first_vertices[owner] + first);
+        piece.row_count = std::min(vertices_per_piece, owned - first);
+        const auto fetch = [&]<class T>(const ColumnName&, std::vector<T>& to,
+                                        const std::vector<T>& from) {
+          const bool is_sent = ranks.rank() == owner && from.size() == own;
+          ranks.hand_to_root(
               owner,
-              ranks.rank() == owner ? std::span(from).subspan(first, count) : std::span<const T>(),
-              to);
+              is_sent ? std::span(from).subspan(first, piece.row_count) : std::span<const T>(), to);
+        };
+        for_each_column(fetch, piece, tree);
+        if (ranks.rank() == 0) {
+          ranks.attempt([&] { take(piece); });
         }
-      };
-      fetch(true, tree.distances, piece.distances);
-      fetch(content.predecessors, tree.predecessors, piece.predecessors);
-      fetch(content.nearest_sources, tree.nearest_sources, piece.nearest_sources);
-      if (ranks.rank() == 0) {
-        ranks.attempt([&] { sink(piece); });
       }
     }
-  }
-  ranks.agree();
+  });
 }
 
 template <Weight W>
 const GraphOutline<W>& PartitionedSolver<W>::graph() const {
-  return team_->graph;
+  return team().graph;
 }
 
 template <Weight W>
 const PartitionInfo& PartitionedSolver<W>::partition() const {
-  return team_->layout;
+  return team().layout;
 }
 
 template <Weight W>
-std::size_t PartitionedSolver<W>::peak_device_bytes() const {
-  return team_->peak_device_bytes;
-}
-
-template <Weight W>
-const SolverInfo& PartitionedSolver<W>::info() const {
-  return team_->info;
-}
-
-template <Weight W>
-std::string PartitionedSolver<W>::memory_notice() const {
-  return team_->memory_notice();
+Traffic PartitionedSolver<W>::traffic() const {
+  return team().traffic;
 }
 
 #define GPUSSSP_INSTANTIATE(W) template class PartitionedSolver<W>;

@@ -18,64 +18,105 @@
 
 #include <gpusssp/partition.hpp>
 
-#include "graph/checks.hpp"
-#include "search/partition/certificate.hpp"
+#include "query/engine.hpp"
 #include "search/partition/cuda_aware.hpp"
 #include "search/partition/horizon.hpp"
 #include "search/partition/host_search.hpp"
-#include "solver/planner.hpp"
+#include "search/partition/share_part.hpp"
 #include "support/message.hpp"
 #include "support/stopwatch.hpp"
+#include "verify/conditions.hpp"
 
 namespace gpusssp::detail::partition {
 
+/// The ranks, as one of them sees them. Whatever is not const is collective, and belongs inside
+/// `Communicator::call`.
 template <Weight W>
-struct Job {
-  std::span<const Vertex> sources;
-  const SolveOptions<W>& options;
-  bool predecessors = false;
-  bool nearest_sources = false;
-  /// With one, the tree goes no farther than the target lies.
-  std::optional<Vertex> target = std::nullopt;
-};
-
-/// The ranks, as one of them sees them. Whatever is not const is collective.
-template <Weight W>
-class Team {
+class Team final : public Engine<W> {
  public:
   Team(MPI_Comm communicator, const GraphShare<W>& share, const SolverOptions& options)
-      : ranks(communicator), share_(share) {
+      : Engine<W>({share.graph_vertex_count()}), ranks(communicator), share_(share) {
     place_shares();
     weigh_arcs();
     ranks.attempt([&] { prepare(options); });
     static_cast<void>(total({}));
   }
 
-  [[nodiscard]] PlacedShare<W> placed() const { return {&share_.rows(), layout.first_vertices}; }
-  [[nodiscard]] std::string memory_notice() const { return search_->memory_notice(); }
+  /// Without targets an answer has the rows of this rank's vertices, and with one it is whole.
+  void answer(const Plan<W>& plan, const TakeAnswer<W>& take,
+              Conclusion<W>& /*conclusion*/) override {
+    accept(plan);
+    for (const Search& search : plan.searches) {
+      const Traffic before = ranks.traffic();
+      Answer<W> answer =
+          plan.has_targets() ? find_route(search, plan) : solve(search, plan.request);
+      traffic = {ranks.traffic().exchanges - before.exchanges};
+      for (const std::uint64_t bytes : ranks.gather_all(ranks.traffic().bytes - before.bytes)) {
+        traffic.bytes += bytes;
+      }
+      if (!plan.gives.distances) {
+        answer.distances = std::vector<Distance<W>>();
+      }
+      take(std::move(answer));
+      ranks.agree();
+    }
+  }
 
-  /// The tree has its distances if the options ask for them, or the job for what follows from them.
-  [[nodiscard]] TreeShare<W> solve(const Job<W>& job) {
-    const Request<W> request = accept(job);
+  void set_weights(const NewWeights<W>& /*update*/) override { refuse_if(true, "set_weights"); }
+  [[nodiscard]] std::size_t peak_device_bytes() const override { return peak_device_bytes_; }
+  [[nodiscard]] std::string memory_notice() const override { return search_->memory_notice(); }
+
+  /// Throws unless the ranks can carry the plan out, and all have the same.
+  void accept(const Plan<W>& plan) {
+    const Query& query = plan.query;
+    refuse_if(query.pairing == Pairing::pairs, "Pairing::pairs");
+    refuse_if(query.targets.size() > 1, "more than one target");
+    for_each_parameter(query, [](std::string_view name, const auto& parameter) {
+      if constexpr (requires { parameter.empty(); }) {
+        refuse_if(!parameter.empty(), name);
+      } else {
+        refuse_if(parameter && name != "nearest_sources" && name != "paths", name);
+      }
+    });
+    ranks.agree();
+    const std::span sources = std::as_bytes(query.sources);
+    const std::array<std::uint64_t, 7> asked{
+        std::hash<std::string_view>()(
+            {reinterpret_cast<const char*>(sources.data()), sources.size()}),
+        std::hash<Distance<W>>()(plan.request.cutoff.value_or(unreached<W>)),
+        query.targets.empty() ? no_vertex : query.targets.front(),
+        plan.searches.size(),
+        query.paths,
+        plan.gives.predecessors,
+        plan.gives.nearest_sources};
+    if (std::ranges::count(ranks.gather_all(asked), asked) != ranks.size()) {
+      throw InputError("the ranks were asked different queries");
+    }
+  }
+
+  /// This rank's rows of a tree, which goes no farther than the target lies, if there is one. It
+  /// has its distances if they are asked for, or something that follows from them is.
+  [[nodiscard]] Answer<W> solve(const Search& search, const Request<W>& request) {
     const Stopwatch stopwatch;
-    TreeShare<W> tree;
-    tree.sources.assign(job.sources.begin(), job.sources.end());
+    Answer<W> tree;
+    tree.sources.assign(search.sources.begin(), search.sources.end());
     tree.first_vertex = share_.first_vertex();
+    tree.row_count = share_.vertex_count();
     Distance<W> limit = 0;
-    search_->with_device([&] { limit = settle(job, request, tree.statistics); });
+    search_->with_device([&] { limit = settle(search, request, tree.statistics); });
     tree.summary = summarize(limit);
-    const bool wants_links = job.predecessors || job.nearest_sources;
+    const bool wants_links = request.predecessors || request.nearest_sources;
     const bool may_overflow =
         !request.cutoff && limit == Horizon<W>::farthest &&
         extend<W>(tree.summary.max_distance, graph.heaviest_weight) == unreached<W>;
-    if (job.options.distances || wants_links || may_overflow) {
+    if (request.distances || wants_links || may_overflow) {
       tree.distances = take_distances(limit);
     }
     if (may_overflow) {
-      refuse_overflow(job, tree);
+      refuse_overflow(search, tree);
     }
     if (wants_links) {
-      link(job, tree);
+      link(request, tree);
     }
     tree.statistics = total(tree.statistics);
     tree.statistics.solve_ms = stopwatch.elapsed_ms();
@@ -83,39 +124,23 @@ class Team {
     return tree;
   }
 
-  /// Checks a query, and that all ranks were asked the same one.
-  Request<W> accept(const Job<W>& job) {
-    Request<W> request;
-    ranks.attempt([&] {
-      if (job.sources.empty()) {
-        throw InputError("a search needs at least one source");
-      }
-      for (const Vertex source : job.sources) {
-        check_vertex(source, graph.vertex_count, "source");
-      }
-      check_vertex(job.target.value_or(0), graph.vertex_count, "target");
-      request = make_plan({}, job.options, {graph.vertex_count})->request;
-      request.distances = request.predecessors = false;
-    });
-    const std::span sources = std::as_bytes(job.sources);
-    const std::array<std::uint64_t, 5> query{
-        std::hash<std::string_view>()(
-            {reinterpret_cast<const char*>(sources.data()), sources.size()}),
-        std::hash<Distance<W>>()(request.cutoff.value_or(unreached<W>)),
-        job.target.value_or(no_vertex), job.predecessors, job.nearest_sources};
-    if (std::ranges::count(ranks.gather_all(query), query) != ranks.size()) {
-      throw InputError("the ranks were asked different queries");
-    }
-    return request;
-  }
+  [[nodiscard]] SharePart<W> part(const Tree<W>& tree) { return {ranks, placed(), tree.distances}; }
 
   Communicator ranks;
   GraphOutline<W> graph;
   PartitionInfo layout;
-  SolverInfo info;
-  std::size_t peak_device_bytes = 0;
+  /// Of the last answer.
+  Traffic traffic;
 
  private:
+  static void refuse_if(bool is_asked, std::string_view name) {
+    if (is_asked) {
+      throw InputError(message(name, " does not work with ", Option::partition));
+    }
+  }
+
+  [[nodiscard]] PlacedShare<W> placed() const { return {&share_.rows(), layout.first_vertices}; }
+
   void place_shares() {
     struct Extent {
       WeightType weight_type;
@@ -169,50 +194,53 @@ class Team {
   }
 
   void prepare(const SolverOptions& options) {
-    const auto refuse_if = [](bool is_set, const char* name) {
-      if (is_set) {
-        throw InputError(message(name, " does not work with ", Option::partition));
-      }
-    };
     refuse_if(options.reverse, "SolverOptions::reverse");
     refuse_if(options.keep_arcs, "SolverOptions::keep_arcs");
     refuse_if(!options.no_through.empty(), "SolverOptions::no_through");
     refuse_if(options.hierarchy == Hierarchy::on, "Hierarchy::on");
-    if (share_.rows().ghosts.size() > std::numeric_limits<int>::max()) {
-      throw InputError("a share's arcs lead to more vertices than MPI can count; use more ranks");
-    }
 
     const std::optional obstacle =
         options.backend == Backend::cpu ? std::nullopt : why_gpu_unusable(options.device);
     if (obstacle && options.backend == Backend::gpu) {
       throw DeviceError(*obstacle);
     }
-    info.fallback_reason = obstacle.value_or("");
+    this->info.fallback_reason = obstacle.value_or("");
     if constexpr (GPUSSSP_HAS_CUDA) {
       if (!obstacle && options.backend != Backend::cpu) {
-        info.backend = Backend::gpu;
+        this->info.backend = Backend::gpu;
         layout.device_buffers = use_device_buffers();
-        search_ = make_device_search(placed(), options, layout.device_buffers, info);
+        search_ = make_device_search(placed(), options, layout.device_buffers, this->info);
         return;
       }
     }
-    search_ = std::make_unique<HostSearch<W>>(placed(), info);
+    search_ = std::make_unique<HostSearch<W>>(placed(), this->info);
   }
 
-  [[nodiscard]] Vertex own_number(std::optional<Vertex> vertex) const {
-    return vertex && share_.rows().owns(*vertex) ? *vertex - share_.first_vertex() : no_vertex;
+  /// `no_vertex` if it is another's.
+  [[nodiscard]] Vertex own_number(Vertex vertex) const {
+    return share_.rows().owns(vertex) ? vertex - share_.first_vertex() : no_vertex;
+  }
+
+  [[nodiscard]] static Request<W> limits_of(const Request<W>& asked) {
+    Request<W> request;
+    request.cutoff = asked.cutoff;
+    request.delta = asked.delta;
+    request.stop = asked.stop;
+    return request;
   }
 
   /// Returns how far the estimates are final.
-  Distance<W> settle(const Job<W>& job, Request<W> request, Statistics& statistics) {
+  Distance<W> settle(const Search& asked, const Request<W>& wanted, Statistics& statistics) {
     ShareSearch<W>& search = *search_;
     ranks.attempt([&] {
-      std::vector<Vertex> sources(job.sources.size());
-      std::ranges::transform(job.sources, sources.begin(),
+      std::vector<Vertex> sources(asked.sources.size());
+      std::ranges::transform(asked.sources, sources.begin(),
                              [&](Vertex source) { return own_number(source); });
       std::erase(sources, no_vertex);
       search.start(sources);
     });
+    const Vertex target = asked.targets.empty() ? no_vertex : own_number(asked.targets.front());
+    Request<W> request = limits_of(wanted);
     Horizon<W> horizon(first_width_, request.cutoff.value_or(Horizon<W>::farthest),
                        graph.vertex_count);
     Standing<W> standing;
@@ -231,7 +259,7 @@ class Team {
         search.absorb(count);
         arrivals += count;
       });
-      ranks.attempt([&] { standing = search.standing(own_number(job.target)); });
+      ranks.attempt([&] { standing = search.standing(target); });
       standing.offers = arrivals;
       const std::vector all = ranks.gather_all(std::exchange(standing, {}));
       std::ranges::for_each(all, [&](const Standing<W>& part) { standing.include(part); });
@@ -245,7 +273,7 @@ class Team {
       add_within<W>(own, estimates, limit);
     };
     ranks.attempt([&] { search_->with_device([&] { search_->scan_estimates(add); }); });
-    return combine_summaries(ranks, own);
+    return combine(ranks, own);
   }
 
   [[nodiscard]] std::vector<Distance<W>> take_distances(Distance<W> limit) {
@@ -257,13 +285,14 @@ class Team {
   }
 
   /// A sum that outgrows its type counts as unreached, which is wrong if a path leads there.
-  void refuse_overflow(const Job<W>& job, const TreeShare<W>& tree) {
+  void refuse_overflow(const Search& search, const Tree<W>& tree) {
+    SharePart<W> own_part = part(tree);
     const Forest forest =
-        ForestSearch<W>(ranks, placed()).grow(job.sources, [](Vertex, Vertex, W) { return true; });
+        ForestSearch(own_part).grow(search.sources, [](auto... /*arc*/) { return true; });
     Vertex lost = no_vertex;
     for (Vertex own = 0; lost == no_vertex && own < share_.vertex_count(); ++own) {
       if (forest.roots[own] != no_vertex && tree.distances[own] == unreached<W> &&
-          (!job.target || own == own_number(job.target))) {
+          (search.targets.empty() || own == own_number(search.targets.front()))) {
         lost = share_.first_vertex() + own;
       }
     }
@@ -272,18 +301,65 @@ class Team {
     }
   }
 
-  void link(const Job<W>& job, TreeShare<W>& tree) {
-    const SlotValues distances = Halo<W>(ranks, placed(), tree.distances).extend(tree.distances);
-    Forest forest =
-        ForestSearch<W>(ranks, placed()).grow(job.sources, [&](Vertex tail, Vertex slot, W weight) {
+  void link(const Request<W>& request, Tree<W>& tree) {
+    SharePart<W> own_part = part(tree);
+    const SlotValues distances = own_part.with_ghosts(tree.distances);
+    Forest forest = ForestSearch(own_part).grow(
+        tree.sources, [&](Vertex tail, ArcIndex /*arc*/, Vertex slot, W weight) {
           return is_tight(distances, tail, slot, weight);
         });
-    if (job.predecessors) {
+    if (request.predecessors) {
       tree.predecessors = std::move(forest.predecessors);
     }
-    if (job.nearest_sources) {
+    if (request.nearest_sources) {
       tree.nearest_sources = std::move(forest.roots);
     }
+  }
+
+  [[nodiscard]] Answer<W> find_route(const Search& search, const Plan<W>& plan) {
+    const Stopwatch stopwatch;
+    Request<W> request = limits_of(plan.request);
+    request.distances = true;
+    request.predecessors = plan.query.paths;
+    request.nearest_sources = plan.gives.nearest_sources;
+    const Answer<W> tree = solve(search, request);
+    const Vertex own = own_number(search.targets.front());
+    // The other ranks give "none", which is the largest value.
+    const auto at_target = [&]<class T>(const std::vector<T>& values, T none) {
+      return std::vector{std::ranges::min(ranks.gather_all(own == no_vertex ? none : values[own]))};
+    };
+    Answer<W> route;
+    route.row_count = 1;
+    route.distances = at_target(tree.distances, unreached<W>);
+    if (request.nearest_sources) {
+      route.nearest_sources = at_target(tree.nearest_sources, no_vertex);
+    }
+    if (request.predecessors) {
+      const bool is_reached = route.distances.front() != unreached<W>;
+      route.paths.vertices = walk_back(tree, is_reached ? search.targets.front() : no_vertex);
+      route.paths.offsets = {0, route.paths.vertices.size()};
+    }
+    route.statistics = tree.statistics;
+    route.statistics.solve_ms = stopwatch.elapsed_ms();
+    return route;
+  }
+
+  /// Each owner in turn follows the predecessors to the edge of its share, and tells the others.
+  [[nodiscard]] std::vector<Vertex> walk_back(const Tree<W>& tree, Vertex next) {
+    const std::span ends = placed().first_vertices.subspan(1);
+    std::vector<Vertex> path;
+    while (next != no_vertex) {
+      std::vector<Vertex> stretch{next};
+      while (own_number(stretch.back()) != no_vertex) {
+        stretch.push_back(tree.predecessors[own_number(stretch.back())]);
+      }
+      ranks.broadcast(stretch,
+                      static_cast<int>(std::ranges::upper_bound(ends, next) - ends.begin()));
+      next = stretch.back();
+      path.insert(path.end(), stretch.begin(), stretch.end() - 1);
+    }
+    std::ranges::reverse(path);
+    return path;
   }
 
   /// Adds up the ranks' statistics, and notes their memory.
@@ -296,13 +372,15 @@ class Team {
     for (const Cost& cost :
          ranks.gather_all(Cost{own, search_ ? search_->peak_device_bytes() : 0})) {
       sum += cost.statistics;
-      peak_device_bytes = std::max(peak_device_bytes, cost.device_bytes);
+      peak_device_bytes_ = std::max(peak_device_bytes_, cost.device_bytes);
     }
     return sum;
   }
 
   GraphShare<W> share_;
   double first_width_ = 0;
+  /// Of any one rank.
+  std::size_t peak_device_bytes_ = 0;
   std::unique_ptr<ShareSearch<W>> search_;
 };
 
