@@ -1,30 +1,30 @@
 add_library(gpusssp_commands OBJECT
-  arguments.cpp
-  console.cpp
-  graph_writing.cpp
-  info.cpp
-  interrupt.cpp
-  json_report.cpp
-  launcher.cpp
-  load.cpp
   main.cpp
-  question.cpp
-  solve.cpp
-  text_report.cpp)
+  arguments/arguments.cpp
+  graphs/graph_writing.cpp
+  graphs/info.cpp
+  graphs/load.cpp
+  ranks/launcher.cpp
+  report/console.cpp
+  report/json_report.cpp
+  report/text_report.cpp
+  solve/question.cpp
+  solve/solve.cpp)
+target_include_directories(gpusssp_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(gpusssp_commands
   PUBLIC gpusssp::gpusssp Threads::Threads
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(gpusssp_commands PRIVATE GPUSSSP_VERSION="${PROJECT_VERSION}")
 gpusssp_warnings(gpusssp_commands)
 
-add_executable(gpusssp_cli ranks_alone.cpp)
+add_executable(gpusssp_cli ranks/alone.cpp)
 set_target_properties(gpusssp_cli PROPERTIES OUTPUT_NAME gpusssp)
 target_link_libraries(gpusssp_cli PRIVATE gpusssp_commands)
 gpusssp_warnings(gpusssp_cli)
 add_custom_target(gpusssp_programs DEPENDS gpusssp_cli)
 
 if(GPUSSSP_HAS_MPI)
-  add_executable(gpusssp_mpi partitioned.cpp ranks_mpi.cpp)
+  add_executable(gpusssp_mpi ranks/mpi.cpp solve/partitioned.cpp)
   set_target_properties(gpusssp_mpi PROPERTIES OUTPUT_NAME gpusssp-mpi)
   target_link_libraries(gpusssp_mpi PRIVATE gpusssp_commands gpusssp::partition)
   gpusssp_warnings(gpusssp_mpi)

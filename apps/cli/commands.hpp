@@ -3,8 +3,8 @@
 #include <stdexcept>
 #include <stop_token>
 
-#include "arguments.hpp"
-#include "ranks.hpp"
+#include "arguments/arguments.hpp"
+#include "ranks/ranks.hpp"
 
 namespace gpusssp::cli {
 

@@ -1,17 +1,22 @@
+#include <pthread.h>
+
+#include <chrono>
+#include <csignal>
 #include <cstdlib>
 #include <exception>
 #include <iostream>
 #include <new>
+#include <stop_token>
+#include <thread>
 #include <variant>
 
 #include <gpusssp/error.hpp>
 
-#include "arguments.hpp"
+#include "arguments/arguments.hpp"
+#include "arguments/wording.hpp"
 #include "commands.hpp"
-#include "console.hpp"
-#include "interrupt.hpp"
-#include "ranks.hpp"
-#include "wording.hpp"
+#include "ranks/ranks.hpp"
+#include "report/console.hpp"
 
 namespace gpusssp::cli {
 namespace {
@@ -19,6 +24,31 @@ namespace {
 constexpr int wrong_answer_status = 1;
 constexpr int bad_input_status = 2;
 constexpr int machine_failed_status = 3;
+constexpr int interrupted_status = 130;
+
+/// From now on SIGINT and SIGTERM request a stop. Call it before any other thread starts.
+std::stop_token stop_on_signals() {
+  // A file size limit should fail the write, not kill the process.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGTERM);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+
+  // A handler may not call request_stop, which runs callbacks; a waiting thread may.
+  const std::stop_source source;
+  std::thread([signals, source] {
+    int received = 0;
+    sigwait(&signals, &received);
+    source.request_stop();
+    // Work that cannot look at the token, such as waiting on a pipe, has nothing to clean up.
+    std::this_thread::sleep_for(std::chrono::milliseconds(500));
+    std::_Exit(interrupted_status);
+  }).detach();
+  return source.get_token();
+}
 
 int fail(int status, std::string_view cause) {
   std::cout.flush();

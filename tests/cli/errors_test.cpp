@@ -58,7 +58,7 @@ TEST_CASE("a failure of the machine gives status 3", "[cli]") {
   CHECK(shell.output_of("ls -A") == "g.gr\n");
 }
 
-TEST_CASE("a small budget gives a notice, and one below the labels an error", "[cli][gpu]") {
+TEST_CASE("a small budget gives a notice, and one below the estimates an error", "[cli][gpu]") {
   require_gpu();
   const Shell shell(Backend::gpu);
   REQUIRE(shell.run("gpusssp generate grid -n 250000 -o big.gr").status == 0);

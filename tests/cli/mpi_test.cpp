@@ -35,6 +35,23 @@ BACKEND_TEST_CASE("several ranks give the output of one process", "[cli][mpi]") 
   }
 }
 
+BACKEND_TEST_CASE("pairs keep all their columns, also where a rank has none", "[cli][mpi]") {
+  Shell shell(backend);
+  shell.write("t.csv", "from,to,time,km\nb,c,3,30\na,b,4,10\nd,a,1,1\n");
+  shell.write("pairs", "b c\na d\nb b\na c\n");
+  CHECK(shell.output_of(shell.mpirun() + "-n 3 $solve t.csv --columns from,to,time --pairs pairs " +
+                        "--paths --arcs --sum km --verify -o -") ==
+        R"(source,target,distance,path,arcs,km
+"b","c",3,"[""b"",""c""]","[0]",30
+"a","d",inf,"[]","[]",inf
+"b","b",0,"[""b""]","[]",0
+"a","c",7,"[""a"",""b"",""c""]","[1,0]",40
+)");
+  shell.check_failure(shell.mpirun() + "-n 1 $solve g.gr --source 0,1 --k-nearest 1 : " +
+                          "-n 1 $solve g.gr --source 0,1 --k-nearest 2",
+                      2, "different graphs or queries");
+}
+
 TEST_CASE("a rank that fails ends the job and leaves no file", "[cli][mpi]") {
   Shell shell;
   const std::string launch = shell.mpirun();

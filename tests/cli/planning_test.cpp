@@ -107,6 +107,10 @@ BACKEND_TEST_CASE("catchments give what they reach, its total, or the nearest fe
         "source,total\n\"a\",21\n\"b\",321\n");
   CHECK(town.result("--source a,b --nearest --total jobs.csv") == "total\n321\n");
   CHECK_THAT(town.json("--source a --total jobs.csv"), ContainsSubstring(R"("total":321.0)"));
+  CHECK_THAT(town.result("--source a,b,b --k-nearest 2"),
+             ContainsSubstring("\"c\",1,3,\"b\"\n\"c\",2,3,\"b\"\n"));
+  CHECK(town.result("--source a,c --nearest --cutoff 3 --reached-only") ==
+        "vertex,distance,nearest_source\n\"a\",0,\"a\"\n\"c\",0,\"c\"\n");
   CHECK(town.result("--source a,b --k-nearest 2 --reached-only") ==
         "vertex,rank,distance,nearest_source\n\"a\",1,0,\"a\"\n\"b\",1,0,\"b\"\n\"b\",2,4,"
         "\"a\"\n\"c\",1,3,\"b\"\n\"c\",2,7,\"a\"\n");

@@ -48,6 +48,9 @@ BACKEND_TEST_CASE("JSON has one object for each search", "[cli]") {
   CHECK(json("--source 0,2 --nearest --target 3") ==
         "{\"sources\":[0,2],\"target\":3,\"distance\":1,\"path\":[2,3]\n");
   CHECK(json("--targets targets") == "{\"source\":0,\"targets\":[3,4],\"distances\":[8,null]\n");
+  CHECK(json("--source 0,2 --nearest --targets targets --paths") ==
+        R"({"sources":[0,2],"targets":[3,4],"distances":[1,null],"nearest_sources":[2,null],)"
+        "\"paths\":[[2,3],[]]\n");
   CHECK(json("--pairs pairs --repeat 2") == R"({"source":1,"target":3,"distance":4
 {"source":3,"target":0,"distance":null
 )");
@@ -126,6 +129,9 @@ TEST_CASE("notices go to standard error", "[cli]") {
   CHECK_THAT(run.out, StartsWith("{\"source\":1,") && ContainsSubstring("\"cpu\""));
   CHECK_THAT(run.err,
              ContainsSubstring("on the CPU with Boost.Graph") && ContainsSubstring("count from 0"));
+  // Nothing is in doubt where the user has chosen, or the graph's own file counts from 0.
+  CHECK(shell.run("$solve g.gr --sources list --one-based").err.empty());
+  CHECK(shell.run("gpusssp convert g.gr own.gr && $solve own.gr --sources list").err.empty());
   CHECK_THAT(shell.run("$solve g.gr -o -").err, ContainsSubstring("Checksum"));
 }
 

@@ -61,6 +61,19 @@ TEST_CASE("a partitioned run reports its exchanges, even with more ranks than ve
   CHECK_THAT(shell.output_of("$solve two.gr --partition"), ContainsSubstring("Exchanges 0,"));
 }
 
+TEST_CASE("a partitioned run keeps a graph's labels, and refuses its zones", "[cli][mpi]") {
+  Shell shell;
+  const std::string solve = shell.mpirun() + "-n 2 $solve t.gr --partition -o - ";
+  shell.write("t.csv", "from,to,time\na,b,4\nb,c,3\n");
+  CHECK(shell.output_of("gpusssp convert t.csv t.gr >log && " + solve + "--source b") ==
+        "vertex,distance\n\"a\",inf\n\"b\",0\n\"c\",3\n");
+  shell.write("z_net.tntp",
+              "<NUMBER OF NODES> 3\n<FIRST THRU NODE> 3\n<NUMBER OF LINKS> 2\n<END OF METADATA>\n"
+              "~ init_node term_node free_flow_time ;\n1 2 1 ;\n2 3 1 ;\n");
+  shell.check_failure("gpusssp convert z_net.tntp t.gr >log && " + solve, 2,
+                      "zones, which do not work with --partition");
+}
+
 TEST_CASE("verifying finds an estimate that was spoilt between two ranks", "[cli][mpi]") {
   const Shell shell;
   const std::string launch = shell.mpirun() + "-n 2 ";

@@ -10,8 +10,7 @@
 
 #include <gpusssp/error.hpp>
 
-#include "launcher.hpp"
-#include "ranks.hpp"
+#include "ranks/ranks.hpp"
 
 namespace gpusssp::cli {
 namespace {

@@ -1,15 +1,15 @@
-#include "arguments.hpp"
+#include "arguments/arguments.hpp"
 
 #include <filesystem>
-#include <system_error>
+#include <set>
 
 #include <CLI/CLI.hpp>
 
 #include <gpusssp/error.hpp>
 #include <gpusssp/results.hpp>
 
-#include "graph_options.hpp"
-#include "option_kinds.hpp"
+#include "arguments/graph_options.hpp"
+#include "arguments/option_kinds.hpp"
 
 namespace gpusssp::cli {
 namespace {
@@ -24,8 +24,11 @@ void add_query(CLI::App& app, SolveArguments& solve) {
                                  "The same from a DIMACS .ss file or a plain list")
                       ->type_name("FILE")
                       ->excludes(source);
-  auto* nearest = app.add_flag("--nearest", solve.nearest, "One search from all sources at once");
-  app.add_flag("--reverse", solve.reverse, "Follow arcs backwards: distances to the sources");
+  auto* nearest = app.add_flag_callback(
+      "--nearest", [&solve] { solve.query.pairing = Pairing::nearest; },
+      "One search from all sources at once");
+  app.add_flag("--reverse", solve.solver.reverse,
+               "Follow arcs backwards: distances to the sources");
   auto* target =
       app.add_option("--target", solve.target, "The distance and path to V")->type_name("V");
   auto* targets = app.add_option("--targets", solve.targets_file, "The sources x targets matrix")
@@ -42,7 +45,9 @@ void add_query(CLI::App& app, SolveArguments& solve) {
       ->type_name("NAME");
   app.add_option("--cutoff", solve.cutoff, "Vertices farther than D count as unreached")
       ->type_name("D");
-  app.add_flag("--one-based", solve.one_based, "Count vertices from 1, not from 0");
+  app.add_flag_callback(
+      "--one-based", [&solve] { solve.layout.base = IdBase::one; },
+      "Count vertices from 1, not from 0");
 }
 
 void add_results(CLI::App& app, SolveArguments& solve) {
@@ -52,7 +57,7 @@ void add_results(CLI::App& app, SolveArguments& solve) {
       ->type_name("PATH");
   app.add_flag("--predecessors", solve.predecessors, "Add the shortest-path tree")
       ->excludes("--targets", "--pairs");
-  add_choice(app, "--npy-type", solve.npy_uint64,
+  add_choice(app, "--npy-type", solve.layout.npy_uint64,
              Choices<bool>{{"float64", false}, {"uint64", true}},
              "uint64 keeps distances above 2^53 exact");
   app.add_flag("--json", solve.json, "One JSON object a line instead of the summary");
@@ -65,24 +70,25 @@ void add_planning(CLI::App& app, SolveArguments& solve) {
   app.add_option("--no-through", solve.no_through_file,
                  "Vertices at which a path may start or end, but not pass")
       ->type_name("FILE");
-  app.add_flag("--arcs", solve.arcs,
+  app.add_flag("--arcs", solve.query.arcs,
                "Name the arcs of routes and trees, by their position in the input");
-  auto* paths = app.add_flag("--paths", solve.paths, "The path of each pair or target");
+  auto* paths = app.add_flag("--paths", solve.query.paths, "The path of each pair or target");
   auto* sums = app.add_option("--sum", solve.graph.options.kept_columns,
                               "Add up other columns along each path")
                    ->type_name("COLUMN[,COLUMN...]")
                    ->delimiter(',')
                    ->allow_extra_args(false);
-  auto* reached_only =
-      app.add_flag("--reached-only", solve.reached_only, "Leave what is unreached out of --output");
+  auto* reached_only = app.add_flag("--reached-only", solve.query.reached_only,
+                                    "Leave what is unreached out of --output");
   auto* total =
       app.add_option("--total", solve.total_file,
                      "Rows of vertex and value, added up over what each source reaches")
           ->type_name("FILE")
           ->excludes("--arcs", sums, "--predecessors", "--target", "--targets", "--pairs");
   auto* k_nearest =
-      app.add_option("--k-nearest", solve.k_nearest, "Each vertex's K nearest sources")
+      app.add_option("--k-nearest", solve.query.k_nearest, "Each vertex's K nearest sources")
           ->type_name("K")
+          ->each([&solve](const std::string& /*k*/) { solve.query.pairing = Pairing::nearest; })
           ->check(at_least(1))
           ->excludes("--arcs", sums, total, "--predecessors", "--target", "--targets", "--pairs");
   app.add_option(
@@ -112,15 +118,15 @@ void add_planning(CLI::App& app, SolveArguments& solve) {
 void add_execution(CLI::App& app, SolveArguments& solve) {
   app.option_defaults()->group("Running");
   add_choice(
-      app, "--backend", solve.backend,
+      app, "--backend", solve.solver.backend,
       Choices<Backend>{{"auto", Backend::automatic}, {"gpu", Backend::gpu}, {"cpu", Backend::cpu}},
       "auto takes the GPU if there is one");
-  add_choice(app, "--hierarchy", solve.hierarchy,
+  add_choice(app, "--hierarchy", solve.solver.hierarchy,
              Choices<Hierarchy>{
                  {"auto", Hierarchy::automatic}, {"on", Hierarchy::on}, {"off", Hierarchy::off}},
              "Shortcuts that make many queries faster; auto builds them when they pay");
   app.add_option("--device", solve.device, "Which GPU")->type_name("N")->check(at_least(0));
-  add_size(app, "--device-memory", solve.device_memory,
+  add_size(app, "--device-memory", solve.solver.device_memory,
            "The most to allocate on the GPU, such as 400M or 8G; the rest stays on the host");
   app.add_option("--repeat", solve.repeat, "Report the median of N solves after a warm-up")
       ->type_name("N")
@@ -176,6 +182,27 @@ CLI::App* add_generate(CLI::App& app, GenerateArguments& generate) {
   return command;
 }
 
+/// Fills in what follows from the flags.
+void complete(SolveArguments& solve) {
+  if (solve.pairs_file || solve.demand_file) {
+    solve.query.pairing = Pairing::pairs;
+  }
+  if (solve.query.arcs || solve.demand_file) {
+    solve.graph.options.arc_positions = ArcPositions::keep;
+  }
+  const auto file_name = [](const std::filesystem::path& path) { return path.filename().string(); };
+  ResultLayout& layout = solve.layout;
+  layout.graph_name = file_name(solve.graph.path);
+  layout.query_name = file_name(solve.pairs_file.value_or(solve.sources_file.value_or("-")));
+  layout.reverse = solve.solver.reverse;
+  layout.inputs = solve.graph.files();
+  for (const auto& file :
+       {solve.sources_file, solve.targets_file, solve.pairs_file, solve.no_through_file,
+        solve.demand_file, solve.total_file, solve.coordinates_file}) {
+    layout.inputs.emplace_back(file.value_or(""));
+  }
+}
+
 void check(const SolveArguments& solve) {
   if (solve.graph.path.empty()) {
     throw InputError("no graph was given; see gpusssp --help");
@@ -184,10 +211,10 @@ void check(const SolveArguments& solve) {
     throw InputError("--json and -o - both want standard output");
   }
   const ResultFormat format = result_format(solve.output.value_or("-"));
-  if (solve.npy_uint64 && format != ResultFormat::npy) {
+  if (solve.layout.npy_uint64 && format != ResultFormat::npy) {
     throw InputError("--npy-type needs a .npy --output");
   }
-  if (solve.nearest && format == ResultFormat::chk) {
+  if (solve.query.pairing == Pairing::nearest && format == ResultFormat::chk) {
     throw InputError("a .chk file cannot hold the results of --nearest");
   }
   if (solve.coordinates_file.has_value() != (format == ResultFormat::geojson)) {
@@ -196,7 +223,7 @@ void check(const SolveArguments& solve) {
   if (solve.demand_file && (format == ResultFormat::npy || format == ResultFormat::chk)) {
     throw InputError("the loads of --demand are written as .csv or .geojson");
   }
-  if (solve.paths && !solve.pairs_file && !solve.targets_file && !solve.target) {
+  if (solve.query.paths && !solve.pairs_file && !solve.targets_file && !solve.target) {
     throw InputError("--paths needs --pairs, --targets or --target");
   }
   if (solve.pairs_file || solve.demand_file
@@ -205,10 +232,9 @@ void check(const SolveArguments& solve) {
                 (solve.target_column && !solve.targets_file)) {
     throw InputError(
         "--source-column needs --sources, --target-column needs --targets, and --pairs or --demand "
-        "take both "
-        "or neither");
+        "take both or neither");
   }
-  const std::vector inputs = solve.input_files();
+  const std::vector<std::filesystem::path>& inputs = solve.layout.inputs;
   refuse_overwriting(solve.output.value_or(""), inputs);
   if (std::ranges::count(inputs, "-") > 1) {
     throw InputError("only one file can come from standard input");
@@ -221,14 +247,15 @@ void check_partition(const CLI::App& app, const SolveArguments& solve) {
                      " does not work with --partition, which finds trees and routes, with --cutoff "
                      "and --nearest");
   };
-  for (const char* const name :
-       {"--targets", "--pairs", "--reverse", "--no-through", "--arcs", "--sum", "--total",
-        "--k-nearest", "--demand", "--coordinates", "--no-mpi"}) {
-    if (app.count(name) > 0) {
+  const std::set<std::string> exceptions{"--paths", "--reached-only"};
+  const std::set<std::string> others{"--targets", "--pairs", "--reverse", "--no-mpi"};
+  for (const CLI::Option* option : app.parse_order()) {
+    if (const std::string name = option->get_name();
+        option->get_group() == "Planning" ? !exceptions.contains(name) : others.contains(name)) {
       refuse(name);
     }
   }
-  if (solve.hierarchy == Hierarchy::on) {
+  if (solve.solver.hierarchy == Hierarchy::on) {
     refuse("--hierarchy on");
   }
   if (solve.graph.path == "-" || solve.sources_file == "-") {
@@ -284,10 +311,7 @@ std::optional<Command> parse_arguments(int argc, char** argv) {
   if (generate_command->parsed()) {
     return generate;
   }
-  solve.nearest = solve.nearest || solve.k_nearest != 0;
-  if (solve.arcs || solve.demand_file) {
-    solve.graph.options.arc_positions = ArcPositions::keep;
-  }
+  complete(solve);
   if (solve.partition) {
     check_partition(app, solve);
   }

@@ -1,16 +1,14 @@
-#include "question.hpp"
+#include "solve/question.hpp"
 
 #include <charconv>
 #include <initializer_list>
 #include <ranges>
 #include <string_view>
-#include <type_traits>
 #include <utility>
-#include <variant>
 
 #include <gpusssp/error.hpp>
 
-#include "wording.hpp"
+#include "arguments/wording.hpp"
 
 namespace gpusssp::cli {
 namespace {
@@ -73,8 +71,18 @@ std::vector<std::string> given(std::initializer_list<std::optional<std::string>>
 /// Reads query files, and keeps what there is to say about them.
 class Question::Files {
  public:
-  Files(const VertexIds& ids, QueryFileOptions options, std::vector<std::string>& notices)
-      : ids_(ids), options_(std::move(options)), notices_(notices) {}
+  Files(Question& question, const GraphFile* graph)
+      : ids_(question.ids),
+        notices_(question.notices),
+        must_name_base_(graph != nullptr && graph->format != Format::galois &&
+                        ids_.labels() == nullptr && ids_.base() == 0) {
+    const ReadOptions& reading = question.arguments.graph.options;
+    options_ = {.comments = reading.comments,
+                .encoding = question.arguments.query_encoding.value_or(reading.encoding),
+                .decimal_mark = reading.decimal_mark,
+                .node_file = graph == nullptr ? std::nullopt : graph->node_file,
+                .wording = as_flag};
+  }
 
   template <const std::string_view& Columns>
   auto read(const auto& reader, const std::string& path, std::vector<std::string> columns = {}) {
@@ -89,11 +97,8 @@ class Question::Files {
     for (const std::string& text : file.notices) {
       notices_.push_back((path + ": ").append(text));
     }
-    // A plain list does not say where it counts from.
-    if (!file.is_dimacs && ids_.labels() == nullptr && !std::exchange(has_named_base_, true)) {
-      notices_.emplace_back(ids_.base() == 0
-                                ? "ids in a plain list count from 0; --one-based counts from 1"
-                                : "ids in a plain list count from 1, as --one-based asks");
+    if (!file.is_dimacs && std::exchange(must_name_base_, false)) {
+      notices_.emplace_back("ids in a plain list count from 0; --one-based counts from 1");
     }
     return std::move(file.entries);
   }
@@ -102,47 +107,36 @@ class Question::Files {
   const VertexIds& ids_;
   QueryFileOptions options_;
   std::vector<std::string>& notices_;
-  bool has_named_base_ = false;
+  /// A plain list counts as --source and the output do, which is not how the graph's file does.
+  bool must_name_base_;
 };
 
-Question::Question(const SolveArguments& arguments, const VertexIds& ids,
-                   const std::optional<std::filesystem::path>& node_file) {
-  const ReadOptions& reading = arguments.graph.options;
-  Files files(ids,
-              {.comments = reading.comments,
-               .encoding = arguments.query_encoding.value_or(reading.encoding),
-               .decimal_mark = reading.decimal_mark,
-               .node_file = node_file,
-               .wording = as_flag},
-              notices);
-  read_ends(arguments, files, ids);
+Question::Question(const SolveArguments& parsed, VertexIds graph_ids, const GraphFile* graph)
+    : arguments(parsed), ids(std::move(graph_ids)), query(parsed.query) {
+  Files files(*this, graph);
+  read_ends(files);
   if (arguments.no_through_file) {
     no_through = files.read<of_no_through>(read_vertices, *arguments.no_through_file);
   }
   if (arguments.total_file) {
-    vertex_values_ =
+    query.vertex_values = vertex_values_ =
         files.read<of_total>(read_vertex_values, *arguments.total_file, arguments.total_columns);
   }
   if (arguments.coordinates_file) {
     places = files.read<of_coordinates>(read_coordinates, *arguments.coordinates_file,
                                         arguments.coordinate_columns);
   }
-  describe(arguments);
-}
-
-Question::Question(const SolveArguments& arguments, const GraphFile& graph, const VertexIds& ids)
-    : Question(arguments, ids, graph.node_file) {
-  for (const ArcColumn& column : graph.kept_columns) {
-    sum_names.push_back(column.name);
-    columns_.push_back(column.values);
+  for (const ArcColumn& column :
+       graph == nullptr ? std::span<const ArcColumn>() : graph->kept_columns) {
+    query.sum_names.push_back(column.name);
+    query.sums.emplace_back(column.values);
   }
-  describe(arguments);
+  widen();
 }
 
-void Question::read_ends(const SolveArguments& arguments, Files& files, const VertexIds& ids) {
+void Question::read_ends(Files& files) {
   const std::vector both_columns = given({arguments.source_column, arguments.target_column});
   if (arguments.demand_file) {
-    kind = Kind::loads;
     for (const Trip& trip :
          files.read<of_demand>(read_demand, *arguments.demand_file,
                                both_columns.empty() ? arguments.demand_columns : both_columns)) {
@@ -151,7 +145,6 @@ void Question::read_ends(const SolveArguments& arguments, Files& files, const Ve
       demand_.push_back(trip.amount);
     }
   } else if (arguments.pairs_file) {
-    kind = Kind::pairs;
     for (const VertexPair pair :
          files.read<of_pairs>(read_pairs, *arguments.pairs_file, both_columns)) {
       sources_.push_back(pair.source);
@@ -166,63 +159,50 @@ void Question::read_ends(const SolveArguments& arguments, Files& files, const Ve
   }
 
   if (arguments.target) {
-    kind = Kind::routes;
     targets_.push_back(vertex_argument("--target", *arguments.target, ids));
   } else if (arguments.targets_file) {
-    kind = Kind::matrix;
     targets_ = files.read<of_targets>(read_vertices, *arguments.targets_file,
                                       given({arguments.target_column}));
   }
+  query.sources = sources_;
+  query.targets = targets_;
+  query.demand = demand_;
 }
 
-void Question::describe(const SolveArguments& arguments) {
-  query = {.sources = sources_,
-           .targets = targets_,
-           .sums = {columns_.begin(), columns_.end()},
-           .vertex_values = vertex_values_,
-           .demand = demand_,
-           .k_nearest = arguments.k_nearest,
-           .sum_names = sum_names};
-  if (kind == Kind::pairs || kind == Kind::loads) {
-    query.pairing = Pairing::pairs;
-  } else if (arguments.nearest) {
-    query.pairing = Pairing::nearest;
-  }
+bool Question::lists_vertices() const {
+  return arguments.verify || (arguments.writes_distances() && !arguments.total_file);
+}
+
+void Question::widen() {
   // --verify needs to see the arcs behind sums, and the vertices behind a total.
-  query.arcs = arguments.arcs || (arguments.verify && !columns_.empty());
-  const bool is_mapped = !places.empty() && kind != Kind::loads;
-  if (kind == Kind::trees) {
-    const bool has_total = !vertex_values_.empty();
-    const bool lists_vertices = arguments.verify || (arguments.writes_distances() && !has_total);
-    query.nearest_sources = arguments.nearest && lists_vertices;
-    query.reached_only = lists_vertices && arguments.k_nearest == 0 &&
-                         (arguments.reached_only || is_mapped || has_total);
+  query.arcs = query.arcs || (arguments.verify && !query.sums.empty());
+  const bool is_mapped = !places.empty() && !wants_loads();
+  const bool is_nearest = query.pairing == Pairing::nearest;
+  if (query.targets.empty()) {
+    query.nearest_sources = is_nearest && lists_vertices();
+    // The writers leave rows out by themselves. Not to fetch them pays only over many searches.
+    query.reached_only = (query.reached_only || is_mapped || arguments.total_file) &&
+                         lists_vertices() && !is_nearest && !arguments.partition;
   } else {
-    query.nearest_sources = arguments.nearest && kind == Kind::matrix;
-    query.paths = kind == Kind::routes || arguments.paths || query.arcs || is_mapped;
+    query.nearest_sources = is_nearest && !arguments.target;
+    query.paths = query.paths || arguments.target || query.arcs || is_mapped;
+    query.reached_only = false;
   }
 }
 
-template <Weight W>
-std::optional<Distance<W>> parse_cutoff(const std::optional<std::string>& text) {
-  if (!text) {
-    return std::nullopt;
+template <class Real>
+Real Question::cutoff() const {
+  const std::string text = arguments.cutoff.value_or("inf");
+  Real value = 0;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || stop != text.data() + text.size() || !(value >= 0)) {
+    throw InputError("--cutoff needs a distance of zero or more, not '" + text + "'");
   }
-  // A long double holds every 64-bit integer.
-  std::conditional_t<std::is_integral_v<W>, long double, W> value = 0;
-  const char* const end = text->data() + text->size();
-  const auto [stop, error] = std::from_chars(text->data(), end, value);
-  if (error != std::errc() || stop != end || !(value >= 0)) {
-    throw InputError("--cutoff needs a distance of zero or more, not '" + *text + "'");
-  }
-  return value < unreached<W> ? static_cast<Distance<W>>(value) : unreached<W>;
+  return value;
 }
 
-template std::optional<std::uint64_t> parse_cutoff<std::uint32_t>(
-    const std::optional<std::string>&);
-template std::optional<std::uint64_t> parse_cutoff<std::uint64_t>(
-    const std::optional<std::string>&);
-template std::optional<float> parse_cutoff<float>(const std::optional<std::string>&);
-template std::optional<double> parse_cutoff<double>(const std::optional<std::string>&);
+template float Question::cutoff() const;
+template double Question::cutoff() const;
+template long double Question::cutoff() const;
 
 }  // namespace gpusssp::cli

@@ -1,10 +1,10 @@
-#include "load.hpp"
+#include "graphs/load.hpp"
 
 #include <utility>
 #include <variant>
 
-#include "console.hpp"
-#include "wording.hpp"
+#include "arguments/wording.hpp"
+#include "report/console.hpp"
 
 namespace gpusssp::cli {
 namespace {

@@ -9,7 +9,7 @@
 #include <gpusssp/error.hpp>
 #include <gpusssp/read.hpp>
 
-#include "console.hpp"
+#include "report/console.hpp"
 
 namespace gpusssp::cli {
 

@@ -1,23 +1,52 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
 #include <gpusssp/generate.hpp>
+#include <gpusssp/read.hpp>
 #include <gpusssp/results.hpp>
 #include <gpusssp/solver.hpp>
-
-#include "graph_arguments.hpp"
+#include <gpusssp/write.hpp>
 
 namespace gpusssp::cli {
+
+struct GraphArguments {
+  std::string path;
+  /// Positions cost memory, so they are kept only for a query that speaks of arcs.
+  ReadOptions options{.arc_positions = ArcPositions::drop};
+
+  /// All that reading the graph may open.
+  [[nodiscard]] std::vector<std::filesystem::path> files() const {
+    return {path, path + ".gpusssp", options.labels.value_or(path + ".labels")};
+  }
+};
+
+struct InfoArguments {
+  GraphArguments graph;
+  bool json = false;
+};
+
+struct OutputArguments {
+  std::string path;
+  WriteOptions options;
+};
+
+struct ConvertArguments {
+  GraphArguments graph;
+  OutputArguments output;
+};
 
 /// Vertices and the cutoff stay text until the graph says what they mean.
 struct SolveArguments {
   GraphArguments graph;
+  /// As the flags say, and so without its arrays.
+  Query query;
+  SolverOptions solver;
+  ResultLayout layout;
 
   std::vector<std::string> sources;
   std::optional<std::string> sources_file;
@@ -28,9 +57,6 @@ struct SolveArguments {
   std::optional<std::string> target_column;
   std::optional<std::string> query_encoding;
   std::optional<std::string> cutoff;
-  bool nearest = false;
-  bool reverse = false;
-  bool one_based = false;
 
   std::optional<std::string> no_through_file;
   std::optional<std::string> demand_file;
@@ -38,37 +64,19 @@ struct SolveArguments {
   std::vector<std::string> demand_columns;
   std::vector<std::string> total_columns;
   std::vector<std::string> coordinate_columns;
-  /// If it is not zero, `nearest` is set too.
-  std::uint32_t k_nearest = 0;
 
   std::optional<std::string> output;
   std::optional<std::string> coordinates_file;
-  bool arcs = false;
-  bool paths = false;
-  bool reached_only = false;
   bool predecessors = false;
-  bool npy_uint64 = false;
   bool json = false;
   bool stats = false;
   bool verify = false;
 
-  Backend backend = Backend::automatic;
-  Hierarchy hierarchy = Hierarchy::automatic;
   std::optional<int> device;
-  std::optional<std::size_t> device_memory;
   std::optional<unsigned> repeat;
   std::optional<double> delta;
   bool no_mpi = false;
   bool partition = false;
-
-  [[nodiscard]] std::vector<std::filesystem::path> input_files() const {
-    std::vector files = graph.files();
-    for (const auto& file : {sources_file, targets_file, pairs_file, no_through_file, demand_file,
-                             total_file, coordinates_file}) {
-      files.emplace_back(file.value_or(""));
-    }
-    return files;
-  }
 
   [[nodiscard]] bool writes_distances() const {
     return output && result_format(*output) != ResultFormat::chk;

@@ -4,8 +4,8 @@
 #include <iostream>
 
 #include "commands.hpp"
-#include "console.hpp"
-#include "load.hpp"
+#include "graphs/load.hpp"
+#include "report/console.hpp"
 
 namespace gpusssp::cli {
 namespace {

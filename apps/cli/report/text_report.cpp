@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <cctype>
+#include <functional>
 #include <iomanip>
 #include <string>
 #include <vector>
 
-#include "report.hpp"
+#include "report/report.hpp"
 
 namespace gpusssp::cli {
 namespace {
@@ -33,7 +35,8 @@ std::string abridged(std::span<const T> items, const char* separator, const auto
 
 class TextReport final : public Report {
  public:
-  TextReport(const Setting& setting, std::ostream& out) : setting_(setting), out_(out) {
+  TextReport(const Setting& setting, std::ostream& out)
+      : setting_(setting), question_(setting.question), arguments_(question_.arguments), out_(out) {
     print_graph(out, setting.graph);
     field("Device", setting.solver.device_name +
                         (setting.solver.backend == Backend::cpu ? ", on the CPU" : ""));
@@ -46,13 +49,13 @@ class TextReport final : public Report {
                           "% of the arcs lead from one to another");
     }
     print_id_base();
-    if (setting.arguments.reverse) {
+    if (arguments_.solver.reverse) {
       field("Reversed", "distances lead to the source, not from it");
     }
-    if (setting.arguments.cutoff) {
-      field("Cutoff", *setting.arguments.cutoff);
+    if (arguments_.cutoff) {
+      field("Cutoff", *arguments_.cutoff);
     }
-    if (const std::size_t count = setting.question.no_through.size(); count > 0) {
+    if (const std::size_t count = question_.no_through.size(); count > 0) {
       field("Avoiding", "no path passes the " + grouped(count) + " vertices of --no-through");
     }
   }
@@ -60,27 +63,35 @@ class TextReport final : public Report {
   void add(const Finding& finding) override {
     total_ += finding.statistics;
     ++findings_;
-    exchanges_ += finding.exchanges;
-    exchanged_bytes_ += finding.exchanged_bytes;
-    peak_device_bytes_ = finding.peak_device_bytes;
-    hierarchy_ = finding.hierarchy;
-    const Question& question = setting_.question;
-    const bool is_one_search = question.is_nearest() || question.query.sources.size() == 1;
-    if (question.kind == Question::Kind::loads) {
+    const Circumstances& run = finding.circumstances;
+    exchanges_ += run.exchanges;
+    exchanged_bytes_ += run.exchanged_bytes;
+    peak_device_bytes_ = std::max(peak_device_bytes_, run.peak_device_bytes);
+    hierarchy_ = run.hierarchy;
+    const Query& query = question_.query;
+    const bool is_one_search = query.pairing == Pairing::nearest || query.sources.size() == 1;
+    // Lists come last, being of any width.
+    std::vector<Column> columns = finding.table.columns;
+    std::ranges::stable_partition(columns, std::not_fn(&Column::is_list));
+    if (question_.wants_loads()) {
       print_demand(finding);
-    } else if (question.kind == Question::Kind::trees && is_one_search) {
+    } else if (is_one_search && query.targets.empty()) {
       print_tree(finding);
-    } else if (question.kind == Question::Kind::routes && is_one_search) {
-      print_route(finding);
-    } else if (question.kind == Question::Kind::trees) {
-      print_tree_row(finding);
+    } else if (is_one_search && arguments_.target) {
+      print_route(finding, columns);
+    } else if (query.targets.empty()) {
+      columns.resize(1);
+      columns.insert(columns.end(), finding.table.totals.begin(), finding.table.totals.end());
+      print_rows(columns, 1);
     } else {
-      print_pairs(finding);
+      std::erase_if(columns, [&](const Column& column) {
+        return column.is_list() && column.meaning == Meaning::vertex && !arguments_.query.paths;
+      });
+      print_rows(columns, finding.table.row_count);
     }
   }
 
   void finish(double write_ms) override {
-    const SolveArguments& arguments = setting_.arguments;
     if (!is_shown(rows_)) {
       out_ << "  and " << grouped(rows_ - rows_beside_output) << " more\n";
     }
@@ -90,51 +101,84 @@ class TextReport final : public Report {
                              " bytes in all" +
                              (partition->device_buffers ? ", from device buffers" : ""));
     }
-    if (arguments.verify && setting_.partition) {
+    if (arguments_.verify && setting_.partition) {
       field("Verified", "the optimality conditions hold across the ranks");
-    } else if (arguments.verify) {
+    } else if (arguments_.verify) {
       field("Verified", std::string(hierarchy_.rounds_reals ? "within rounding of" : "equal to") +
                             " Boost.Graph's Dijkstra, and the optimality conditions hold");
-      if (arguments.demand_file) {
+      if (question_.wants_loads()) {
         field("", "flow is conserved at each vertex, and costs what shortest paths do");
       }
     }
-    if (arguments.stats) {
+    if (arguments_.stats) {
       print_statistics();
     }
     print_times(write_ms);
-    if (arguments.output && !is_standard_output(*arguments.output)) {
-      field("Wrote", *arguments.output);
-    } else if (!arguments.output && setting_.question.kind == Question::Kind::loads) {
+    if (arguments_.output && !is_standard_output(*arguments_.output)) {
+      field("Wrote", *arguments_.output);
+    } else if (!arguments_.output && question_.wants_loads()) {
       out_ << "\nFor the loads themselves, add -o loads.csv\n";
-    } else if (!arguments.output && !arguments.total_file &&
-               setting_.question.kind == Question::Kind::trees) {
+    } else if (!arguments_.output && !arguments_.total_file && question_.query.targets.empty()) {
       out_ << "\nFor the distances themselves, add -o distances.csv\n";
     }
   }
 
  private:
-  using Cells = std::vector<std::string>;
-
-  void field(std::string_view label, std::string_view value) { print_field(out_, label, value); }
+  void field(std::string_view caption, std::string_view value) {
+    print_field(out_, caption, value);
+  }
 
   [[nodiscard]] std::string id(Vertex vertex) const {
-    return vertex == no_vertex ? "none" : setting_.ids.id_of(vertex);
+    return vertex == no_vertex ? "none" : question_.ids.id_of(vertex);
   }
 
   void print_id_base() {
     const bool file_counts_from_one = setting_.graph.format != Format::galois;
-    if (setting_.ids.labels() != nullptr) {
+    if (question_.ids.labels() != nullptr) {
       field("Ids", "the file's labels");
-    } else if (setting_.ids.base() == 0 && file_counts_from_one) {
+    } else if (question_.ids.base() == 0 && file_counts_from_one) {
       field("Ids", "from 0, so 0 is the file's vertex 1; --one-based counts as the file does");
     } else {
       field("Ids", "from " + id(0));
     }
   }
 
+  [[nodiscard]] std::string heading_of(const Column& column) const {
+    if (column.width != 0) {
+      return question_.query.sum_names.at(column.first);
+    }
+    return column.array == "max_distance" ? "farthest" : column.heading;
+  }
+
+  [[nodiscard]] std::string text_of(const Column& column, std::size_t row) const {
+    if (column.meaning == Meaning::vertex) {
+      return column.is_list()
+                 ? abridged(list_at<Vertex>(column, row), arguments_.solver.reverse ? " < " : " > ",
+                            [&](Vertex vertex) { return id(vertex); })
+                 : id(vertex_at(column, row));
+    }
+    if (column.is_list()) {
+      return abridged(list_at<ArcIndex>(column, row), ", ",
+                      [](ArcIndex arc) { return std::to_string(arc); });
+    }
+    const std::optional value = value_at(column, row);
+    if (value && column.array == "reached") {
+      return grouped(std::get<std::uint64_t>(*value));
+    }
+    return value ? exact(*value) : "inf";
+  }
+
+  /// The first row's value. Columns that lie side by side share a caption.
+  void print_column(const Column& column, const std::string& remark = "") {
+    const bool is_alone = column.width == 0;
+    std::string caption = is_alone ? heading_of(column) : std::string(column.array);
+    caption.front() = static_cast<char>(std::toupper(caption.front()));
+    field(is_alone || column.first == 0 ? caption : "",
+          (is_alone ? "" : heading_of(column) + " = ") + text_of(column, 0) + remark);
+  }
+
   void print_sources(const Finding& finding) {
-    if (setting_.question.is_nearest()) {
+    if (question_.query.pairing == Pairing::nearest) {
       field("Sources", "the nearest of " + grouped(finding.sources.size()));
     } else {
       field("Source", id(finding.sources.front()));
@@ -143,29 +187,30 @@ class TextReport final : public Report {
 
   void print_tree(const Finding& finding) {
     print_sources(finding);
-    field("Reached",
-          grouped(finding.reached) + " of " + grouped(setting_.ids.vertex_count()) + " vertices");
-    field("Farthest", exact(finding.max_distance));
-    field("Checksum", exact(finding.checksum));
-    if (setting_.arguments.total_file) {
-      field("Total", exact(finding.total));
+    const std::string of_all = " of " + grouped(question_.ids.vertex_count()) + " vertices";
+    for (const Column& total : finding.table.totals) {
+      print_column(total, total.array == "reached" ? of_all : "");
     }
   }
 
-  void print_tree_row(const Finding& finding) {
-    Cells header{"source", "reached", "farthest", "checksum"};
-    Cells cells{id(finding.sources.front()), grouped(finding.reached), exact(finding.max_distance),
-                exact(finding.checksum)};
-    if (setting_.arguments.total_file) {
-      header.emplace_back("total");
-      cells.push_back(exact(finding.total));
+  void print_route(const Finding& finding, std::span<const Column> columns) {
+    print_sources(finding);
+    for (const Column& column : columns.subspan(1)) {
+      if (column.meaning == Meaning::distance && !value_at(column, 0)) {
+        print_column(column, " (unreached)");
+        return;
+      }
+      print_column(column);
     }
-    table_row(header, cells);
+    if (const std::uint64_t length = columns.back().offsets.back();
+        length > 3 * items_at_each_end) {
+      field("", grouped(length) + " vertices; --json lists them all");
+    }
   }
 
   void print_demand(const Finding& finding) {
-    const DemandTotals totals = total_demand(setting_.question.query.demand, finding);
-    field("Demand", exact(totals.all) + " in " + grouped(finding.pair_count) + " pairs");
+    const DemandTotals totals = total_demand(question_.query.demand, finding.table);
+    field("Demand", exact(totals.all) + " in " + grouped(finding.table.row_count) + " pairs");
     field("Unserved", finding.unserved.empty()
                           ? "none"
                           : exact(totals.unserved) + " in " + grouped(finding.unserved.size()) +
@@ -173,80 +218,27 @@ class TextReport final : public Report {
     field("Cost", exact(totals.cost) + ", the sum of demand x distance");
   }
 
-  void print_route(const Finding& finding) {
-    print_sources(finding);
-    field("Target", id(finding.pair(0).target));
-    const std::optional<Number> distance = finding.distance(0);
-    field("Distance", distance ? exact(*distance) : "inf (unreached)");
-    if (!distance) {
-      return;
-    }
-    const std::vector<std::string>& names = setting_.question.sum_names;
-    for (std::size_t column = 0; column < names.size(); ++column) {
-      field(column == 0 ? "Sums" : "", names[column] + " = " + exact(finding.sums[column]));
-    }
-    const std::span path = finding.paths->vertices_of(0);
-    field("Path", path_text(path));
-    if (setting_.arguments.arcs) {
-      field("Arcs", arcs_text(finding.paths->arcs_of(0)));
-    }
-    if (path.size() > 3 * items_at_each_end) {
-      field("", grouped(path.size()) + " vertices; --json lists them all");
-    }
-  }
-
-  [[nodiscard]] std::string path_text(std::span<const Vertex> path) const {
-    return abridged(path, setting_.arguments.reverse ? " < " : " > ",
-                    [&](Vertex vertex) { return id(vertex); });
-  }
-
-  [[nodiscard]] std::string arcs_text(std::span<const ArcIndex> arcs) const {
-    return abridged(arcs, ", ", [](ArcIndex arc) { return std::to_string(arc); });
-  }
-
-  void print_pairs(const Finding& finding) {
-    const std::vector<std::string>& names = setting_.question.sum_names;
-    std::size_t index = 0;
-    for (; index < finding.pair_count && is_shown(rows_ + 1); ++index) {
-      const std::optional<Number> distance = finding.distance(index);
-      Cells header{"source", "target", "distance"};
-      Cells cells{id(finding.pair(index).source), id(finding.pair(index).target),
-                  distance ? exact(*distance) : "inf"};
-      for (std::size_t column = 0; column < names.size(); ++column) {
-        header.push_back(names[column]);
-        cells.push_back(exact(finding.sums[(index * names.size()) + column]));
-      }
-      if (setting_.arguments.paths) {
-        header.emplace_back("path");
-        cells.push_back("  " + path_text(finding.paths->vertices_of(index)));
-      }
-      if (setting_.arguments.arcs) {
-        header.emplace_back("arcs");
-        cells.push_back("  " + arcs_text(finding.paths->arcs_of(index)));
-      }
-      table_row(header, cells);
-    }
-    rows_ += finding.pair_count - index;
-  }
-
   [[nodiscard]] bool is_shown(std::uint64_t row_number) const {
-    return !setting_.arguments.output || row_number <= rows_beside_output;
+    return !arguments_.output || row_number <= rows_beside_output;
   }
 
-  void table_row(const Cells& header, const Cells& cells) {
-    const auto print = [&](const Cells& row) {
-      for (const std::string& cell : row) {
-        out_ << ' ' << std::right << std::setw(15) << cell;
+  void print_rows(std::span<const Column> columns, std::size_t count) {
+    const auto print = [&](const auto& entry_of) {
+      for (const Column& column : columns) {
+        out_ << ' ' << std::right << std::setw(15) << entry_of(column);
       }
       out_ << '\n';
     };
-    if (++rows_ == 1) {
+    if (rows_ == 0) {
       out_ << '\n';
-      print(header);
+      print([&](const Column& column) { return heading_of(column); });
     }
-    if (is_shown(rows_)) {
-      print(cells);
+    for (std::size_t row = 0; row < count && is_shown(rows_ + row + 1); ++row) {
+      print([&](const Column& column) {
+        return (column.is_list() ? "  " : "") + text_of(column, row);
+      });
     }
+    rows_ += count;
   }
 
   void print_statistics() {
@@ -286,14 +278,16 @@ class TextReport final : public Report {
     add_time(hierarchy_.build_ms > 0, "hierarchy", hierarchy_.build_ms);
     add_time(true, "solve", total_.solve_ms);
     add_time(on_gpu, "copy back", total_.copy_ms);
-    add_time(setting_.arguments.output.has_value(), "write", write_ms);
+    add_time(arguments_.output.has_value(), "write", write_ms);
     field("Time", times);
-    if (const std::optional repeat = setting_.arguments.repeat) {
+    if (const std::optional repeat = arguments_.repeat) {
       field("", "each solve is the median of " + grouped(*repeat));
     }
   }
 
   Setting setting_;
+  const Question& question_;
+  const SolveArguments& arguments_;
   std::ostream& out_;
   Statistics total_;
   HierarchyInfo hierarchy_;

@@ -7,7 +7,7 @@
 
 #include <gpusssp/read.hpp>
 
-#include "arguments.hpp"
+#include "arguments/arguments.hpp"
 
 namespace gpusssp::cli {
 

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "commands.hpp"
-#include "console.hpp"
-#include "json.hpp"
-#include "load.hpp"
+#include "graphs/load.hpp"
+#include "report/console.hpp"
+#include "report/json.hpp"
 
 namespace gpusssp::cli {
 namespace {

@@ -7,8 +7,7 @@
 #include <utility>
 
 #include "commands.hpp"
-#include "launcher.hpp"
-#include "ranks.hpp"
+#include "ranks/ranks.hpp"
 
 namespace gpusssp::cli {
 

@@ -55,7 +55,7 @@ using Number = std::variant<std::uint64_t, float, double>;
 /// "1.25 ms", "310 ms", "2.40 s"
 [[nodiscard]] std::string duration(double milliseconds);
 
-/// One labelled line of a summary.
-void print_field(std::ostream& out, std::string_view label, std::string_view value);
+/// One line of a summary.
+void print_field(std::ostream& out, std::string_view caption, std::string_view value);
 
 }  // namespace gpusssp::cli

@@ -5,8 +5,8 @@
 
 #include <string>
 
-#include "graph_arguments.hpp"
-#include "option_kinds.hpp"
+#include "arguments/arguments.hpp"
+#include "arguments/option_kinds.hpp"
 
 namespace gpusssp::cli {
 

@@ -1,8 +1,6 @@
 // Launchers leave variables in the environment, and so does whatever started the launcher. The
 // innermost counts, so those that may run inside a Slurm step are looked for first.
 
-#include "launcher.hpp"
-
 #include <unistd.h>
 
 #include <cstdlib>
@@ -10,6 +8,8 @@
 #include <optional>
 #include <string>
 #include <system_error>
+
+#include "ranks/ranks.hpp"
 
 namespace gpusssp::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "console.hpp"
+#include "report/console.hpp"
 
 #include <unistd.h>
 
@@ -92,8 +92,8 @@ std::string duration(double milliseconds) {
   return fixed(milliseconds, milliseconds < 100 ? 2 : 0) + " ms";
 }
 
-void print_field(std::ostream& out, std::string_view label, std::string_view value) {
-  out << std::left << std::setw(10) << label << value << '\n';
+void print_field(std::ostream& out, std::string_view caption, std::string_view value) {
+  out << std::left << std::setw(10) << caption << value << '\n';
 }
 
 }  // namespace gpusssp::cli

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <stop_token>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include <gpusssp/planning_files.hpp>
+#include <gpusssp/read.hpp>
+#include <gpusssp/solver.hpp>
+#include <gpusssp/vertex_ids.hpp>
+
+#include "arguments/arguments.hpp"
+
+namespace gpusssp::cli {
+
+/// What the arguments ask of one graph: their query, with the arrays that it refers to.
+class Question {
+ public:
+  /// Reads the files that the arguments name. It refers to the graph's file, if there is one.
+  Question(const SolveArguments& parsed, VertexIds graph_ids, const GraphFile* graph = nullptr);
+  Question(const Question&) = delete;
+  Question& operator=(const Question&) = delete;
+
+  template <Weight W>
+  [[nodiscard]] SolveOptions<W> options(const std::stop_token& stop) const {
+    const bool has_targets = !query.targets.empty();
+    // A long double holds every 64-bit integer, and for those 2.5 cuts off where 2 does.
+    const auto limit = cutoff<std::conditional_t<std::is_integral_v<W>, long double, W>>();
+    return {.distances = has_targets || lists_vertices(),
+            .predecessors = arguments.predecessors || (arguments.verify && query.arcs),
+            .cutoff = limit < unreached<W> ? static_cast<Distance<W>>(limit) : unreached<W>,
+            .delta = arguments.delta,
+            .stop = stop};
+  }
+
+  /// Its result is the arcs' loads, and not its answer.
+  [[nodiscard]] bool wants_loads() const { return !query.demand.empty(); }
+
+  const SolveArguments& arguments;
+  VertexIds ids;
+  /// That of the arguments, and what --verify, the report or a map need beside it.
+  Query query;
+  std::vector<Vertex> no_through;
+  std::vector<Place> places;
+  /// From reading the files.
+  std::vector<std::string> notices;
+
+ private:
+  class Files;
+
+  void read_ends(Files& files);
+  void widen();
+  [[nodiscard]] bool lists_vertices() const;
+  /// Infinity if there is none.
+  template <class Real>
+  [[nodiscard]] Real cutoff() const;
+
+  std::vector<Vertex> sources_;
+  std::vector<Vertex> targets_;
+  std::vector<double> vertex_values_;
+  std::vector<double> demand_;
+};
+
+}  // namespace gpusssp::cli

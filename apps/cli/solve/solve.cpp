@@ -1,0 +1,90 @@
+#include <future>
+#include <optional>
+#include <utility>
+#include <variant>
+
+#include "commands.hpp"
+#include "graphs/load.hpp"
+#include "solve/delivery.hpp"
+#include "solve/sharing.hpp"
+#include "solve/startup.hpp"
+
+namespace gpusssp::cli {
+namespace {
+
+/// Pairs come as one result, so their progress is that of their searches.
+template <Weight W>
+auto watch_searches(const Solver<W>& solver, const Query& query, Progress& progress) {
+  return [&, has_advised = false](std::size_t done, std::size_t total) mutable {
+    if (!has_advised && solver.hierarchy().withheld_for_exactness) {
+      has_advised = true;
+      progress.clear();
+      notice(
+          "--hierarchy on would make this run faster, but may change the last digits of real "
+          "distances");
+    }
+    if (query.pairing == Pairing::pairs) {
+      progress.update(done, total);
+    }
+  };
+}
+
+template <Weight W>
+void solve(const SolveArguments& arguments, const LoadedGraph& loaded, const Graph<W>& graph,
+           std::future<SolverOptions>& backend, const Ranks& ranks, const std::stop_token& stop) {
+  const Question question(arguments, VertexIds(graph, arguments.layout.base), &loaded.file);
+  SolveOptions<W> options = question.options<W>(stop);
+  agree_on(question, ranks, graph.offsets(), graph.heads(), graph.weights());
+
+  SolverOptions solver_options = backend.get();
+  solver_options.keep_arcs = question.query.needs_arcs();
+  solver_options.no_through = question.no_through;
+  Solver<W> solver(graph, solver_options);
+  mention_handicaps(solver, ranks);
+
+  Delivery delivery({question, describe(loaded), solver.info(), graph.arc_count(), ranks.size()},
+                    graph, ranks, stop);
+  if (ranks.is_root()) {
+    options.progress = watch_searches(solver, question.query, delivery.progress);
+  }
+  std::optional<Verifier<W>> verifier;
+  Worker<W> worker(solver, question, options, [&](const Query& query, const Result<W>& result) {
+    if (!verifier) {
+      verifier.emplace(graph, solver_options.reverse, question.no_through);
+    }
+    verifier->allow_rounding(result.circumstances.hierarchy.rounds_reals);
+    return verifier->check(query, result.answer, options, result.loads);
+  });
+  share(ranks, question, worker, [&](const Result<W>& result) {
+    delivery.add(result, [&] {
+      if (question.wants_loads()) {
+        write_loads(arguments.output.value(), graph, result.loads, delivery.layout);
+      } else {
+        delivery.write_rows(result.answer);
+      }
+    });
+  });
+  delivery.finish();
+}
+
+}  // namespace
+
+void run(const SolveArguments& arguments, const Invocation& invocation) {
+  const Mpi mpi = arguments.partition ? Mpi::always : Mpi::if_launched;
+  const Ranks ranks(invocation.argv, arguments.no_mpi ? Mpi::never : mpi, invocation.stop);
+  if (arguments.partition) {
+    solve_partitioned(arguments, ranks, invocation.stop);
+    return;
+  }
+  if (ranks.size() > 1 && arguments.graph.path == "-") {
+    throw InputError(
+        "under MPI every process reads the graph, so it cannot come from standard input");
+  }
+  std::future<SolverOptions> backend = start_backend(arguments, ranks.local_rank());
+  const LoadedGraph loaded = load_graph(arguments.graph, invocation.stop, !ranks.is_root());
+  std::visit(
+      [&](const auto& graph) { solve(arguments, loaded, graph, backend, ranks, invocation.stop); },
+      loaded.file.graph);
+}
+
+}  // namespace gpusssp::cli
