@@ -23,7 +23,6 @@ add_library(gpusssp
   io/formats/galois.cpp
   io/formats/matrix_market.cpp
   io/formats/metis.cpp
-  io/formats/pace.cpp
   io/formats/read.cpp
   io/formats/side_files.cpp
   io/labels/label_dictionary.cpp

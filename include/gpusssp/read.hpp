@@ -100,8 +100,6 @@ struct GraphFile {
   std::vector<ArcColumn> kept_columns{};
   /// For a GMNS table of links, where its nodes would be: for `QueryFileOptions::node_file`.
   std::optional<std::filesystem::path> node_file = std::nullopt;
-  /// The vertices below this one are TNTP's zones: a path may start or end there, but not pass.
-  Vertex first_through_vertex = 0;
 };
 
 /// Reads a file, or standard input for "-": plain, compressed with gzip, bzip2, xz or zstd, or the

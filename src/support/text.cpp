@@ -62,10 +62,14 @@ std::string canonical(std::string_view text) {
   const auto plain_space = [](utf8proc_int32_t point, void* /*data*/) {
     return point == 0xA0 || point == 0x202F ? ' ' : point;
   };
+  const bool is_wide_number =
+      text.find_first_not_of("０１２３４５６７８９") == std::string_view::npos;
+  const auto options = static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE |
+                                                      (is_wide_number ? UTF8PROC_COMPAT : 0));
   utf8proc_uint8_t* composed = nullptr;
-  const utf8proc_ssize_t length = utf8proc_map_custom(
-      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &composed,
-      static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE), plain_space, nullptr);
+  const utf8proc_ssize_t length =
+      utf8proc_map_custom(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text),
+                          &composed, options, plain_space, nullptr);
   const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(composed, std::free);
   if (length < 0) {
     throw std::bad_alloc();

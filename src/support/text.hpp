@@ -50,8 +50,8 @@ template <class... Parts>
   return std::ranges::none_of(text, [](char c) { return (c & 0x80) != 0; });
 }
 
-/// One spelling for names that look alike: accents are composed (NFC), and no-break spaces are
-/// spaces. What is not UTF-8 stays as it is.
+/// One spelling for names that look alike: accents are composed (NFC), no-break spaces are spaces,
+/// and a number in full-width digits has plain ones. What is not UTF-8 stays as it is.
 [[nodiscard]] std::string canonical(std::string_view text);
 
 /// Valid UTF-8 on one line: a stray byte becomes `\xE9`, and a control character `?`.

@@ -72,6 +72,8 @@ TEST_CASE("a broken or ambiguous edge list is refused", "[io]") {
                     {"1\n2\n", "expected two vertices"},
                     {"1 2 3\n\n2 3\n", "line 3: this row has 2 columns, but line 1 has 3"},
                     {"1,2\n2,3,4\n", "line 2: this row has 3 columns"},
+                    {"1,2,\n2,3,\n", "line 1: the weight is empty"},
+                    {"start end\nend a\n", "may be a header or not"},
                     {"1,2,\n2,3,4\n", "line 1: the weight is empty"},
                     {"1,2,3\n2,3,\n", "line 2: the weight is empty"},
                     {"1,2,3\n,3,4\n", "line 2: a vertex's cell is empty"},

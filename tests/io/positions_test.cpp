@@ -63,6 +63,24 @@ TEST_CASE("both arcs of a row share its position, and a closed row still has one
         "2 rows 2>3@1 3>2@1");
 }
 
+TEST_CASE("a table's closed arcs and both its sides reach the graph", "[io]") {
+  using Flags = std::vector<std::uint8_t>;
+  const auto edges = [](std::string_view text) {
+    return std::get<0>(read_bytes("a.csv", text, {}, 1).graph).edges();
+  };
+  const Edges closed = edges("1,2,4\n3,1,inf\n2,3,5\n");
+  CHECK(closed.tails == std::vector<Vertex>{0, 2, 1});
+  CHECK(closed.infinite == Flags{0, 1, 0});
+  const Edges priced = edges("u,v,cost,reverse_cost\n1,2,-1,6\n2,3,5,7\n");
+  CHECK(priced.infinite == Flags{1, 0, 0, 0});
+  CHECK(std::vector(priced.weights.begin() + 1, priced.weights.end()) == std::vector{6U, 5U, 7U});
+  CHECK(edges("u,v,oneway,km\n1,2,no,inf\n2,3,-1,5\n3,4,yes,6\n").ways ==
+        std::vector{Ways::both, Ways::backward, Ways::forward});
+  const GraphFile file =
+      read_bytes("a.csv", "u,v,cost,rcost\n1,2,4,6\n2,3,5,7\n", {.kept_columns = {"cost"}});
+  CHECK(file.kept_columns.at(0).values == std::vector{4.0, 6.0, 5.0, 7.0});
+}
+
 TEST_CASE("other columns are kept by position", "[io]") {
   const ReadOptions options{.columns = {"u", "v", "w"}, .kept_columns = {"RISE", "3"}};
   const GraphFile file =

@@ -75,14 +75,14 @@ TEST_CASE("a bad query file is refused with its line and cause", "[io]") {
   CHECK_THROWS_WITH(vertices("x1\n2\n", numbered()), ContainsSubstring("line 1"));
   CHECK_THROWS_WITH(vertices("1\n#N/A\n", numbered()), ContainsSubstring("line 2"));
   CHECK_THROWS_WITH(vertices("1 2\n", numbered()), ContainsSubstring("line 1"));
-  CHECK_THROWS_WITH(vertices("# none\n", numbered()), ContainsSubstring("no row with"));
+  CHECK_THROWS_WITH(vertices("# none\n", numbered()), ContainsSubstring("lists no vertices"));
   CHECK_THROWS_WITH(vertices("p aux sp ss 2\ns 1\n", numbered()), ContainsSubstring("declares 2"));
   CHECK_THROWS_WITH(vertices("p aux sp p2p 1\nq 1 2\n", numbered()),
                     ContainsSubstring("p aux sp ss"));
   CHECK_THROWS_WITH(vertices("p aux sp ss 1\ns 1\n", named()), ContainsSubstring("labels"));
   CHECK_THROWS_WITH(pairs("1 2\n3\n", numbered()),
                     ContainsSubstring("line 2: this row has 1 columns"));
-  CHECK_THROWS_WITH(pairs("# none\n", numbered()), ContainsSubstring("no row with"));
+  CHECK_THROWS_WITH(pairs("# none\n", numbered()), ContainsSubstring("lists no vertices"));
 }
 
 TEST_CASE("query files take the headers and quoting of tables", "[io]") {
@@ -103,6 +103,8 @@ TEST_CASE("query files take the headers and quoting of tables", "[io]") {
     CHECK(pairs(text, numbered()) == Pairs{{4, 1}});
   }
   CHECK(vertices("\"New York\"\nOslo\n", named()) == Vertices{1, 2});
+  const VertexIds mixed(make_graph<float>(2, {}).with_labels(Labels::from_texts({"7", "depot"})));
+  CHECK(vertices("depot\n7\n", mixed) == Vertices{1, 0});
   CHECK(vertices("name\nNew York\n", named()) == Vertices{1});
   CHECK(pairs("\"New York\" #1\n", named()) == Pairs{{1, 0}});
 }

@@ -55,6 +55,7 @@ TEST_CASE("a column shows its own decimal mark", "[io]") {
                  {"1;2;1'200\n2;3;4.5\n", graph},
                  {"1,2,\"1,200\"\n2,3,4.5\n", graph},
                  {"1,2,1200\n2,3,\"4,5\"\n", graph},
+                 {"u;v;cost;rcost\n1;2;\u22121;4,5\n", "2 f64 2>1:4.5"},
                  {"1;2;1,250\n", "2 f64 1>2:1.25"},
                  {"1;2;0.250\n", "2 f64 1>2:0.25"},
                  {"1,2,1.250\n", "2 f64 1>2:1.25"},
@@ -106,6 +107,7 @@ TEST_CASE("labels that look alike are one vertex", "[io]") {
              {
                  {"a,Zürich,1\nZu\u0308rich,b,2\n", "3 u32 Zürich>b:2 a>Zürich:1"},
                  {"a,\"b\u00A0\",1\u00A0\n\uFEFF\"b\",c\u200B ,2\n", "3 u32 a>b:1 b>c:2"},
+                 {"1,２,1\n2,3,2\n", "3 u32 1>2:1 2>3:2"},
                  {"a,Le Puy,1\nLe\u00A0Puy,b,2\n", "3 u32 Le Puy>b:2 a>Le Puy:1"},
                  {"\"'=1+1\",\"''@b\",1\n", "2 u32 =1+1>'@b:1"},
              });

@@ -231,7 +231,7 @@ TEST_CASE("a TNTP network has its nodes as labels, and free-flow times as weight
                 });
   const GraphFile file = read_bytes("any", metadata + rows, {.kept_columns = {"capacity"}});
   CHECK(file.format == Format::tntp);
-  CHECK(file.first_through_vertex == 2);
+  CHECK(std::get<Graph<double>>(file.graph).zone_count() == 2);
   CHECK(file.kept_columns.at(0).values == std::vector{900.0, 800.0});
 }
 

@@ -120,20 +120,16 @@ GraphFile assemble(ListedArcs listed, Format format, const ReadOptions& options)
     std::vector<std::vector<Arc<W>>> arcs(batches.size());
     std::ranges::transform(batches, arcs.begin(), &ArcBatch::take_arcs<W>);
     const Graph<W> numbered = build_graph_consuming<W>(listed.vertex_count, std::move(arcs), build)
-                                  .with_zones(listed.first_through_vertex);
+                                  .with_zones(listed.zone_count);
     return listed.labels ? numbered.with_labels(std::move(*listed.labels)) : numbered;
   });
-  std::vector<std::string> notices(listed.notices.size());
-  std::ranges::transform(listed.notices, notices.begin(),
-                         [&](const Message& notice) { return notice.text(options.wording); });
   return {std::move(graph),
           format,
           direction,
-          std::move(notices),
+          std::move(listed.notices),
           std::move(listed.columns),
           std::move(listed.kept_columns),
-          std::move(listed.node_file),
-          listed.first_through_vertex};
+          std::move(listed.node_file)};
 }
 
 }  // namespace gpusssp::detail::io

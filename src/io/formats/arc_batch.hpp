@@ -95,7 +95,7 @@ struct ListedArcs {
   std::vector<ArcBatch> batches;
   Direction direction = Direction::directed;
   std::optional<Labels> labels;
-  std::vector<Message> notices;
+  std::vector<std::string> notices;
 
   // Only a table has these. Elsewhere each row is one arc.
   std::optional<ArcIndex> edge_count;
@@ -105,7 +105,7 @@ struct ListedArcs {
   std::optional<std::filesystem::path> node_file;
   std::optional<TableColumns> columns;
   std::vector<ArcColumn> kept_columns;
-  Vertex first_through_vertex = 0;
+  Vertex zone_count = 0;
 
   [[nodiscard]] ArcIndex arc_count() const { return count_arcs(batches); }
 };

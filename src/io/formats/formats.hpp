@@ -1,6 +1,6 @@
 #pragma once
 
-// Each text format's reader, which has a source file of its own.
+// Each text format's reader.
 
 #include <cstddef>
 #include <filesystem>

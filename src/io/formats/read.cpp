@@ -124,7 +124,6 @@ GraphFile read_graph_file(const std::filesystem::path& path, const ReadOptions& 
         if (side.facts) {
           graph = graph.with_zones(side.facts->zone_count);
         }
-        file.first_through_vertex = graph.zone_count();
       },
       file.graph);
   file.notices.insert(file.notices.end(), side.notices.begin(), side.notices.end());

@@ -10,7 +10,6 @@
 
 #include "io/formats/formats.hpp"
 #include "io/queries/query_table.hpp"
-#include "io/tables/column_names.hpp"
 #include "io/text/dimacs_lines.hpp"
 #include "io/text/weights.hpp"
 
@@ -34,78 +33,51 @@ Vertex numbered_vertex(std::string_view id, std::string_view what, const VertexI
   return vertex;
 }
 
-bool is_trip_table(Lines preview) {
-  while (const std::optional line = preview.next()) {
-    if (const std::string_view row = trim(*line); !row.empty() && !row.starts_with('~')) {
-      return row.starts_with('<') && row.find('>') != std::string_view::npos;
-    }
-  }
-  return false;
-}
-
 /// `<KEY> value` lines, then `Origin N` lines, each followed by `destination : amount;` entries.
-class TripTable {
- public:
-  explicit TripTable(const VertexIds& ids) : ids_(ids) {}
-
-  void parse(std::string_view line) {
-    line = trim(line);
-    if (line.empty() || line.starts_with('~')) {
-      return;
-    }
-    if (const std::size_t close = line.find('>');
-        line.starts_with('<') && close != std::string_view::npos) {
-      const std::string key = plain_name(line.substr(0, close));
-      if (key == "totalodflow") {
-        declared_total_ = parse_number(trim(line.substr(close + 1)), "total");
-      } else if (key == "numberoflinks") {
-        throw InputError(
-            "this is a TNTP network; the demand is in the file that ends in _trips.tntp");
-      }
-    } else if (constexpr std::string_view word = "origin";
-               lower_case(line.substr(0, word.size())) == word) {
-      origin_ = numbered_vertex(line.substr(word.size()), "origin", ids_);
-    } else {
-      while (!line.empty()) {
-        const std::size_t end = std::min(line.find(';'), line.size());
-        add_entry(line.substr(0, end));
-        line = trim(line.substr(std::min(end + 1, line.size())));
-      }
-    }
-  }
-
-  [[nodiscard]] QueryFile<Trip> finish() && {
-    if (file_.entries.empty()) {
-      throw InputError("the trip table lists no trips");
-    }
-    // Published tables round their totals to six digits.
-    if (declared_total_ && std::abs(total_ - *declared_total_) > std::max(0.5, 1e-4 * total_)) {
-      throw InputError(concat("the trips add up to ", total_, ", but <TOTAL OD FLOW> says ",
-                              *declared_total_, "; if the file is not cut off, drop that line"));
-    }
-    return std::move(file_);
-  }
-
- private:
-  void add_entry(std::string_view entry) {
+std::vector<Trip> read_trip_table(TextInput& text, const VertexIds& ids) {
+  std::vector<Trip> trips;
+  Vertex origin = no_vertex;
+  std::optional<double> declared;
+  double total = 0;
+  const auto add_entry = [&](std::string_view entry) {
     const std::size_t colon = entry.find(':');
-    if (origin_ == no_vertex || colon == std::string_view::npos) {
-      throw InputError(concat("expected ",
-                              origin_ == no_vertex ? "'Origin N'" : "'destination : amount;'",
-                              ", but found ", quote(entry)));
+    if (origin == no_vertex || colon == std::string_view::npos) {
+      throw InputError(concat("expected 'Origin N', and then 'destination : amount;', but found ",
+                              quote(entry)));
     }
-    const double amount = checked_amount(parse_number(trim(entry.substr(colon + 1)), "amount"));
-    file_.entries.push_back(
-        {origin_, numbered_vertex(entry.substr(0, colon), "destination", ids_), amount});
-    total_ += amount;
+    trips.push_back({origin, numbered_vertex(entry.substr(0, colon), "destination", ids),
+                     checked_amount(parse_number(trim(entry.substr(colon + 1)), "amount"))});
+    total += trips.back().amount;
+  };
+  text.read_until([&](std::string_view line) {
+    line = trim(line);
+    const std::string words = lower_case(line.substr(0, line.find('>')));
+    if (words == "<total od flow") {
+      declared = parse_number(trim(line.substr(line.find('>') + 1)), "total");
+    } else if (words == "<number of links") {
+      throw InputError(
+          "this is a TNTP network; the demand is in the file that ends in _trips.tntp");
+    } else if (constexpr std::string_view word = "origin"; words.starts_with(word)) {
+      origin = numbered_vertex(line.substr(word.size()), word, ids);
+    } else if (line.find_first_of("<~") != 0) {
+      for (std::size_t end = 0; !line.empty();
+           line = trim(line.substr(std::min(end + 1, line.size())))) {
+        end = std::min(line.find(';'), line.size());
+        add_entry(line.substr(0, end));
+      }
+    }
+    return false;
+  });
+  // Published tables round their totals to six digits.
+  if (declared && std::abs(total - *declared) > std::max(0.5, 1e-4 * total)) {
+    throw InputError(concat("the trips add up to ", total, ", but <TOTAL OD FLOW> says ", *declared,
+                            "; if the file is not cut off, drop that line"));
   }
-
-  const VertexIds& ids_;
-  QueryFile<Trip> file_{{}, true};
-  Vertex origin_ = no_vertex;
-  std::optional<double> declared_total_;
-  double total_ = 0;
-};
+  if (trips.empty()) {
+    throw InputError("the trip table lists no trips");
+  }
+  return trips;
+}
 
 void set_place(std::vector<Place>& places, Vertex vertex, Place place, const VertexIds& ids) {
   const Place known = std::exchange(places[vertex], place);
@@ -123,13 +95,9 @@ namespace io = detail::io;
 QueryFile<Trip> read_demand(const std::filesystem::path& path, const VertexIds& ids,
                             const QueryFileOptions& options) {
   return io::read_query_file(path, options, [&](io::TextInput& text) {
-    if (io::is_trip_table(text.preview())) {
-      io::TripTable table(ids);
-      text.read_until([&](std::string_view line) {
-        table.parse(line);
-        return false;
-      });
-      return std::move(table).finish();
+    if (const std::string_view line = io::first_line(text.preview(), "~");
+        line.starts_with('<') && line.find('>') != std::string_view::npos) {
+      return QueryFile<Trip>{io::read_trip_table(text, ids), true};
     }
     const io::Shape shape{.roles = {{"ORIGIN"}, {"DESTINATION"}, {"AMOUNT", io::fit_as_amount}},
                           .vertex_roles = 2,
@@ -174,7 +142,7 @@ QueryFile<Place> read_coordinates(const std::filesystem::path& path, const Verte
       return file;
     }
     // TNTP counts from 1. Its header is `Node X Y ;`.
-    const std::string_view header = io::trim(text.preview().next().value_or(""));
+    const std::string_view header = io::first_line(text.preview());
     file.is_dimacs = extension == ".tntp" || header.ends_with("\t;") || header.ends_with(" ;");
     const bool has_labels = ids.labels() != nullptr;
     const VertexIds from_one(ids.vertex_count(), IdBase::one);

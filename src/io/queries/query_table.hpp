@@ -27,7 +27,7 @@ auto read_query_file(const std::filesystem::path& path, const QueryFileOptions& 
 using TakeRow = std::function<void(std::span<const Vertex> vertices, std::span<const double>)>;
 
 /// Reads the rest of `text`, from the file at `path`, as a table of that shape, and returns the
-/// notices. If `skips_strangers`, a row whose vertex the graph lacks is no error, unless all are.
+/// notices. If `skips_strangers`, a row whose vertex the graph lacks is no error.
 std::vector<std::string> read_query_table(TextInput& text, const std::filesystem::path& path,
                                           const Shape& shape, const QueryFileOptions& options,
                                           const TakeRow& take_row, bool skips_strangers = false);

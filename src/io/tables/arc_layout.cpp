@@ -5,6 +5,7 @@
 
 #include <gpusssp/error.hpp>
 
+#include "io/text/lines.hpp"
 #include "support/message.hpp"
 
 namespace gpusssp::detail::io {

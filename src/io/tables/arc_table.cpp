@@ -1,6 +1,6 @@
 #include "io/tables/arc_table.hpp"
 
-#include <limits>
+#include <cmath>
 #include <utility>
 
 #include <gpusssp/error.hpp>
@@ -13,7 +13,7 @@ namespace gpusssp::detail::io {
 namespace {
 
 /// Among names, numbers are names too, so that a stray cell makes a vertex of its own.
-void check_mixture(const Labels& labels, bool are_quoted, std::vector<Message>& notices) {
+void check_mixture(const Labels& labels, bool are_quoted, std::vector<std::string>& notices) {
   std::optional<std::string> integer;
   std::optional<std::string> other;
   for (Vertex vertex = 0; !labels.all_integers() && vertex < labels.size(); ++vertex) {
@@ -26,8 +26,8 @@ void check_mixture(const Labels& labels, bool are_quoted, std::vector<Message>& 
     (digits == label ? integer : other) = std::move(label);
   }
   if (integer && other) {
-    notices.push_back(message("the labels mix integers such as ", *integer, " with text such as ",
-                              quote(*other), ", so they are compared as text"));
+    notices.push_back(concat("the labels mix integers such as ", *integer, " with text such as ",
+                             quote(*other), ", so they are compared as text"));
   }
 }
 
@@ -74,11 +74,9 @@ void ArcTable::add_row(TablePart& part, std::span<const std::string_view> cells)
 
   const auto keep = [&](std::size_t column, bool is_needed) {
     const std::string_view cell = number_in(part, cells, column);
-    part.kept.push_back(is_needed || (is_number(cell) && cell.back() <= '9')
-                            ? parse_number(cell, columns_.names[column].empty()
-                                                     ? std::string_view("number")
-                                                     : columns_.names[column])
-                            : std::numeric_limits<double>::quiet_NaN());
+    const std::string_view name = columns_.names[column];
+    part.kept.push_back(is_needed ? parse_number(cell, name.empty() ? "number" : name)
+                                  : parse<double>(cell).value_or(NAN));
   };
   for (const auto& [column, back] : kept_) {
     keep(column, is_open || (is_open_back && !back));
@@ -218,11 +216,11 @@ void ArcTable::finish(ListedArcs& listed) && {
                     options_.unweighted ? "" : spell(layout_.weight), spell(layout_.reverse_weight),
                     layout_.direction ? layout_.direction->name : ""};
   if (!layout_.weight && !options_.unweighted) {
-    listed.notices.push_back(message("there is no weight column, so every arc has weight 1"));
+    listed.notices.emplace_back("there is no weight column, so every arc has weight 1");
   }
   if (!listed.closed.empty() && !layout_.reverse_weight) {
     listed.notices.push_back(
-        message("arcs that have no finite weight, and are closed: ", listed.closed.size()));
+        concat("arcs that have no finite weight, and are closed: ", listed.closed.size()));
   }
 }
 

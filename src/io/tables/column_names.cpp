@@ -121,25 +121,14 @@ Fit fit_as_number(std::string_view name, std::string_view words, Fit named) {
 }
 
 Fit fit_as_coordinate(std::string_view name, std::string_view degrees, std::string_view axis) {
-  if (has_word(name, degrees)) {
-    return Fit::surely;
-  }
-  return has_word(name, axis) ? Fit::likely : Fit::unknown;
+  const Fit as_axis = has_word(name, axis) ? Fit::likely : Fit::unknown;
+  return has_word(name, degrees) ? Fit::surely : as_axis;
 }
 
 }  // namespace
 
 std::string plain_name(std::string_view name) {
   return joined(words_of(name));
-}
-
-bool is_among(std::string_view word, std::string_view list) {
-  for (Fields words(list); !words.at_end();) {
-    if (words.next() == word) {
-      return true;
-    }
-  }
-  return false;
 }
 
 bool has_word(std::string_view name, std::string_view list) {

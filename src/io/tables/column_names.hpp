@@ -16,9 +16,7 @@ namespace gpusssp::detail::io {
 /// "From_Node_ID" and "fromNodeId" both give "fromnodeid".
 [[nodiscard]] std::string plain_name(std::string_view name);
 
-/// Whether `list`, which has spaces between its words, has `word`.
-[[nodiscard]] bool is_among(std::string_view word, std::string_view list);
-/// Whether it has one of the words that make up `name`.
+/// Whether `list`, which has spaces between its words, has one of those that make up `name`.
 [[nodiscard]] bool has_word(std::string_view name, std::string_view list);
 
 /// 0 if a name such as `source` or `from_stop` suggests a tail, and 1 if a head.

@@ -56,36 +56,28 @@ std::optional<std::uint64_t> add_ldbc_vertices(ArcTable& table, const fs::path& 
   });
 }
 
-void finish_with_ldbc_vertices(ArcTable& table, const fs::path& path, const ReadOptions& options,
-                               ListedArcs& listed) {
-  const std::optional count = add_ldbc_vertices(table, path, options);
-  std::move(table).finish(listed);
-  if (!count) {
-    listed.notices.push_back(message(
-        "there is no .v file beside it, outside any archive, so isolated vertices are missing"));
-  } else if (*count != listed.vertex_count) {
-    throw InputError(concat("the .v file beside it lists ", *count,
-                            " vertices, but the two files name ", listed.vertex_count));
-  }
-}
-
-ArcTable table_of(const TableSample& sample, const Columns& columns, const Shape& shape,
-                  const ReadOptions& options) {
+ArcTable table_of(const TableReader& reader, const Shape& shape, const ReadOptions& options) {
+  const Columns& columns = reader.columns();
+  const Dialect& dialect = reader.sample().dialect;
   ReadOptions chosen = options;
-  const std::size_t keys = sample.dialect.attributes.size();
+  const std::size_t keys = dialect.attributes.size();
   if (keys > 0 && chosen.columns.empty() && columns.names.size() == keys + 2) {
     chosen.columns = {"1", "2", ""};
   }
+  // Without a header, `1,2,` lacks its weight.
+  if (filled_width(columns.names) == 0 && columns.names.size() == 2 && dialect.delimiter != '\t' &&
+      reader.first_row().cells.size() == 3 && chosen.columns.empty() && !options.unweighted) {
+    throw LineError(reader.first_row().line,
+                    message("the weight is empty; if there are none, pass ", Option::unweighted));
+  }
   const ArcLayout layout =
-      at_line(sample.rows.front().line, [&] { return choose_arc_layout(columns, shape, chosen); });
-  const std::vector<bool>& quoted = sample.rows.back().quoted;
+      at_line(reader.first_row().line, [&] { return choose_arc_layout(columns, shape, chosen); });
+  const std::vector<bool>& quoted = reader.sample().rows.back().quoted;
   // NetworkX's own rule for an edge without the attribute.
   const bool has_default = keys > 0 && layout.weight && columns.names[*layout.weight] == "weight";
-  return {columns,
-          layout,
-          {sample.dialect.delimiter, has_default ? "1" : "",
-           layout.tail < quoted.size() && quoted[layout.tail]},
-          options};
+  const CellRules rules{dialect.delimiter, has_default ? "1" : "",
+                        layout.tail < quoted.size() && quoted[layout.tail]};
+  return {columns, layout, rules, options};
 }
 
 }  // namespace
@@ -100,14 +92,8 @@ ListedArcs read_edge_list(TextInput& text, const fs::path& path, const ReadOptio
   Shape shape = arc_shape(options);
   shape.advice =
       is_guessed ? message("; if this is no edge list, name its ", Option::format) : Message();
-  const TableSample sample = sample_table(text, shape, options);
-  const auto refuse_empty = [&] {
-    throw InputError(message("the file lists no arcs; if its lines that start with # or % are no ",
-                             "comments, pass ", Option::no_comments));
-  };
-  if (sample.rows.empty()) {
-    refuse_empty();
-  }
+  const TableReader reader(text, shape);
+  const TableSample& sample = reader.sample();
   refuse_lookalikes(sample, text.preview(), extension, options);
 
   ListedArcs listed;
@@ -116,9 +102,8 @@ ListedArcs read_edge_list(TextInput& text, const fs::path& path, const ReadOptio
   if (is_undirected && !options.direction && !options.reverse_weight) {
     heeded.direction = listed.direction = Direction::undirected;
   }
-  const TableReader reader(sample, shape, options);
-  ArcTable table = table_of(sample, reader.columns(), shape, heeded);
-  reader.start(text, options.unweighted || options.columns.size() == 2 ? 2 : 3, listed.notices);
+  ArcTable table = table_of(reader, shape, heeded);
+  listed.notices = reader.notices();
   table.set_parts(text.parse_rest(
       TablePart(options, sample.dialect), [&](TablePart& part, std::string_view row) {
         if (!table.add_plain_row(part, row)) {
@@ -127,21 +112,25 @@ ListedArcs read_edge_list(TextInput& text, const fs::path& path, const ReadOptio
           }
         }
       }));
-  if (table.row_count() == 0) {
-    refuse_empty();
-  }
   if (!sample.dialect.attributes.empty() && !heeded.direction) {
     listed.notices.push_back(
         message("NetworkX's edge list does not give its direction; unless it was a DiGraph, pass ",
-                Option::undirected));
+                Option::undirected)
+            .text(options.wording));
   } else if (filled_width(reader.columns().names) == 0 && !options.header && !options.format &&
              options.columns.empty()) {
     refuse_row_of_sizes(sample.rows.front(), table, is_guessed);
   }
-  if (extension == ".e") {
-    finish_with_ldbc_vertices(table, path, options, listed);
-  } else {
-    std::move(table).finish(listed);
+  const std::optional count =
+      extension == ".e" ? add_ldbc_vertices(table, path, options) : std::nullopt;
+  std::move(table).finish(listed);
+  if (count && count != listed.vertex_count) {
+    throw InputError(concat("the .v file beside it lists ", *count,
+                            " vertices, but the two files name ", listed.vertex_count));
+  }
+  if (extension == ".e" && !count) {
+    listed.notices.emplace_back(
+        "there is no .v file beside it, outside any archive, so isolated vertices are missing");
   }
   if (listed.columns && plain_name(listed.columns->tail) == "fromnodeid") {
     listed.node_file = fs::absolute(path).parent_path() / "node.csv";

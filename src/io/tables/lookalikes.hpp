@@ -9,7 +9,7 @@
 
 namespace gpusssp::detail::io {
 
-/// LGL, and adjacency matrices. `preview` starts at the sample's first row.
+/// LGL, and adjacency matrices. `preview` starts below the sample's header.
 void refuse_lookalikes(const TableSample& sample, Lines preview, std::string_view extension,
                        const ReadOptions& options);
 

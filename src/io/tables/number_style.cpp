@@ -16,9 +16,11 @@ constexpr std::size_t npos = std::string_view::npos;
 std::optional<std::string> reading(std::string_view cell, char mark) {
   const std::array<std::string_view, 7> separators{
       mark == '.' ? "," : ".", " ", "'", "\u00A0", "\u2009", "\u2019", "\u202F"};
-  std::string plain(cell.starts_with('-') ? "-" : "");
-  std::string_view whole = cell.substr(0, cell.find(mark)).substr(plain.size());
-  const std::string_view fraction = cell.substr(plain.size() + whole.size());
+  const std::string_view minus = cell.starts_with("\u2212") ? "\u2212" : "-";
+  std::string plain(cell.starts_with(minus) ? "-" : "");
+  cell.remove_prefix(plain.empty() ? 0 : minus.size());
+  std::string_view whole = cell.substr(0, cell.find(mark));
+  const std::string_view fraction = cell.substr(whole.size());
   for (const std::string_view separator : separators) {
     for (std::size_t end = whole.find(separator); end != npos; end = whole.find(separator)) {
       const bool is_first = plain.empty() || plain == "-";

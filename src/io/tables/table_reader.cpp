@@ -18,96 +18,120 @@ bool is_word(std::string_view cell) {
   return !cell.empty() && !is_numeric(cell) && !means_missing(cell);
 }
 
+bool has_all(const Cells& names, const Cells& wanted) {
+  return std::ranges::all_of(wanted, [in = Columns{names}](auto& name) { return in.has(name); });
+}
+
+/// Prose such as "# edges from to" can have the right number of words, but no commas or tabs.
+bool seems_header(const Cells& words, bool is_delimited, const Shape& shape) {
+  const auto fit = shape.roles.back().fit;
+  const auto is_unknown = [&](const std::string& word) {
+    return fit(word) == Fit::unknown && fit_as_vertex(word) == Fit::unknown && !end_suggested(word);
+  };
+  if (shape.is_named_by(words)) {
+    return is_delimited || shape.ids != nullptr || std::ranges::none_of(words, is_unknown);
+  }
+  return is_delimited && fit(std::ranges::max(words, {}, fit)) > Fit::unknown &&
+         std::ranges::all_of(words, [](auto& word) { return word.find(' ') == std::string::npos; });
+}
+
 }  // namespace
 
-TableReader::TableReader(const TableSample& sample, const Shape& shape, const ReadOptions& options)
-    : sample_(sample), shape_(shape), options_(options) {
+TableReader::TableReader(TextInput& text, const Shape& shape) : text_(text), shape_(shape) {
   // Spreadsheets pad rows with empty cells.
-  std::size_t width = 0;
-  for (const SampleRow& row : sample.rows) {
-    width = std::max(width, sample.dialect.attributes.empty() ? filled_width(row.cells) : SIZE_MAX);
+  std::size_t width = sample_.dialect.attributes.empty() ? 0 : SIZE_MAX;
+  bool has_line_breaks = false;
+  for (const SampleRow& row : sample_.rows) {
+    width = std::max(width, filled_width(row.cells));
+    has_line_breaks = has_line_breaks || row.text.find_first_of("\r\n") != std::string::npos;
   }
-  columns_.names = first_row().cells;
-  columns_.names.resize(std::min(width, columns_.names.size()));
-  for (const SampleRow& row : std::span(sample.rows).subspan(1)) {
-    columns_.rows.emplace_back(row.cells).resize(columns_.names.size());
+  for (const SampleRow& row : sample_.rows) {
+    columns_.rows.emplace_back(row.cells).resize(std::min(width, first_row().cells.size()));
   }
-  at_line(first_row().line, [&] { find_header(); });
+  if (!sample_.rows.empty()) {
+    at_line(first_row().line, [&] { find_header(); });
+  }
+  if (columns_.rows.empty()) {
+    throw InputError(message("the file lists no ", shape.ids == nullptr ? "arcs" : "vertices",
+                             "; if it has rows that start with # or %, pass ",
+                             Option::no_comments));
+  }
   for (std::size_t column = 0; column < columns_.names.size(); ++column) {
     holds_numbers_.push_back(columns_.holds_numbers(column));
   }
+  CellSplitter splitter(sample_.dialect);
+  for (const SampleRow& comment : sample_.comments) {
+    if (&comment != &sample_.comments.back() || has_header_row_ ||
+        filled_width(columns_.names) == 0) {
+      at_line(comment.line, [&] { check_comment(comment.text, splitter); });
+    }
+  }
+  // A label or a number cannot hold a line break, so most tables need not be searched for one.
+  if (has_line_breaks || sample_.title_rows > 0 || holds_numbers_.size() > 3 ||
+      (holds_numbers_.size() > shape.vertex_roles && !holds_numbers_.back()) ||
+      shape.ids != nullptr) {
+    text.join_quoted_lines(sample_.dialect);
+  }
+  if (has_header_row_) {
+    text.read_until([&](std::string_view) { return text.line_number() >= first_row().line; });
+  }
 }
 
-/// Until this is done, the first row stands in for the names.
 void TableReader::find_header() {
   Cells wanted = options_.columns;
   wanted.insert(wanted.end(), options_.kept_columns.begin(), options_.kept_columns.end());
   wanted.push_back(options_.reverse_weight.value_or(""));
   std::erase_if(wanted, [](const std::string& name) { return name.empty() || is_position(name); });
-  const auto has_wanted = [&](const Cells& names) {
-    return std::ranges::all_of(wanted, [in = Columns{names}](auto& name) { return in.has(name); });
-  };
-  Cells& names = columns_.names;
+  // Until this is decided, the first row stands in for the names.
+  Cells& names = columns_.names = columns_.rows.front();
+  columns_.rows.erase(columns_.rows.begin());
   const Cells& keys = sample_.dialect.attributes;
-  const std::optional comment = keys.empty() ? last_comment() : std::nullopt;
-  const bool comment_fits =
-      comment && (wanted.empty() ? comment_is_header(*comment) : has_wanted(*comment));
+  const std::optional comment = keys.empty() ? header_in_comment(wanted) : std::nullopt;
   if (options_.header || !keys.empty()) {
     has_header_row_ = options_.header == true;
   } else if (wanted.empty()) {
-    has_header_row_ = (!comment_fits || shape_.is_named_by(names)) && first_row_is_header();
+    has_header_row_ = (!comment || shape_.is_named_by(names)) && first_row_is_header();
   } else {
-    has_header_row_ = has_wanted(names) || (!comment_fits && std::ranges::any_of(names, is_word));
+    has_header_row_ = has_all(names, wanted) || (!comment && std::ranges::any_of(names, is_word));
   }
-  if (has_header_row_) {
-    columns_.uncounted = sample_.has_row_names ? 1 : 0;
-    named_header_ = shape_.is_named_by(names) ? std::optional(trim_cell(first_row().text))
-                                              : std::optional<std::string_view>();
-  } else {
-    has_header_comment_ = comment_fits;
+  if (!has_header_row_) {
     columns_.rows.insert(columns_.rows.begin(), names);
-    names = comment_fits ? *comment : Cells(names.size());
+    names = comment.value_or(Cells(names.size()));
+  } else if (shape_.is_named_by(names)) {
+    named_header_ = trim_cell(first_row().text);
   }
+  columns_.uncounted = has_header_row_ && sample_.has_row_names ? 1 : 0;
   std::ranges::copy_backward(keys, names.end());
 }
 
-/// Its cells, if they could be the columns' names, as NumPy's are.
-std::optional<Cells> TableReader::last_comment() const {
+/// NumPy writes the header as the last comment.
+std::optional<Cells> TableReader::header_in_comment(const Cells& wanted) const {
+  const std::string text = sample_.comments.empty() ? "" : sample_.comments.back().text;
   for (const char delimiter : {sample_.dialect.delimiter, blanks, ','}) {
     CellSplitter splitter({delimiter});
-    const std::span cells = splitter.try_split(
-        sample_.comments.empty() ? "" : trim(without_marker(sample_.comments.back().text)));
-    if (const std::size_t width = filled_width(cells);
-        width == columns_.names.size() && std::ranges::none_of(cells, is_numeric)) {
-      return Cells(cells.begin(), cells.begin() + static_cast<std::ptrdiff_t>(width));
+    const std::span cells = splitter.try_split(trim(without_marker(text)));
+    const Cells words(cells.begin(),
+                      cells.begin() + static_cast<std::ptrdiff_t>(filled_width(cells)));
+    if (words.size() == columns_.names.size() && std::ranges::none_of(words, is_numeric) &&
+        (wanted.empty()
+             ? seems_header(words, text.find_first_of(",;\t") != std::string::npos, shape_)
+             : has_all(words, wanted))) {
+      return words;
     }
   }
   return std::nullopt;
 }
 
-/// Prose such as "# edges from to" can have the right number of words.
-bool TableReader::comment_is_header(const Cells& words) const {
-  const auto fit_as_number = [&](const std::string& word) {
-    return shape_.roles.size() > shape_.vertex_roles ? shape_.roles.back().fit(word) : Fit::unknown;
-  };
-  const auto is_one_word = [](const std::string& word) {
-    return word.find(' ') == std::string::npos;
-  };
-  if (sample_.comments.back().text.find_first_of(",;\t") != std::string::npos) {
-    return shape_.is_named_by(words) ||
-           (fit_as_number(std::ranges::max(words, {}, fit_as_number)) > Fit::unknown &&
-            std::ranges::all_of(words, is_one_word));
-  }
-  const auto is_unknown = [&](const std::string& word) {
-    return fit_as_number(word) == Fit::unknown && fit_as_vertex(word) == Fit::unknown &&
-           !end_suggested(word);
-  };
-  return shape_.is_named_by(words) &&
-         (shape_.ids != nullptr || std::ranges::none_of(words, is_unknown));
+void TableReader::ask_for_header() const {
+  throw InputError(
+      message("this row, ", quote(first_row().text), ", may be a header or not; ",
+              shape_.ids != nullptr
+                  ? message("delete it if it is, or else choose with ", Option::query_columns)
+                  : message("pass ", Option::header, " or ", Option::no_header)));
 }
 
-/// Whether it is `0,1,2`, as pandas heads columns that have no names.
-bool TableReader::first_row_counts_columns() const {
+/// pandas heads columns that have no names `0,1,2`. Only after an index is that sure.
+bool TableReader::is_pandas_header() const {
   const Cells& cells = columns_.names;
   const std::size_t first = cells.front().empty() ? 1 : 0;
   for (std::size_t column = first; column < cells.size(); ++column) {
@@ -115,88 +139,75 @@ bool TableReader::first_row_counts_columns() const {
       return false;
     }
   }
-  return cells.size() > 1;
+  // `0 1` opens a great many edge lists, and one pair too many changes no other pair's answer.
+  const char delimiter = sample_.dialect.delimiter;
+  const bool is_usual_row = delimiter == blanks || (delimiter == '\t' && cells.size() == 2);
+  const bool is_harmless = shape_.roles.size() == shape_.vertex_roles;
+  const bool is_decided = shape_.ids != nullptr && !options_.columns.empty();
+  if (first == 0 && first_row().line == 1 && !is_usual_row && !is_harmless && !is_decided) {
+    ask_for_header();
+  }
+  return first == 1;
 }
 
 bool TableReader::first_row_is_header() const {
   const Cells& cells = columns_.names;
-  const bool is_query = shape_.ids != nullptr;
-  const auto ask = [&]() -> bool {
-    throw InputError(message(
-        "this row, ", quote(first_row().text), ", may be a header or not; ",
-        is_query ? message("delete it if it is, and otherwise choose with ", Option::query_columns)
-                 : message("pass ", Option::header, " or ", Option::no_header)));
-  };
-  const bool counts = first_row_counts_columns();
-  if (sample_.has_row_names || sample_.title_rows > 0 || (counts && cells.front().empty())) {
+  if (sample_.has_row_names || sample_.title_rows > 0 || is_pandas_header()) {
     return true;
   }
-  // `0 1` opens a great many edge lists, and one pair too many changes no other pair's answer.
-  const char delimiter = sample_.dialect.delimiter;
-  if (counts && first_row().line == 1 && delimiter != blanks &&
-      (delimiter != '\t' || cells.size() > 2) &&
-      (!is_query || (shape_.roles.size() > shape_.vertex_roles && options_.columns.empty()))) {
-    return ask();
-  }
-  bool heads_numbers = false;
-  bool is_named = shape_.is_named_by(cells);
-  std::size_t vertices = 0;
-  for (std::size_t column = 0; column < cells.size(); ++column) {
-    const std::string& cell = cells[column];
-    if (is_word(cell) && columns_.holds_numbers(column)) {
-      heads_numbers = true;
-      is_named = is_named || shape_.roles.back().fit(cell) > Fit::unknown;
-    }
+  const bool is_query = shape_.ids != nullptr;
+  const std::size_t labels = std::ranges::count_if(cells, [&](const std::string& cell) {
     const auto has_it = [&](const Cells& row) {
       return row != cells && std::ranges::count(row, cell) > 0;
     };
-    vertices += is_word(cell) && (is_query ? shape_.is_vertex(cell)
-                                           : std::ranges::any_of(columns_.rows, has_it))
-                    ? 1
-                    : 0;
-  }
-  if (is_named && heads_numbers) {
-    return true;
+    return is_word(cell) &&
+           (is_query ? shape_.is_vertex(cell) : std::ranges::any_of(columns_.rows, has_it));
+  });
+  bool heads_numbers = false;
+  bool is_named = shape_.is_named_by(cells);
+  for (std::size_t column = 0; column < cells.size(); ++column) {
+    if (is_word(cells[column]) && columns_.holds_numbers(column) &&
+        !shape_.is_vertex(cells[column])) {
+      heads_numbers = true;
+      is_named = is_named || shape_.roles.back().fit(cells[column]) > Fit::unknown;
+    }
   }
   const auto is_data = [](const std::string& cell) { return !cell.empty() && !is_word(cell); };
-  if (std::ranges::any_of(cells, is_data) || vertices >= shape_.vertex_roles) {
-    return false;
+  if ((is_named && heads_numbers) || std::ranges::any_of(cells, is_data)) {
+    return is_named && heads_numbers;
   }
-  // Of the names that a header may have, letters such as `u` and `v` are as likely to be labels.
-  if (is_named && (vertices == 0 || std::ranges::any_of(cells, [](const std::string& cell) {
-                     return end_suggested(cell).has_value();
-                   }))) {
-    return true;
+  if (is_query) {
+    // A lone word with a digit in it is more likely a mistyped first vertex.
+    const bool is_typo =
+        cells.size() == 1 && cells[0].find_first_of("0123456789") != std::string::npos;
+    return labels < shape_.vertex_roles && (is_named || (labels == 0 && heads_numbers && !is_typo));
   }
-  // A lone word with a digit in it is more likely a mistyped first vertex.
-  const bool is_typo =
-      cells.size() == 1 && cells[0].find_first_of("0123456789") != std::string::npos;
-  if (vertices == 0 && heads_numbers && !is_typo) {
-    return true;
+  // `u` and `v` make likely labels, but `from` and `to` do not.
+  const bool is_header = labels == 0 && (is_named || heads_numbers);
+  if (labels == 0 ? !is_header && !columns_.rows.empty() && cells.size() > 1
+                  : is_named && std::ranges::any_of(cells, [](auto& cell) {
+                      return end_suggested(cell).has_value();
+                    })) {
+    ask_for_header();
   }
-  return vertices == 0 && !is_query && !columns_.rows.empty() && cells.size() > 1 && ask();
+  return is_header;
 }
 
-void TableReader::start(TextInput& text, std::size_t used, std::vector<Message>& notices) const {
+Cells TableReader::notices() const {
+  return sample_.title_rows == 0 ? Cells()
+                                 : Cells{concat("the header is on line ", first_row().line,
+                                                ", and the titles above it were skipped")};
+}
+
+void TableReader::for_each_row(
+    const std::function<void(std::span<const std::string_view>)>& take) const {
   CellSplitter splitter(sample_.dialect);
-  for (const SampleRow& comment :
-       std::span(sample_.comments).first(sample_.comments.size() - (has_header_comment_ ? 1 : 0))) {
-    at_line(comment.line, [&] { check_comment(comment.text, splitter); });
-  }
-  // A label or a number cannot hold a line break, so most tables need not be searched for one.
-  if (columns_.names.size() > used || sample_.title_rows > 0 ||
-      std::ranges::any_of(sample_.rows, [](const SampleRow& row) {
-        return row.text.find_first_of("\r\n") != std::string::npos;
-      })) {
-    text.join_quoted_lines(sample_.dialect);
-  }
-  if (has_header_row_) {
-    text.read_until([&](std::string_view) { return text.line_number() >= first_row().line; });
-  }
-  if (sample_.title_rows > 0) {
-    notices.push_back(message("the header is on line ", first_row().line,
-                              ", and the titles above it were skipped"));
-  }
+  text_.read_until([&](std::string_view row) {
+    if (const std::span cells = cells_of(row, splitter); !cells.empty()) {
+      take(cells);
+    }
+    return false;
+  });
 }
 
 /// Refuses one that could be a row whose first label starts with `#` or `%`.

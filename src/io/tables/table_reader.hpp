@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstddef>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -15,37 +15,39 @@ namespace gpusssp::detail::io {
 /// Finds the header of an edge list or a query file, and cuts the rows below it into cells.
 class TableReader {
  public:
-  /// The sample must have a row, and all arguments must outlive the reader.
-  TableReader(const TableSample& sample, const Shape& shape, const ReadOptions& options);
+  /// Leaves `text` below the header. Throws InputError if no row follows. The arguments must
+  /// outlive the reader.
+  TableReader(TextInput& text, const Shape& shape);
 
+  [[nodiscard]] const TableSample& sample() const { return sample_; }
+  [[nodiscard]] const SampleRow& first_row() const { return sample_.rows.front(); }
   [[nodiscard]] const Columns& columns() const { return columns_; }
-  [[nodiscard]] bool has_header_row() const { return has_header_row_; }
+  [[nodiscard]] Cells notices() const;
 
-  /// Leaves `text` below the header. `used` of the columns hold vertices or numbers.
-  void start(TextInput& text, std::size_t used, std::vector<Message>& notices) const;
+  /// Calls `take(cells)` for each row of the rest, in order.
+  void for_each_row(const std::function<void(std::span<const std::string_view>)>& take) const;
 
   /// At least one for each column, or none for a comment, an empty row or a repeated header.
   /// Safe to call from several threads.
   std::span<const std::string_view> cells_of(std::string_view row, CellSplitter& splitter) const;
 
  private:
-  [[nodiscard]] const SampleRow& first_row() const { return sample_.rows.front(); }
-  [[nodiscard]] std::optional<Cells> last_comment() const;
-  [[nodiscard]] bool comment_is_header(const Cells& words) const;
+  [[nodiscard]] std::optional<Cells> header_in_comment(const Cells& wanted) const;
   [[nodiscard]] bool first_row_is_header() const;
-  [[nodiscard]] bool first_row_counts_columns() const;
+  [[nodiscard]] bool is_pandas_header() const;
+  [[noreturn]] void ask_for_header() const;
   void find_header();
   void check_comment(std::string_view comment, CellSplitter& splitter) const;
 
-  const TableSample& sample_;
+  TextInput& text_;
   const Shape& shape_;
-  const ReadOptions& options_;
+  const ReadOptions& options_ = text_.options();
+  TableSample sample_ = sample_table(text_, shape_);
   Columns columns_;
   std::vector<bool> holds_numbers_;
   bool has_header_row_ = false;
-  bool has_header_comment_ = false;
   /// Files that were joined have it again.
-  std::optional<std::string_view> named_header_;
+  std::optional<std::string> named_header_;
 };
 
 }  // namespace gpusssp::detail::io

@@ -103,7 +103,8 @@ std::size_t count_titles(std::span<const SampleRow> rows, const Shape& shape) {
              (count_filled(row.cells) < count_filled(header) || (is_named && is_unlike_rows));
     };
     if ((is_named || (has_numbers && count > 0)) && std::ranges::none_of(header, is_numeric) &&
-        std::ranges::none_of(header, means_missing) &&
+        std::ranges::none_of(
+            header, [&](auto& cell) { return means_missing(cell) || shape.is_vertex(cell); }) &&
         std::ranges::all_of(rows.first(count), is_title)) {
       return count;
     }
@@ -189,7 +190,8 @@ Dialect detect_dialect(Lines preview, Dialect dialect, const Shape& shape) {
 
 }  // namespace
 
-TableSample sample_table(TextInput& text, const Shape& shape, const ReadOptions& options) {
+TableSample sample_table(TextInput& text, const Shape& shape) {
+  const ReadOptions& options = text.options();
   Dialect dialect{.has_comments = options.comments.value_or(true)};
   if (shape.ids != nullptr && !options.comments) {
     dialect.is_label = [&shape](std::string_view cell) { return shape.is_vertex(cell); };

@@ -7,8 +7,6 @@
 #include <string>
 #include <vector>
 
-#include <gpusssp/read.hpp>
-
 #include "io/tables/columns.hpp"
 #include "io/text/text_input.hpp"
 
@@ -37,7 +35,6 @@ struct TableSample {
 
 /// Reads the opening comments, and leaves the rest unread. Throws InputError if the first row is
 /// malformed.
-[[nodiscard]] TableSample sample_table(TextInput& text, const Shape& shape,
-                                       const ReadOptions& options);
+[[nodiscard]] TableSample sample_table(TextInput& text, const Shape& shape);
 
 }  // namespace gpusssp::detail::io

@@ -7,7 +7,6 @@
 
 #include "io/formats/formats.hpp"
 #include "io/tables/arc_table.hpp"
-#include "io/text/weights.hpp"
 #include "support/memory.hpp"
 
 namespace gpusssp::detail::io {
@@ -56,57 +55,56 @@ bool read_metadata_line(std::string_view line, Metadata& metadata) {
   return key == "endofmetadata";
 }
 
-/// Between blanks or, if `delimiter` is a tab, between tabs, where a cell can be empty.
-Cells cells_in(std::string_view line, char delimiter) {
-  CellSplitter splitter({delimiter});
-  const std::span cells = splitter.split(row_in(line));
-  return {cells.begin(), cells.end()};
-}
-
-/// Older headers have tabs between names such as "Free Flow Time", and some stop short.
-std::optional<Cells> names_in(std::string_view comment, std::size_t width) {
-  for (const char delimiter : {'\t', blanks}) {
-    Cells names = cells_in(comment, delimiter);
-    if (names.size() > width) {
-      std::erase(names, "");
-    }
-    // A sentence such as "links from A to B" is no header.
-    const std::optional ends = find_ends(names);
-    if (ends && (delimiter == '\t' || names.size() == width ||
-                 (names.size() < width && ends == std::array<std::size_t, 2>{0, 1}))) {
-      return names;
-    }
+/// Between blanks or, if that gives fewer than `width`, between tabs, where a cell can be empty.
+std::span<const std::string_view> cells_in(std::string_view line, std::size_t width,
+                                           CellSplitter& by_blanks, CellSplitter& by_tabs) {
+  std::span cells = by_blanks.try_split(row_in(line));
+  if (!cells.empty() && cells.size() < width && row_in(line).find('\t') != std::string_view::npos) {
+    cells = by_tabs.try_split(trim_front(line.substr(0, line.find(';'))));
+    cells = cells.first(std::min(cells.size(), std::max(width, filled_width(cells))));
   }
-  return std::nullopt;
+  return cells;
 }
 
+/// Older headers have tabs between names such as "Free Flow Time", and some stop short of the rows.
 Columns find_columns(Lines preview) {
-  std::vector<std::string_view> comments;
-  std::optional line = preview.next();
-  for (; line && row_in(*line).empty(); line = preview.next()) {
-    if (trim(*line).starts_with('~') && line->find('"') == std::string_view::npos) {
-      comments.push_back(trim(*line).substr(1));
-    }
-  }
-  std::size_t width = line ? cells_in(*line, blanks).size() : 0;
+  CellSplitter by_blanks({});
+  CellSplitter by_tabs({'\t'});
+  Cells names(standard_names.begin(), standard_names.end());
+  const std::string_view row = first_line(preview, "~");
+  const std::size_t width = by_blanks.try_split(row_in(row)).size();
   if (width < 2) {
     throw InputError("the file lists no links");
   }
-  Cells names(standard_names.begin(), standard_names.end());
-  const std::size_t tabbed_width = cells_in(*line, '\t').size();
-  for (const std::string_view comment : comments) {
-    names = names_in(comment, std::max(width, tabbed_width)).value_or(names);
+  for (std::string_view line; line != row; line = trim(preview.take())) {
+    const std::string_view comment = row_in(line.substr(line.empty() ? 0 : 1));
+    const bool has_tabs = comment.find('\t') != std::string_view::npos;
+    for (CellSplitter* const splitter : {&by_blanks, &by_tabs}) {
+      const std::span cells = splitter->try_split(comment);
+      Cells words(cells.begin(), cells.end());
+      std::erase_if(words, [&](auto& word) { return word.empty() && cells.size() > width; });
+      // A sentence such as "links from A to B" is no header.
+      const std::optional ends = find_ends(words);
+      if (ends && (splitter == &by_tabs
+                       ? has_tabs
+                       : words.size() == width || (words.size() < width && ends->back() == 1))) {
+        names = words;
+      }
+    }
   }
-  // A row that has as many tabs as the header has names may leave cells empty.
-  names.resize(tabbed_width == names.size() ? std::max(width, tabbed_width) : width);
+  const bool has_empty_cells =
+      cells_in(row, names.size(), by_blanks, by_tabs).size() == names.size();
+  names.resize(has_empty_cells ? names.size() : width);
   return {names};
+}
+
+bool names_time(std::string_view name) {
+  return is_among(plain_name(name), "freeflowtime fftt ftime");
 }
 
 ArcLayout find_layout(const Columns& columns, ReadOptions options) {
   if (options.columns.empty() && !options.unweighted) {
-    const auto usual = std::ranges::find_if(columns.names, [](const std::string& name) {
-      return is_among(plain_name(name), "freeflowtime fftt ftime");
-    });
+    const auto usual = std::ranges::find_if(columns.names, names_time);
     if (usual == columns.names.end()) {
       throw InputError(message("no column is named free_flow_time; choose the weight with ",
                                Remedy{Option::columns, "1,2,WEIGHT"}));
@@ -114,33 +112,6 @@ ArcLayout find_layout(const Columns& columns, ReadOptions options) {
     options.columns = {"", "", concat(usual - columns.names.begin() + 1)};
   }
   return choose_arc_layout(columns, arc_shape(options), options);
-}
-
-std::vector<TablePart> parse_links(TextInput& text, ArcTable& table, const ArcLayout& layout,
-                                   std::size_t width, std::uint64_t links) {
-  const auto parse_link = [&](TablePart& part, std::string_view line) {
-    std::span cells = part.splitter.split(row_in(line));
-    std::optional<CellSplitter> tabs;
-    if (!cells.empty() && cells.size() < width && line.find('\t') != std::string_view::npos) {
-      const std::string_view row = trim_front(line);
-      cells = tabs.emplace(Dialect{'\t'}).split(row.substr(0, row.find(';')));
-      cells = cells.first(std::min(cells.size(), std::max(width, filled_width(cells))));
-    }
-    if (cells.empty()) {
-      return;
-    }
-    if (cells.size() != width) {
-      throw InputError(
-          concat("this row has ", cells.size(), " columns, but the first has ", width));
-    }
-    for (const std::size_t column : {layout.tail, layout.head}) {
-      if (!whole_number(cells[column]) || cells[column].starts_with('-')) {
-        throw InputError(concat("the node ", quote(cells[column]), " is not a whole number"));
-      }
-    }
-    table.add_row(part, cells);
-  };
-  return text.parse_rest(TablePart(text.options(), {}), parse_link, Declared{links, "links"});
 }
 
 /// Nodes that no link touches are vertices too, unless the file does not number them 1 to n.
@@ -158,14 +129,6 @@ void add_isolated_nodes(ArcTable& table, std::uint64_t nodes) {
   table.add_vertices(std::move(all));
 }
 
-Vertex count_labels_below(const Labels& labels, std::uint64_t node) {
-  Vertex count = 0;
-  while (count < labels.size() && parse<std::uint64_t>(labels[count]) < node) {
-    ++count;
-  }
-  return count;
-}
-
 }  // namespace
 
 ListedArcs read_tntp(TextInput& text, const ReadOptions& options) {
@@ -179,8 +142,28 @@ ListedArcs read_tntp(TextInput& text, const ReadOptions& options) {
   const Columns columns = find_columns(text.preview());
   const ArcLayout layout = find_layout(columns, options);
   // A link without a time cannot be travelled: the collection leaves 0 km at 0 km/h empty.
-  ArcTable table(columns, layout, {.missing_weight = "inf"}, options);
-  table.set_parts(parse_links(text, table, layout, columns.names.size(), *metadata.links));
+  const bool is_time = layout.weight && names_time(columns.names[*layout.weight]);
+  ArcTable table(columns, layout, {.missing_weight = is_time ? "inf" : ""}, options);
+  const auto parse_link = [&, width = columns.names.size()](TablePart& part,
+                                                            std::string_view line) {
+    CellSplitter by_tabs({'\t'});
+    const std::span cells = cells_in(line, width, part.splitter, by_tabs);
+    if (row_in(line).empty()) {
+      return;
+    }
+    if (cells.size() != width) {
+      throw InputError(
+          concat("this row has ", cells.size(), " columns, but the first has ", width));
+    }
+    for (const std::size_t column : {layout.tail, layout.head}) {
+      if (!parse_plain_unsigned(cells[column])) {
+        throw InputError(concat("the node ", quote(cells[column]), " is not a plain whole number"));
+      }
+    }
+    table.add_row(part, cells);
+  };
+  table.set_parts(
+      text.parse_rest(TablePart(options, {}), parse_link, Declared{*metadata.links, "links"}));
   check_count(table.row_count(), *metadata.links, "links");
   add_isolated_nodes(table, metadata.nodes);
 
@@ -189,13 +172,14 @@ ListedArcs read_tntp(TextInput& text, const ReadOptions& options) {
   if (listed.vertex_count > metadata.nodes) {
     check_count(listed.vertex_count, metadata.nodes, "nodes");
   }
-  if (listed.labels) {
-    listed.first_through_vertex = count_labels_below(*listed.labels, metadata.first_through_node);
+  while (listed.labels && listed.zone_count < listed.vertex_count &&
+         parse<std::uint64_t>((*listed.labels)[listed.zone_count]) < metadata.first_through_node) {
+    ++listed.zone_count;
   }
-  if (listed.first_through_vertex > 0) {
+  if (listed.zone_count > 0) {
     listed.notices.push_back(
-        message("the nodes below ", metadata.first_through_node,
-                " are zones, at which a path may start or end, but which it does not pass"));
+        concat("the nodes below ", metadata.first_through_node,
+               " are zones, at which a path may start or end, but which it does not pass"));
   }
   return listed;
 }

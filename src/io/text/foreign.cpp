@@ -16,6 +16,7 @@ using namespace std::string_view_literals;
 struct Foreign {
   std::string_view signature;
   std::string_view name;
+  /// Advice, or the name of NetworkX's reader.
   std::string_view way_in;
 };
 
@@ -39,32 +40,29 @@ constexpr auto binary_formats = std::to_array<Foreign>({
 });
 
 [[noreturn]] void refuse(std::string_view name, std::string_view way_in) {
-  throw InputError(concat("this is ", name, ", which is not read; ", way_in));
+  const bool is_networkx = way_in.find(' ') == std::string_view::npos;
+  throw InputError(concat("this is ", name, ", which is not read; ",
+                          is_networkx ? "load it with networkx." : "", way_in,
+                          is_networkx ? ", and save it with networkx.write_edgelist" : ""));
 }
 
-[[noreturn]] void refuse_graph_language(std::string_view name, std::string_view networkx_reader) {
-  refuse(name, concat("load it with networkx.", networkx_reader,
-                      ", and save it with networkx.write_edgelist"));
-}
-
-void refuse_markup(std::string_view text) {
-  const auto has = [&](std::string_view tag) { return text.find(tag) != std::string_view::npos; };
-  if (has("<graphml")) {
-    refuse_graph_language("GraphML", "read_graphml");
-  }
-  if (has("<gexf")) {
-    refuse_graph_language("GEXF", "read_gexf");
-  }
-  if (has("<osmversion")) {
-    refuse("OpenStreetMap XML", "build its graph with OSMnx, and save the edges as CSV");
-  }
-  if (has("<html") || has("<!doctypehtml")) {
-    refuse("a web page (HTML)", "download the file that it links to");
-  }
-  if (text.starts_with("<?xml")) {
-    refuse("XML", "export its arcs as CSV");
-  }
-}
+/// Each is known by how it starts and by something further on, in lower case and without blanks.
+constexpr auto text_formats = std::to_array<std::pair<std::string_view, Foreign>>({
+    {"<", {"<graphml", "GraphML", "read_graphml"}},
+    {"<", {"<gexf", "GEXF", "read_gexf"}},
+    {"<",
+     {"<osmversion", "OpenStreetMap XML", "build its graph with OSMnx, and save the edges as CSV"}},
+    {"<", {"<html", "a web page (HTML)", "download the file that it links to"}},
+    {"<!doctypehtml", {"", "a web page (HTML)", "download the file that it links to"}},
+    {"<?xml", {"", "XML", "export its arcs as CSV"}},
+    {"graph[", {"", "GML", "read_gml"}},
+    {"creator\"", {"graph[", "GML", "read_gml"}},
+    {"version", {"graph[", "GML", "read_gml"}},
+    {"*vertices", {"", "Pajek", "read_pajek"}},
+    {"*network", {"", "Pajek", "read_pajek"}},
+    {"{\"", {"", "JSON", "save its arcs as CSV, with the columns from, to and weight"}},
+    {"[{\"", {"", "JSON", "save its arcs as CSV, with the columns from, to and weight"}},
+});
 
 }  // namespace
 
@@ -90,21 +88,14 @@ void refuse_foreign_text(std::string_view start) {
   std::erase_if(text, [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; });
   const auto starts = [&](std::string_view words) { return text.starts_with(words); };
   const auto has = [&](std::string_view words) { return text.find(words) != std::string::npos; };
-  if (starts("<")) {
-    refuse_markup(text);
-  }
-  if (starts("graph[") || ((starts("creator\"") || starts("version")) && has("graph["))) {
-    refuse_graph_language("GML", "read_gml");
+  for (const auto& [opening, format] : text_formats) {
+    if (starts(opening) && has(format.signature)) {
+      refuse(format.name, format.way_in);
+    }
   }
   if ((starts("digraph") || starts("graph") || starts("strict")) && has("{") &&
       (has("->") || has("--"))) {
-    refuse_graph_language("Graphviz DOT", "nx_pydot.read_dot");
-  }
-  if (starts("*vertices") || starts("*network")) {
-    refuse_graph_language("Pajek", "read_pajek");
-  }
-  if (starts("{\"") || starts("[{\"")) {
-    refuse("JSON", "save its arcs as CSV, with the columns from, to and weight");
+    refuse("Graphviz DOT", "nx_pydot.read_dot");
   }
 }
 

@@ -38,6 +38,25 @@ void Fields::throw_unexpected(std::string_view rest) {
   throw InputError(concat("unexpected ", quote(rest), " at the end of the line"));
 }
 
+std::string_view first_line(Lines lines, std::string_view comment_marks) {
+  while (!lines.at_end()) {
+    if (const std::string_view line = trim(lines.take());
+        !line.empty() && line.find_first_of(comment_marks) != 0) {
+      return line;
+    }
+  }
+  return {};
+}
+
+bool is_among(std::string_view word, std::string_view list) {
+  for (Fields words(list); !words.at_end();) {
+    if (words.next() == word) {
+      return true;
+    }
+  }
+  return false;
+}
+
 void check_count(std::uint64_t found, std::uint64_t declared, std::string_view records) {
   if (found != declared) {
     throw InputError(concat("the header declares ", declared, ' ', records, ", but the file has ",

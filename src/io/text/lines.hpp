@@ -178,6 +178,12 @@ class Fields {
   std::string_view rest_;
 };
 
+/// The first line, trimmed, that is neither blank nor starts with one of `comment_marks`.
+[[nodiscard]] std::string_view first_line(Lines lines, std::string_view comment_marks = "");
+
+/// Whether `list`, which has spaces between its words, has `word`.
+[[nodiscard]] bool is_among(std::string_view word, std::string_view list);
+
 /// Throws unless a file has as many records as its header says.
 void check_count(std::uint64_t found, std::uint64_t declared, std::string_view records);
 /// For a file that has more, and is not read to its end.
