@@ -69,6 +69,17 @@ TEST_CASE("the docs' limit on memory", "[docs]") {
   CHECK(solver.memory_notice().empty());
 }
 
+TEST_CASE("the docs' result file", "[docs]") {
+  const ScratchFolder folder;
+  const std::filesystem::path path = folder.path() / "matrix.csv";
+  const Graph<double> graph = town();
+  Solver solver(graph);
+  const Vertices ends{0, 2};
+  const Query query{.sources = ends, .targets = ends};
+#include "examples/library_5.inc"
+  CHECK(contents_of(path) == "source,target,distance\n0,0,0\n0,2,7\n2,0,inf\n2,2,0\n");
+}
+
 TEST_CASE("the docs' loads", "[docs]") {
   Solver solver(town(), {.keep_arcs = true});
   const Vertices zones{0, 2};
