@@ -123,7 +123,7 @@ TEST_CASE("Each array of a split workspace lies within one of its two parts", "[
   CHECK(on_host(search.tree + split.tree.links, 8 * vertices));
   CHECK(on_host(search.tree + split.tree.queue, 4 * vertices));
   CHECK(on_host(search.tree + split.tree.nearest_sources, 4 * vertices));
-  const std::size_t predecessors = search.tree + split.predecessors;
+  const std::size_t predecessors = search.tree + split.tree.predecessors;
   CHECK(on_device(predecessors, 4 * vertices) == (fit == WorkspaceFit::predecessors));
   CHECK(on_host(predecessors, 4 * vertices) == (fit == WorkspaceFit::estimates));
 }
