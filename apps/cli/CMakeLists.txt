@@ -10,7 +10,7 @@ add_library(gpusssp_commands OBJECT
   report/text_report.cpp
   solve/question.cpp
   solve/solve.cpp)
-target_include_directories(gpusssp_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(gpusssp_commands PUBLIC ${PROJECT_SOURCE_DIR}/apps)
 target_link_libraries(gpusssp_commands
   PUBLIC gpusssp::gpusssp Threads::Threads
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)

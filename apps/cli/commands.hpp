@@ -3,8 +3,8 @@
 #include <stdexcept>
 #include <stop_token>
 
-#include "arguments/arguments.hpp"
-#include "ranks/ranks.hpp"
+#include "cli/arguments/arguments.hpp"
+#include "cli/ranks/ranks.hpp"
 
 namespace gpusssp::cli {
 

@@ -12,11 +12,11 @@
 
 #include <gpusssp/error.hpp>
 
-#include "arguments/arguments.hpp"
-#include "arguments/wording.hpp"
-#include "commands.hpp"
-#include "ranks/ranks.hpp"
-#include "report/console.hpp"
+#include "cli/arguments/arguments.hpp"
+#include "cli/arguments/wording.hpp"
+#include "cli/commands.hpp"
+#include "cli/ranks/ranks.hpp"
+#include "cli/report/console.hpp"
 
 namespace gpusssp::cli {
 namespace {

@@ -147,7 +147,7 @@ BACKEND_TEST_CASE("routes, catchments and loads can be put on a map", "[cli][pla
           "$solve g.gr --target 1 --coordinates g_node.tntp -o g.geojson >log && cat g.geojson"),
       ContainsSubstring("[[-96.7,43.6],[-96,43]]"));
   town.check_failure("$solve g.gr --coordinates g.co -o h.geojson", 2,
-                     "no coordinates for vertex '2'");
+                     "no coordinates for vertex 2");
   CHECK_FALSE(town.has("h.geojson"));
 }
 
@@ -169,8 +169,8 @@ TEST_CASE("a planner's bad files and options are refused by their cause", "[cli]
   refuses("--reached-only -o o.npy", "", "write .csv");
   refuses("--sum width", "", "width");
   town.write("f", "<TOTAL OD FLOW> 50\nOrigin a\nb : 1;\n");
-  CHECK_THAT(town.run("$solve t.csv --columns 1,2,3 --demand f").err,
-             ContainsSubstring("add up to 1, but the header says 50"));
+  town.check_failure("$solve t.csv --columns 1,2,3 --demand f", 2,
+                     "add up to 1, but <TOTAL OD FLOW> says 50");
 }
 
 }  // namespace gpusssp::test

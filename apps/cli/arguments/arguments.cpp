@@ -1,4 +1,4 @@
-#include "arguments/arguments.hpp"
+#include "cli/arguments/arguments.hpp"
 
 #include <filesystem>
 #include <set>
@@ -8,8 +8,8 @@
 #include <gpusssp/error.hpp>
 #include <gpusssp/results.hpp>
 
-#include "arguments/graph_options.hpp"
-#include "arguments/option_kinds.hpp"
+#include "cli/arguments/graph_options.hpp"
+#include "cli/arguments/option_kinds.hpp"
 
 namespace gpusssp::cli {
 namespace {

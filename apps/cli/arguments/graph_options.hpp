@@ -5,8 +5,8 @@
 
 #include <string>
 
-#include "arguments/arguments.hpp"
-#include "arguments/option_kinds.hpp"
+#include "cli/arguments/arguments.hpp"
+#include "cli/arguments/option_kinds.hpp"
 
 namespace gpusssp::cli {
 

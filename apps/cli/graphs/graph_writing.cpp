@@ -3,9 +3,9 @@
 #include <array>
 #include <iostream>
 
-#include "commands.hpp"
-#include "graphs/load.hpp"
-#include "report/console.hpp"
+#include "cli/commands.hpp"
+#include "cli/graphs/load.hpp"
+#include "cli/report/console.hpp"
 
 namespace gpusssp::cli {
 namespace {

@@ -3,10 +3,10 @@
 #include <variant>
 #include <vector>
 
-#include "commands.hpp"
-#include "graphs/load.hpp"
-#include "report/console.hpp"
-#include "report/json.hpp"
+#include "cli/commands.hpp"
+#include "cli/graphs/load.hpp"
+#include "cli/report/console.hpp"
+#include "cli/report/json.hpp"
 
 namespace gpusssp::cli {
 namespace {

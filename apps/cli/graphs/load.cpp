@@ -1,10 +1,10 @@
-#include "graphs/load.hpp"
+#include "cli/graphs/load.hpp"
 
 #include <utility>
 #include <variant>
 
-#include "arguments/wording.hpp"
-#include "report/console.hpp"
+#include "cli/arguments/wording.hpp"
+#include "cli/report/console.hpp"
 
 namespace gpusssp::cli {
 namespace {

@@ -7,7 +7,7 @@
 
 #include <gpusssp/read.hpp>
 
-#include "arguments/arguments.hpp"
+#include "cli/arguments/arguments.hpp"
 
 namespace gpusssp::cli {
 

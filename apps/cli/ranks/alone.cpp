@@ -6,8 +6,8 @@
 #include <system_error>
 #include <utility>
 
-#include "commands.hpp"
-#include "ranks/ranks.hpp"
+#include "cli/commands.hpp"
+#include "cli/ranks/ranks.hpp"
 
 namespace gpusssp::cli {
 

@@ -9,7 +9,7 @@
 #include <string>
 #include <system_error>
 
-#include "ranks/ranks.hpp"
+#include "cli/ranks/ranks.hpp"
 
 namespace gpusssp::cli {
 namespace {

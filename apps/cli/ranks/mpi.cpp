@@ -10,7 +10,7 @@
 
 #include <gpusssp/error.hpp>
 
-#include "ranks/ranks.hpp"
+#include "cli/ranks/ranks.hpp"
 
 namespace gpusssp::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "report/console.hpp"
+#include "cli/report/console.hpp"
 
 #include <unistd.h>
 

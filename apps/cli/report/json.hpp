@@ -9,7 +9,7 @@
 #include <gpusssp/error.hpp>
 #include <gpusssp/read.hpp>
 
-#include "report/console.hpp"
+#include "cli/report/console.hpp"
 
 namespace gpusssp::cli {
 

@@ -2,8 +2,8 @@
 #include <string>
 #include <utility>
 
-#include "report/json.hpp"
-#include "report/report.hpp"
+#include "cli/report/json.hpp"
+#include "cli/report/report.hpp"
 
 namespace gpusssp::cli {
 namespace {

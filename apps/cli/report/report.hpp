@@ -13,9 +13,9 @@
 #include <gpusssp/solver.hpp>
 #include <gpusssp/table.hpp>
 
-#include "graphs/load.hpp"
-#include "report/console.hpp"
-#include "solve/question.hpp"
+#include "cli/graphs/load.hpp"
+#include "cli/report/console.hpp"
+#include "cli/solve/question.hpp"
 
 namespace gpusssp::cli {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "report/report.hpp"
+#include "cli/report/report.hpp"
 
 namespace gpusssp::cli {
 namespace {

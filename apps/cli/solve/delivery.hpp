@@ -9,10 +9,10 @@
 
 #include <gpusssp/results.hpp>
 
-#include "commands.hpp"
-#include "ranks/ranks.hpp"
-#include "report/report.hpp"
-#include "solve/worker.hpp"
+#include "cli/commands.hpp"
+#include "cli/ranks/ranks.hpp"
+#include "cli/report/report.hpp"
+#include "cli/solve/worker.hpp"
 
 namespace gpusssp::cli {
 

@@ -10,10 +10,10 @@
 
 #include <gpusssp/partition.hpp>
 
-#include "arguments/wording.hpp"
-#include "commands.hpp"
-#include "solve/delivery.hpp"
-#include "solve/startup.hpp"
+#include "cli/arguments/wording.hpp"
+#include "cli/commands.hpp"
+#include "cli/solve/delivery.hpp"
+#include "cli/solve/startup.hpp"
 
 namespace gpusssp::cli {
 namespace {

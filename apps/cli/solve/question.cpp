@@ -1,4 +1,4 @@
-#include "solve/question.hpp"
+#include "cli/solve/question.hpp"
 
 #include <charconv>
 #include <initializer_list>
@@ -8,7 +8,7 @@
 
 #include <gpusssp/error.hpp>
 
-#include "arguments/wording.hpp"
+#include "cli/arguments/wording.hpp"
 
 namespace gpusssp::cli {
 namespace {

@@ -10,7 +10,7 @@
 #include <gpusssp/solver.hpp>
 #include <gpusssp/vertex_ids.hpp>
 
-#include "arguments/arguments.hpp"
+#include "cli/arguments/arguments.hpp"
 
 namespace gpusssp::cli {
 

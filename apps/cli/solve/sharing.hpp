@@ -8,8 +8,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "ranks/ranks.hpp"
-#include "solve/worker.hpp"
+#include "cli/ranks/ranks.hpp"
+#include "cli/solve/worker.hpp"
 
 namespace gpusssp::cli {
 

@@ -3,11 +3,11 @@
 #include <utility>
 #include <variant>
 
-#include "commands.hpp"
-#include "graphs/load.hpp"
-#include "solve/delivery.hpp"
-#include "solve/sharing.hpp"
-#include "solve/startup.hpp"
+#include "cli/commands.hpp"
+#include "cli/graphs/load.hpp"
+#include "cli/solve/delivery.hpp"
+#include "cli/solve/sharing.hpp"
+#include "cli/solve/startup.hpp"
 
 namespace gpusssp::cli {
 namespace {

@@ -16,9 +16,9 @@
 #include <gpusssp/error.hpp>
 #include <gpusssp/solver.hpp>
 
-#include "ranks/ranks.hpp"
-#include "report/console.hpp"
-#include "solve/question.hpp"
+#include "cli/ranks/ranks.hpp"
+#include "cli/report/console.hpp"
+#include "cli/solve/question.hpp"
 
 namespace gpusssp::cli {
 

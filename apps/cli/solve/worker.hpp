@@ -10,8 +10,8 @@
 #include <gpusssp/solver.hpp>
 #include <gpusssp/verify.hpp>
 
-#include "report/report.hpp"
-#include "solve/question.hpp"
+#include "cli/report/report.hpp"
+#include "cli/solve/question.hpp"
 
 namespace gpusssp::cli {
 

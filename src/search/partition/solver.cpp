@@ -165,12 +165,12 @@ void PartitionedSolver<W>::gather(const TreeShare<W>& tree,
 
 template <Weight W>
 const GraphOutline<W>& PartitionedSolver<W>::graph() const {
-  return team().graph;
+  return team().layout.graph;
 }
 
 template <Weight W>
 const PartitionInfo& PartitionedSolver<W>::partition() const {
-  return team().layout;
+  return team().layout.partition;
 }
 
 template <Weight W>

@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <limits>
 #include <memory>
 #include <optional>
 #include <span>
@@ -22,6 +21,7 @@
 #include "search/partition/cuda_aware.hpp"
 #include "search/partition/horizon.hpp"
 #include "search/partition/host_search.hpp"
+#include "search/partition/layout.hpp"
 #include "search/partition/share_part.hpp"
 #include "support/message.hpp"
 #include "support/stopwatch.hpp"
@@ -35,9 +35,10 @@ template <Weight W>
 class Team final : public Engine<W> {
  public:
   Team(MPI_Comm communicator, const GraphShare<W>& share, const SolverOptions& options)
-      : Engine<W>({share.graph_vertex_count()}), ranks(communicator), share_(share) {
-    place_shares();
-    weigh_arcs();
+      : Engine<W>({share.graph_vertex_count()}),
+        ranks(communicator),
+        layout(ranks, share),
+        share_(share) {
     ranks.attempt([&] { prepare(options); });
     static_cast<void>(total({}));
   }
@@ -108,7 +109,7 @@ class Team final : public Engine<W> {
     const bool wants_links = request.predecessors || request.nearest_sources;
     const bool may_overflow =
         !request.cutoff && limit == Horizon<W>::farthest &&
-        extend<W>(tree.summary.max_distance, graph.heaviest_weight) == unreached<W>;
+        extend<W>(tree.summary.max_distance, layout.graph.heaviest_weight) == unreached<W>;
     if (request.distances || wants_links || may_overflow) {
       tree.distances = take_distances(limit);
     }
@@ -127,8 +128,7 @@ class Team final : public Engine<W> {
   [[nodiscard]] SharePart<W> part(const Tree<W>& tree) { return {ranks, placed(), tree.distances}; }
 
   Communicator ranks;
-  GraphOutline<W> graph;
-  PartitionInfo layout;
+  Layout<W> layout;
   /// Of the last answer.
   Traffic traffic;
 
@@ -139,58 +139,8 @@ class Team final : public Engine<W> {
     }
   }
 
-  [[nodiscard]] PlacedShare<W> placed() const { return {&share_.rows(), layout.first_vertices}; }
-
-  void place_shares() {
-    struct Extent {
-      WeightType weight_type;
-      Vertex graph_vertex_count;
-      Vertex first_vertex;
-      Vertex vertex_count;
-    };
-    graph.vertex_count = share_.graph_vertex_count();
-    layout.first_vertices = {0};
-    bool fits = true;
-    for (const Extent& extent :
-         ranks.gather_all(Extent{weight_type_of<W>, graph.vertex_count, share_.first_vertex(),
-                                 share_.vertex_count()})) {
-      fits = fits && extent.weight_type == weight_type_of<W> &&
-             extent.graph_vertex_count == graph.vertex_count &&
-             extent.first_vertex == layout.first_vertices.back();
-      layout.first_vertices.push_back(extent.first_vertex + extent.vertex_count);
-    }
-    if (!fits || layout.first_vertices.back() != graph.vertex_count) {
-      throw InputError("the ranks have different graphs, or shares that do not follow one another");
-    }
-  }
-
-  void weigh_arcs() {
-    struct Arcs {
-      ArcIndex count;
-      ArcIndex crossing;
-      W lightest;
-      W heaviest;
-      double mean;
-    };
-    const Share<W>& own = share_.rows();
-    long double sum = 0;
-    for (const Arcs& arcs :
-         ranks.gather_all(Arcs{own.arc_count(), own.crossing.heads.size(), own.lightest_weight,
-                               own.heaviest_weight, own.mean_weight})) {
-      if (arcs.count > 0 && (graph.arc_count == 0 || arcs.lightest < graph.lightest_weight)) {
-        graph.lightest_weight = arcs.lightest;
-      }
-      graph.heaviest_weight = std::max(graph.heaviest_weight, arcs.heaviest);
-      graph.arc_count += arcs.count;
-      layout.crossing_arcs += arcs.crossing;
-      sum += static_cast<long double>(arcs.mean) * arcs.count;
-    }
-    // The mean weight over the mean degree: about one arc of each vertex is lighter than that.
-    const auto arcs = static_cast<long double>(graph.arc_count);
-    first_width_ =
-        layout.crossing_arcs == 0
-            ? std::numeric_limits<double>::infinity()
-            : static_cast<double>(sum / arcs / std::max(arcs / graph.vertex_count, 1.0L));
+  [[nodiscard]] PlacedShare<W> placed() const {
+    return {&share_.rows(), layout.partition.first_vertices};
   }
 
   void prepare(const SolverOptions& options) {
@@ -208,8 +158,9 @@ class Team final : public Engine<W> {
     if constexpr (GPUSSSP_HAS_CUDA) {
       if (!obstacle && options.backend != Backend::cpu) {
         this->info.backend = Backend::gpu;
-        layout.device_buffers = use_device_buffers();
-        search_ = make_device_search(placed(), options, layout.device_buffers, this->info);
+        layout.partition.device_buffers = use_device_buffers();
+        search_ =
+            make_device_search(placed(), options, layout.partition.device_buffers, this->info);
         return;
       }
     }
@@ -241,8 +192,8 @@ class Team final : public Engine<W> {
     });
     const Vertex target = asked.targets.empty() ? no_vertex : own_number(asked.targets.front());
     Request<W> request = limits_of(wanted);
-    Horizon<W> horizon(first_width_, request.cutoff.value_or(Horizon<W>::farthest),
-                       graph.vertex_count);
+    Horizon<W> horizon(layout.first_width, request.cutoff.value_or(Horizon<W>::farthest),
+                       layout.graph.vertex_count);
     Standing<W> standing;
     do {
       Mail<Offer<W>> offers;
@@ -378,7 +329,6 @@ class Team final : public Engine<W> {
   }
 
   GraphShare<W> share_;
-  double first_width_ = 0;
   /// Of any one rank.
   std::size_t peak_device_bytes_ = 0;
   std::unique_ptr<ShareSearch<W>> search_;
