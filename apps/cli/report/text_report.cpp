@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cctype>
-#include <functional>
 #include <iomanip>
+#include <iterator>
 #include <string>
 #include <vector>
 
@@ -71,8 +71,10 @@ class TextReport final : public Report {
     const Query& query = question_.query;
     const bool is_one_search = query.pairing == Pairing::nearest || query.sources.size() == 1;
     // Lists come last, being of any width.
-    std::vector<Column> columns = finding.table.columns;
-    std::ranges::stable_partition(columns, std::not_fn(&Column::is_list));
+    std::vector<Column> columns;
+    std::ranges::remove_copy_if(finding.table.columns, std::back_inserter(columns),
+                                &Column::is_list);
+    std::ranges::copy_if(finding.table.columns, std::back_inserter(columns), &Column::is_list);
     if (question_.wants_loads()) {
       print_demand(finding);
     } else if (is_one_search && query.targets.empty()) {

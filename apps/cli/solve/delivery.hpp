@@ -33,8 +33,9 @@ class Delivery {
     if (arguments_.output && !question_.wants_loads()) {
       writer_.emplace(*arguments_.output, graph, layout);
     }
-    std::ostream& out = is_standard_output(arguments_.output.value_or("")) ? std::cerr : std::cout;
-    report_ = (arguments_.json ? make_json_report : make_text_report)(setting, out);
+    const bool is_piped = is_standard_output(arguments_.output.value_or(""));
+    report_ = arguments_.json ? make_json_report(setting, std::cout)
+                              : make_text_report(setting, is_piped ? std::cerr : std::cout);
   }
 
   /// Reports a result, and with --output calls `write()`. Throws WrongAnswer, after reporting it,
@@ -57,13 +58,16 @@ class Delivery {
   /// The next rows of the output file.
   template <Weight W>
   void write_rows(const Answer<W>& answer) {
+    if (!writer_) {
+      return;
+    }
     const Query& query = question_.query;
     const bool names_sources = query.sources.size() > 1 || !query.targets.empty() ||
                                arguments_.sources_file || arguments_.total_file ||
                                !arguments_.writes_distances();
     Table table = table_to_show(answer, names_sources, arguments_.query.paths);
     table.reached_only = table.reached_only || arguments_.query.reached_only;
-    writer_.value().add(arguments_.total_file ? total_of(table, "totals") : table);
+    writer_->add(arguments_.total_file ? total_of(table, "totals") : table);
   }
 
   void finish() {

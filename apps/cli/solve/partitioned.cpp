@@ -55,7 +55,7 @@ void solve(const Question& question, const GraphShare<W>& share, const GraphShar
     delivery.add(result, [&] {
       if (targets.empty()) {
         solver.gather(result.answer, [&](const Answer<W>& piece) { delivery.write_rows(piece); });
-      } else if (ranks.is_root()) {
+      } else {
         delivery.write_rows(result.answer);
       }
     });
