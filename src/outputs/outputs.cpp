@@ -23,7 +23,7 @@ constexpr Output<W> describe() {
   };
   Output<W> output{&Kind::is_asked, &Kind::plan, cpu_pass, nullptr, Kind::check};
   if constexpr (GPUSSSP_HAS_CUDA) {
-    output.gpu_pass = &Kind::gpu_pass;
+    output.gpu_pass = Kind::gpu_pass;
   }
   return output;
 }

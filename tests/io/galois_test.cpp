@@ -43,8 +43,12 @@ Arcs<W> arcs_of_shares(const std::filesystem::path& path, int count, const ReadO
     CHECK(share.first_vertex() == std::exchange(next, next + share.vertex_count()));
     const detail::Share<W>& rows = share.rows();
     for (Vertex tail = 0; tail < share.vertex_count(); ++tail) {
-      rows.for_each_arc(tail, [&](Vertex slot, W weight) {
-        arcs.push_back({rows.vertex_in(tail), rows.vertex_in(slot), weight});
+      const Vertex from = rows.first_vertex + tail;
+      rows.inner.for_each_arc(tail, [&](Vertex head, W weight) {
+        arcs.push_back({from, rows.first_vertex + head, weight});
+      });
+      rows.for_each_crossing_arc(tail, [&](Vertex ghost, W weight) {
+        arcs.push_back({from, rows.ghosts[ghost], weight});
       });
     }
   }

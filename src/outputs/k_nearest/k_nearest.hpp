@@ -20,7 +20,7 @@ template <Weight W>
 struct KNearestOutput {
   using CpuPass = cpu::KNearestPass<W>;
   static constexpr auto check = &check_k_nearest<W>;
-  static auto gpu_pass(const gpu::Job<W>& job) { return gpu::make_k_nearest_pass(job); }
+  static constexpr auto gpu_pass = &gpu::make_k_nearest_pass<W>;
 
   static bool is_asked(const Query& query) { return query.k_nearest != 0; }
 

@@ -16,7 +16,7 @@ template <Weight W>
 struct LoadsOutput {
   using CpuPass = cpu::LoadsPass<W>;
   static constexpr auto check = &check_loads<W>;
-  static auto gpu_pass(const gpu::Job<W>& job) { return gpu::make_loads_pass(job); }
+  static constexpr auto gpu_pass = &gpu::make_loads_pass<W>;
 
   static bool is_asked(const Query& query) { return !query.demand.empty(); }
 

@@ -18,7 +18,7 @@ template <Weight W>
 struct PathsOutput {
   using CpuPass = cpu::PathsPass<W>;
   static constexpr auto check = &check_paths<W>;
-  static auto gpu_pass(const gpu::Job<W>& job) { return gpu::make_paths_pass(job); }
+  static constexpr auto gpu_pass = &gpu::make_paths_pass<W>;
 
   static bool is_asked(const Query& query) { return query.paths; }
 

@@ -19,7 +19,7 @@ template <Weight W>
 struct SumsOutput {
   using CpuPass = cpu::SumsPass<W>;
   static constexpr auto check = &check_sums<W>;
-  static auto gpu_pass(const gpu::Job<W>& job) { return gpu::make_sums_pass(job); }
+  static constexpr auto gpu_pass = &gpu::make_sums_pass<W>;
 
   static bool is_asked(const Query& query) { return !query.sums.empty(); }
 

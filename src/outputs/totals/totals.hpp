@@ -18,7 +18,7 @@ template <Weight W>
 struct TotalsOutput {
   using CpuPass = cpu::TotalsPass<W>;
   static constexpr auto check = &check_totals<W>;
-  static auto gpu_pass(const gpu::Job<W>& job) { return gpu::make_totals_pass(job); }
+  static constexpr auto gpu_pass = &gpu::make_totals_pass<W>;
 
   static bool is_asked(const Query& query) { return !query.vertex_values.empty(); }
 

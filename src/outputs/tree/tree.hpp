@@ -17,7 +17,7 @@ template <Weight W>
 struct TreeOutput {
   using CpuPass = cpu::TreePass<W>;
   static constexpr auto check = &check_tree<W>;
-  static auto gpu_pass(const gpu::Job<W>& job) { return gpu::make_tree_pass(job); }
+  static constexpr auto gpu_pass = &gpu::make_tree_pass<W>;
 
   static bool is_asked(const Query& /*query*/) { return true; }
 
