@@ -32,7 +32,8 @@ struct Paths {
 /// for. Where shortest paths tie, all speak of the same one.
 ///
 /// It has a tree's columns too, and is that tree where its rows are all vertices. With targets it
-/// has no predecessors, and its summary means nothing; for pairs it has no sources.
+/// has no predecessors, and its summary means nothing; for pairs it has no sources. `reached` takes
+/// a row.
 template <Weight W>
 struct Answer : Tree<W> {
   std::size_t row_count = 0;
@@ -50,6 +51,9 @@ struct Answer : Tree<W> {
   Paths paths;
   /// Of `Query::vertex_values`.
   double total = 0;
+
+  /// As a tree's, but throws InputError unless row `i` is vertex `i`.
+  [[nodiscard]] std::vector<Vertex> path_to(Vertex target) const;
 
   /// Adds the rows of another answer with the same columns, and its statistics.
   void append(const Answer& more);

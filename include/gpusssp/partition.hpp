@@ -49,7 +49,7 @@ struct PartitionInfo {
 
 /// One rank's rows of a tree: element `i` of each array belongs to vertex `first_vertex + i`. The
 /// vertices in the arrays are those of the whole graph, and the summary and statistics cover all
-/// ranks. `reached` and `path_to` are for whole trees only.
+/// ranks.
 template <Weight W>
 using TreeShare = Answer<W>;
 

@@ -4,6 +4,8 @@
 #include <limits>
 #include <utility>
 
+#include <gpusssp/error.hpp>
+
 #include "support/instantiate.hpp"
 
 namespace gpusssp {
@@ -80,6 +82,14 @@ void Answer<W>::select(std::span<const std::size_t> rows) {
     paths.offsets = std::move(offsets);
   }
   row_count = rows.size();
+}
+
+template <Weight W>
+std::vector<Vertex> Answer<W>::path_to(Vertex target) const {
+  if (first_vertex != 0 || ranks != 0 || !vertices.empty()) {
+    throw InputError("this answer is no whole tree; ask for `paths` to targets instead");
+  }
+  return Tree<W>::path_to(target);
 }
 
 template <Weight W>

@@ -44,6 +44,7 @@ std::vector<Vertex> Tree<W>::path_to(Vertex target) const {
   }
   std::vector<Vertex> path;
   for (Vertex step = target; step != no_vertex; step = predecessors[step]) {
+    detail::check_vertex(step, predecessors.size(), "predecessor");
     path.push_back(step);
   }
   std::ranges::reverse(path);

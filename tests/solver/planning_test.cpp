@@ -161,6 +161,7 @@ class Examiner {
       const std::vector expected = network_.distances(sparse[row].sources);
       REQUIRE(spread(sparse[row]).distances == expected);
       REQUIRE(dense[row].distances == expected);
+      REQUIRE_THROWS_WITH(sparse[row].path_to(0), ContainsSubstring("no whole tree"));
       double total = 0;
       for (const Vertex vertex : sparse[row].vertices) {
         total += jobs[vertex];
