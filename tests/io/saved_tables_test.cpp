@@ -139,6 +139,7 @@ TEST_CASE("a reverse weight gives the arc back, and a negative one closes it", "
           {"u,v,km,cost,reverse_cost\n1,2,3,4,5\n",
            "ReadOptions::reverse_weight",
            {.columns = {"u", "v", "km"}}},
+          {"u,v,km,reverse_cost\n1,2,3,4\n", "ReadOptions::reverse_weight"},
           {"u,v,w,back\n1,2,3,\n", "line 2: the weight is empty", {.reverse_weight = "back"}},
           {"u,v,w\n1,2,3\n",
            "a column of its own",
@@ -169,6 +170,9 @@ TEST_CASE("whole numbers are one label however they are spelt", "[io]") {
                          });
   check_refused("list.csv", {
                                 {"1,5,1\n1.23457E+11,5,1\n", "line 2: the id 1.23457E+11"},
+                                {"1,23457E+11;5;1\n", "may have been rounded"},
+                                {"1;2,0;4\n2;3;4\n", "'2,0' and 2 may be one"},
+                                {"1,\"1,200\",4\n1200,3,4\n", "'1,200' and 1200 may be one"},
                                 {"1.23457e+06,5,1\n", "may have been rounded"},
                                 {"9007199254740992.0,5,1\n", "may have been rounded"},
                                 {"2.0,x,1\n2,x,2\n", "'2.0' and 2 may be one vertex or two"},
@@ -194,7 +198,7 @@ TEST_CASE("R's row names, and the headers of pandas and NumPy, are recognised", 
   check_read("list.txt", {
                              {"\"from\" \"to\" \"km\"\n\"4\" 7 8 3\n\"2\" 8 9 4\n", graph},
                              {"a\tb\tc\n1\t7\t8\t3\n2\t8\t9\t4\n", graph},
-                             {"a,b,c\n1,7,8,3\n2,8,9,4\n", graph, {.columns = {"1", "2", "3"}}},
+                             {"a;b;c\n1;7;8;3\n2;8;9;4\n", graph, {.columns = {"1", "2", "3"}}},
                              {"# made today\n# km,target,source\n3,8,7\n4,9,8\n", graph},
                              {"# length source target\n3,7,8\n4,8,9\n", graph},
                              {"# a b c d\n0 7 8 3\n1 8 9 4\n", graph, {.columns = {"b", "c", "d"}}},
@@ -202,12 +206,16 @@ TEST_CASE("R's row names, and the headers of pandas and NumPy, are recognised", 
                              {",0,1,2\n0,7,8,3\n1,8,9,4\n", graph, {.columns = {"2", "3", "4"}}},
                              {"0,1,2\n7,8,3\n8,9,4\n", graph, {.header = true}},
                          });
-  check_refused("list.txt", {
-                                {"from to\n1 2 5\n2 3 4\n", "line 2: this row has 3 columns"},
-                                {"0,1,2\n7,8,3\n", "header = true"},
-                                {"0\t1\t2\n7\t8\t3\n", "header = true"},
-                                {"0,1\n7,8\n", "header = true"},
-                            });
+  check_refused("list.txt",
+                {
+                    {"from to\n1 2 5\n2 3 4\n", "line 2: this row has 3 columns"},
+                    {"0,1,2\n7,8,3\n", "header = true"},
+                    {"0\t1\t2\n7\t8\t3\n", "header = true"},
+                    {"0,1\n7,8\n", "header = true"},
+                    {"0 1 2\na b 3\n", "header = true"},
+                    {"from,to,km\n1,2,4,5\n2,3,5,25\n", "line 2: this row has 4 columns"},
+                    {",friend,w\n9,5,6\n", "unclear which"},
+                });
   check_read("list.txt",
              {{"0,1,2\n", "2 u32 0>1:2", {.header = false}}, {"0\t1\n", "2 u32 0>1:1"}});
 }

@@ -27,7 +27,8 @@ std::uint32_t tag_of(std::size_t hash) {
 
 /// Spreadsheets show twelve digits or more as `1.23457E+11`, C's `%g` keeps six, and a double 53
 /// bits.
-bool may_be_rounded(std::string_view label) {
+bool may_be_rounded(std::string label) {
+  std::ranges::replace(label, ',', '.');
   const std::size_t exponent = std::min(label.find("e+"), label.find("E+"));
   const bool is_real =
       exponent != std::string_view::npos || label.find('.') != std::string_view::npos;
@@ -46,11 +47,11 @@ void check_label(std::string_view label) {
     throw InputError(
         concat("the label ", quote(label), " has a line break or another control character"));
   }
-  if (!is_utf8(label)) {
+  if (!is_ascii(label) && !is_utf8(label)) {
     throw InputError(
         message("the label ", quote(label), " cannot be read", encoding_advice(label)));
   }
-  if (may_be_rounded(label)) {
+  if (label.front() <= '9' && may_be_rounded(std::string(label))) {
     throw InputError(concat("the id ", label,
                             " was saved as a real, and may have been rounded into ",
                             "another; save the ids as text, or with all their digits"));

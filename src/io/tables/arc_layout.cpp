@@ -25,7 +25,9 @@ std::optional<Kind> kind_of(const Columns& columns, std::size_t column) {
   if (is_among(name, "oneway isoneway")) {
     return Kind::one_way;
   }
-  if (is_among(name, "twoway istwoway bidirectional isbidirectional bidir bothways undirected")) {
+  if (is_among(name,
+               "twoway istwoway bidirectional isbidirectional bidir bothways bothdirections "
+               "undirected")) {
     return Kind::two_way;
   }
   return is_among(name, "direction dir") ? std::optional(Kind::sign) : std::nullopt;
@@ -46,8 +48,9 @@ std::string_view id_space(std::string_view name) {
 /// The columns that tell of the rows' directions, and so hold neither the ends nor the weight.
 struct Signs {
   std::vector<DirectionColumn> directions;
-  /// A weight and its reverse.
-  std::optional<std::pair<std::size_t, std::size_t>> weights;
+  /// A weight for the way back, and one that has such a partner.
+  std::optional<std::size_t> back;
+  std::optional<std::size_t> paired;
   std::vector<std::size_t> columns;
 };
 
@@ -58,9 +61,11 @@ Signs find_signs(const Columns& columns) {
       signs.directions.push_back({column, *kind, columns.spell(column)});
       signs.columns.push_back(column);
     } else if (fit_as_weight(columns.names[column]) > Fit::unknown) {
-      if (const std::optional back = named_reverse_of(column, columns.names)) {
-        signs.weights = signs.weights.value_or(std::pair(column, *back));
-        signs.columns.push_back(*back);
+      std::optional back = named_reverse_of(column, columns.names);
+      signs.paired = back ? signs.paired.value_or(column) : signs.paired;
+      back = has_word(columns.names[column], "reverse rev backward bwd") ? column : back;
+      if (back) {
+        signs.back = signs.columns.emplace_back(*back);
       }
     }
   }
@@ -83,8 +88,8 @@ void choose_directions(ArcLayout& layout, Signs signs, const Columns& columns) {
   if (!signs.directions.empty()) {
     layout.direction = signs.directions.front();
     layout.direction->has_fallback = layout.reverse_weight.has_value();
-  } else if (signs.weights && !layout.reverse_weight) {
-    const std::string back = columns.spell(signs.weights->second);
+  } else if (signs.back && !layout.reverse_weight) {
+    const std::string back = columns.spell(*signs.back);
     throw InputError(
         message(quote(back), " says that rows lead back, but not at what weight; pass ",
                 Option::reverse_weight, ", ", Option::directed, " or ", Option::undirected));
@@ -160,8 +165,8 @@ ArcLayout choose_arc_layout(const Columns& columns, const Shape& shape,
   layout.head = chosen[1];
   if (chosen.size() > 2) {
     layout.weight = chosen[2];
-  } else if (options.unweighted && signs.weights) {
-    layout.weight = signs.weights->first;
+  } else if (options.unweighted) {
+    layout.weight = signs.paired;
   }
   if (layout.reverse_weight && (!layout.weight || options.direction == Direction::undirected ||
                                 std::ranges::count(chosen, *layout.reverse_weight) > 0)) {

@@ -18,10 +18,14 @@ void check_mixture(const Labels& labels, bool are_quoted, std::vector<std::strin
   std::optional<std::string> other;
   for (Vertex vertex = 0; !labels.all_integers() && vertex < labels.size(); ++vertex) {
     std::string label = labels[vertex];
-    const std::optional digits = whole_number(label);
+    std::optional digits = whole_number(label);
+    for (const char mark : {'.', ','}) {
+      digits =
+          digits || label[0] > '9' ? digits : whole_number(reading(trim(label), mark).value_or(""));
+    }
     if (digits && digits != label && !are_quoted && labels.find(*digits)) {
-      throw InputError(concat("among names, ", quote(label), " and ", *digits,
-                              " may be one vertex or two; write them alike, or quote all labels"));
+      throw InputError(
+          concat(quote(label), " and ", *digits, " may be one vertex or two; write them alike"));
     }
     (digits == label ? integer : other) = std::move(label);
   }

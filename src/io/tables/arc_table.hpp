@@ -46,7 +46,7 @@ struct CellRules {
   char delimiter = blanks;
   /// Stands for an empty weight.
   std::string_view missing_weight{};
-  /// Then "8.0" beside "8" is meant as another name.
+  /// They are, and numbers are not, so "8.0" beside "8" is meant as another name.
   bool labels_are_quoted = false;
 };
 

@@ -181,6 +181,11 @@ class Chooser {
       return roles.size() > 1 &&
              (shape_.roles.size() > 2 || !columns_.any_cell(columns[1], is_no_vertex));
     }
+    // An index that does not count may hold the tails.
+    if (roles.size() == 2 && names_.size() == 3 && names_[0].empty() && columns_.uncounted == 0 &&
+        !columns_.rows.empty() && columns_.rows[0][0] != "0" && !columns_.rows[0][0].empty()) {
+      return true;
+    }
     for (std::size_t index = 0; index < roles.size(); ++index) {
       const std::size_t role = roles[index];
       const std::string& name = names_[columns[index]];

@@ -21,7 +21,7 @@ bool calls_undirected(const SampleRow& comment) {
   if (text.starts_with('%') && word == "bip") {
     throw InputError("the two sides of a KONECT bipartite graph use the same ids; renumber one");
   }
-  return (text.starts_with('%') && word == "sym") ||
+  return (text.starts_with('%') && word == "sym") || text.ends_with(": undirected") ||
          (word == "matrixmarket" && text.ends_with("symmetric")) ||
          (word == "undirected" &&
           (words.at_end() ||
@@ -76,7 +76,7 @@ ArcTable table_of(const TableReader& reader, const Shape& shape, const ReadOptio
   // NetworkX's own rule for an edge without the attribute.
   const bool has_default = keys > 0 && layout.weight && columns.names[*layout.weight] == "weight";
   const CellRules rules{dialect.delimiter, has_default ? "1" : "",
-                        layout.tail < quoted.size() && quoted[layout.tail]};
+                        layout.tail < quoted.size() && quoted[layout.tail] && !quoted.back()};
   return {columns, layout, rules, options};
 }
 

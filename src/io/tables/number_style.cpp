@@ -8,11 +8,9 @@
 #include "support/message.hpp"
 
 namespace gpusssp::detail::io {
-namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
 
-/// The plain spelling, if `cell` is a number whose decimal mark would be `mark`.
 std::optional<std::string> reading(std::string_view cell, char mark) {
   const std::array<std::string_view, 7> separators{
       mark == '.' ? "," : ".", " ", "'", "\u00A0", "\u2009", "\u2019", "\u202F"};
@@ -38,8 +36,6 @@ std::optional<std::string> reading(std::string_view cell, char mark) {
   append(plain, whole, fraction.empty() ? "" : concat('.', fraction.substr(1)));
   return is_number(plain) ? std::optional(plain) : std::nullopt;
 }
-
-}  // namespace
 
 bool is_numeric(std::string_view cell) {
   return is_number(cell) || reading(cell, '.') || reading(cell, ',');

@@ -14,6 +14,9 @@
 
 namespace gpusssp::detail::io {
 
+/// The plain spelling, if `cell` is a number whose decimal mark would be `mark`.
+[[nodiscard]] std::optional<std::string> reading(std::string_view cell, char mark);
+
 /// Whether `cell` is a number in any style.
 [[nodiscard]] bool is_numeric(std::string_view cell);
 

@@ -97,9 +97,8 @@ void TableReader::find_header() {
   if (!has_header_row_) {
     columns_.rows.insert(columns_.rows.begin(), names);
     names = comment.value_or(Cells(names.size()));
-  } else if (shape_.is_named_by(names)) {
-    named_header_ = trim_cell(first_row().text);
   }
+  may_repeat_header_ = has_header_row_ && shape_.is_named_by(names);
   columns_.uncounted = has_header_row_ && sample_.has_row_names ? 1 : 0;
   std::ranges::copy_backward(keys, names.end());
 }
@@ -141,7 +140,8 @@ bool TableReader::is_pandas_header() const {
   }
   // `0 1` opens a great many edge lists, and one pair too many changes no other pair's answer.
   const char delimiter = sample_.dialect.delimiter;
-  const bool is_usual_row = delimiter == blanks || (delimiter == '\t' && cells.size() == 2);
+  const bool is_usual_row = (delimiter == blanks || (delimiter == '\t' && cells.size() == 2)) &&
+                            !columns_.any_cell(0, is_word);
   const bool is_harmless = shape_.roles.size() == shape_.vertex_roles;
   const bool is_decided = shape_.ids != nullptr && !options_.columns.empty();
   if (first == 0 && first_row().line == 1 && !is_usual_row && !is_harmless && !is_decided) {
@@ -240,13 +240,13 @@ std::span<const std::string_view> TableReader::cells_of(std::string_view row,
     check_comment(row, splitter);
     return {};
   }
-  const std::span cells = named_header_ && trim_cell(row) == *named_header_
-                              ? std::span<const std::string_view>()
-                              : splitter.split(row);
+  const std::span cells = splitter.split(row);
+  if (cells.empty() || (may_repeat_header_ && std::ranges::equal(cells, first_row().cells))) {
+    return {};
+  }
   const std::size_t width = columns_.names.size();
   const std::size_t found = sample_.dialect.attributes.empty() ? filled_width(cells) : cells.size();
-  if (!cells.empty() &&
-      (cells.size() < width || found > (has_header_row_ ? first_row().cells.size() : width))) {
+  if (cells.size() < width || found > (has_header_row_ ? first_row().cells.size() : width)) {
     throw InputError(message("this row has ", found, " columns, but line ", first_row().line,
                              " has ", width, shape_.advice));
   }

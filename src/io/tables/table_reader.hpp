@@ -47,7 +47,7 @@ class TableReader {
   std::vector<bool> holds_numbers_;
   bool has_header_row_ = false;
   /// Files that were joined have it again.
-  std::optional<std::string> named_header_;
+  bool may_repeat_header_ = false;
 };
 
 }  // namespace gpusssp::detail::io

@@ -156,7 +156,8 @@ char detect_delimiter(Lines preview, Dialect dialect, const Shape& shape) {
 
 /// A header may also be short because it forgot the weights, so the first column must look the
 /// part: distinct, and either quoted numbers or, beside a full header, quoted or counting up.
-bool has_row_names(const Cells& header, std::span<const SampleRow> rows) {
+/// Between commas, counting is no sign, since a decimal comma adds a cell too.
+bool has_row_names(const Cells& header, std::span<const SampleRow> rows, char delimiter) {
   if (rows.empty() || header.back().empty() || std::ranges::any_of(header, is_numeric)) {
     return false;
   }
@@ -167,7 +168,8 @@ bool has_row_names(const Cells& header, std::span<const SampleRow> rows) {
     const std::optional number = parse<std::size_t>(name);
     return row.cells.size() == header.size() + 1 && !row.cells.back().empty() &&
            names.insert(name).second &&
-           (row.quoted.front() ? is_full || number : is_full && number == names.size());
+           (row.quoted.front() ? is_full || number
+                               : is_full && delimiter != ',' && number == names.size());
   });
 }
 
@@ -209,7 +211,8 @@ TableSample sample_table(TextInput& text, const Shape& shape) {
     at_line(rows.front().line, [&] { CellSplitter(sample.dialect).split(rows.front().text); });
   }
   std::erase_if(rows, [](const SampleRow& row) { return row.cells.empty(); });
-  sample.has_row_names = !rows.empty() && has_row_names(rows[0].cells, std::span(rows).subspan(1));
+  sample.has_row_names = !rows.empty() && has_row_names(rows[0].cells, std::span(rows).subspan(1),
+                                                        sample.dialect.delimiter);
   if (sample.has_row_names) {
     rows[0].cells.emplace(rows[0].cells.begin());
   }

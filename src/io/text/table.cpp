@@ -58,31 +58,29 @@ std::size_t tuple_length(std::string_view text, char delimiter) {
 constexpr std::array invisibles{"\u00A0"sv, "\u200B"sv, "\u200E"sv,
                                 "\u202F"sv, "\u3000"sv, "\uFEFF"sv};
 
-/// The length of the invisible character at the front of `text` or, if `at_back`, at its back.
-std::size_t invisible_length(std::string_view text, bool at_back = false) {
-  if (text.empty() || ((at_back ? text.back() : text.front()) & 0x80) == 0) {
-    return 0;
+/// Without invisible characters at its front and, if `at_back`, at its back.
+[[gnu::cold]] std::string_view trim_invisibles(std::string_view text, bool at_back) {
+  for (std::size_t before = npos; std::exchange(before, text.size()) != text.size();) {
+    for (const std::string_view invisible : invisibles) {
+      text.remove_prefix(text.starts_with(invisible) ? invisible.size() : 0);
+      if (at_back && text.ends_with(invisible)) {
+        text = trim(text.substr(0, text.size() - invisible.size()));
+      }
+    }
   }
-  const auto* const found = std::ranges::find_if(invisibles, [&](std::string_view invisible) {
-    return at_back ? text.ends_with(invisible) : text.starts_with(invisible);
-  });
-  return found == invisibles.end() ? 0 : found->size();
+  return text;
+}
+
+/// Nobody sees a no-break space or a byte-order mark at a cell's ends.
+std::string_view visible(std::string_view text, bool at_back = true) {
+  const bool may_have = !text.empty() && ((text.front() | (at_back ? text.back() : 0)) & 0x80) != 0;
+  return may_have ? trim_invisibles(text, at_back) : text;
 }
 
 }  // namespace
 
-std::string_view trim_cell(std::string_view cell) {
-  for (cell = trim(cell); const std::size_t length = invisible_length(cell);) {
-    cell = trim(cell.substr(length));
-  }
-  while (const std::size_t length = invisible_length(cell, true)) {
-    cell = trim(cell.substr(0, cell.size() - length));
-  }
-  return cell;
-}
-
 bool Dialect::is_comment(std::string_view line) const {
-  line = trim_cell(line);
+  line = trim_front(visible(line, false));
   if (line.starts_with('#') || line.starts_with('%')) {
     const auto starts_with_label = [&](const char* delimiters) {
       const std::string_view cell = line.substr(0, line.find_first_of(delimiters));
@@ -160,6 +158,7 @@ void CellSplitter::split_cells(std::string_view row) {
   quoted_columns_.clear();
   unescaped_.clear();
   may_have_tuples_ = true;
+  row = visible(row, false);
   skip_padding(row);
   while (cells_.size() < most_columns) {
     cells_.push_back(row.starts_with('"') ? take_quoted(row) : take_plain(row));
@@ -184,10 +183,7 @@ std::string_view CellSplitter::take_quoted(std::string_view& rest) {
     throw InputError("a quote is not closed");
   }
   quoted_columns_.push_back(cells_.size());
-  std::string_view cell = rest.substr(1, close - 1);
-  if (invisible_length(cell) + invisible_length(cell, true) > 0) {
-    cell = trim_cell(cell);
-  }
+  const std::string_view cell = visible(rest.substr(1, close - 1));
   rest.remove_prefix(close + 1);
   if (cell.find('"') == npos) {
     return cell;
@@ -214,11 +210,10 @@ std::string_view CellSplitter::take_plain(std::string_view& rest) {
   }
   const std::string_view cell = rest.substr(0, length);
   rest.remove_prefix(length);
-  return trim_cell(cell);
+  return visible(trim(cell));
 }
 
 void CellSplitter::skip_padding(std::string_view& rest) const {
-  rest.remove_prefix(invisible_length(rest));
   while (rest.starts_with(' ') || (dialect_.delimiter != '\t' && rest.starts_with('\t'))) {
     rest.remove_prefix(1);
   }

@@ -21,9 +21,6 @@ inline constexpr char blanks = ' ';
 /// As a delimiter, none.
 inline constexpr char whole_lines = '\n';
 
-/// Without blanks at its ends, nor the no-break spaces and byte-order marks that nobody sees there.
-[[nodiscard]] std::string_view trim_cell(std::string_view cell);
-
 /// How a table is written.
 struct Dialect {
   char delimiter = blanks;
