@@ -194,7 +194,7 @@ class CountingSort {
       weights[slot] = arc.weight;
       return slot;
     };
-    if (!order_) {
+    if (!options_.order) {
       source_.visit_rows(rows, [&](const Arc<W>& arc, Side /*side*/) { place(arc); });
       return;
     }

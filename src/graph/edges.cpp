@@ -124,7 +124,8 @@ Edges<W> Graph<W>::edges() const {
     edges.tails[position] = is_backward ? arc.head : arc.tail;
     edges.heads[position] = is_backward ? arc.tail : arc.head;
     const Ways way = is_backward ? Ways::backward : Ways::forward;
-    edges.ways[position] = edges.ways[position] == Ways{} ? way : Ways::both;
+    edges.ways[position] =
+        static_cast<Ways>(static_cast<unsigned>(edges.ways[position]) | static_cast<unsigned>(way));
   };
   std::ranges::for_each(order_->closed, add_ends);
   ArcIndex slot = 0;

@@ -38,7 +38,7 @@ class Searcher {
 
   /// Takes other arcs between the same vertices. The old ones go first, to make room, so if it
   /// throws there may be no graph, and no search can run until a call succeeds.
-  void replace_graph(const CsrArrays<W>& graph);
+  void replace_graph(const CsrArrays<W>& given);
   [[nodiscard]] bool has_graph() const { return dispatcher_ != nullptr; }
 
   /// Hold a `CurrentDevice` while using them.

@@ -49,7 +49,8 @@ void search_pairs(Plan<W>& plan) {
   if (!std::ranges::is_sorted(sources)) {
     plan.places.resize(sources.size());
     std::iota(plan.places.begin(), plan.places.end(), 0);
-    std::ranges::stable_sort(plan.places, {}, [&](std::size_t place) { return sources[place]; });
+    std::ranges::sort(plan.places, {},
+                      [&](std::size_t place) { return std::pair(sources[place], place); });
     for (const std::size_t place : plan.places) {
       plan.sources.push_back(sources[place]);
       plan.targets.push_back(targets[place]);

@@ -19,6 +19,7 @@
 #include "support/text.hpp"
 
 namespace gpusssp::detail::cpu {
+namespace {
 
 template <Weight W>
 struct ArcProperties {
@@ -29,6 +30,8 @@ template <Weight W>
 using BoostGraph =
     boost::compressed_sparse_row_graph<boost::directedS, boost::no_property, ArcProperties<W>,
                                        boost::no_property, Vertex, ArcIndex>;
+
+}  // namespace
 
 template <Weight W>
 struct BoostNetwork<W>::Csr {
