@@ -183,7 +183,7 @@ TEST_CASE("coordinates go by their names, in any plane", "[io]") {
     CHECK(place(text, "a_node.tntp") == "712475 -2.5");
   }
   CHECK_THROWS_WITH(place("id,breite,laenge\n3,47,8.5\n"), ContainsSubstring("columns = id,X,Y"));
-  const auto spare_stop = "name,lon,lat\nRome,12,42\nOslo,11,60\n";
+  const std::string_view spare_stop = "name,lon,lat\nRome,12,42\nOslo,11,60\n";
   CHECK(read_coordinates(ScratchFolder().write("list", spare_stop), named()).entries[2].latitude ==
         60);
 }

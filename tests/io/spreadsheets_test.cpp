@@ -32,8 +32,7 @@ TEST_CASE("titles, empty columns and repeated headers are no part of a table", "
            ",from,,to,km,\n,7,,8,3,check this\n",
            "\t\tfrom\tto\t\tkm\n\t\t7\t8\t\t3\n",
            ";7;8;;3;\n",
-           "from,to,km\n7,8,3\n\xEF\xBB\xBF"
-           "from,to,km\n",
+           "from,to,km\n7,8,3\n\uFEFFfrom,to,km\n",
            "from|to|km\n7|8|3\n",
        }) {
     check_read("list.csv", {{text, "2 u32 7>8:3"}});

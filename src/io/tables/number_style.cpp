@@ -57,7 +57,8 @@ NumberStyle::NumberStyle(const Columns& columns, std::size_t column, char delimi
   const bool groups_by_points = delimiter == '\t' && columns.any_cell(column, is_padded) &&
                                 columns.any_cell(column, is_position);
   is_sure_ = given.has_value();
-  mark_ = (given ? given == DecimalMark::comma : delimiter == ';' || groups_by_points) ? ',' : '.';
+  const bool suggests_comma = delimiter == ';' || groups_by_points;
+  mark_ = given == DecimalMark::comma || (!given && suggests_comma) ? ',' : '.';
 }
 
 std::string_view NumberStyle::respelt(std::string_view cell, std::string& spare) const {

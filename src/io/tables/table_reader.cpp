@@ -22,6 +22,17 @@ bool has_all(const Cells& names, const Cells& wanted) {
   return std::ranges::all_of(wanted, [in = Columns{names}](auto& name) { return in.has(name); });
 }
 
+/// The words among `cells` that the graph has as labels or, in its own table, that recur below.
+std::size_t count_labels(const Cells& cells, std::span<const Cells> below, const Shape& shape) {
+  return std::ranges::count_if(cells, [&](const std::string& cell) {
+    const auto has_it = [&](const Cells& row) {
+      return row != cells && std::ranges::count(row, cell) > 0;
+    };
+    return is_word(cell) &&
+           (shape.ids != nullptr ? shape.is_vertex(cell) : std::ranges::any_of(below, has_it));
+  });
+}
+
 /// Prose such as "# edges from to" can have the right number of words, but no commas or tabs.
 bool seems_header(const Cells& words, bool is_delimited, const Shape& shape) {
   const auto fit = shape.roles.back().fit;
@@ -109,8 +120,7 @@ std::optional<Cells> TableReader::header_in_comment(const Cells& wanted) const {
   for (const char delimiter : {sample_.dialect.delimiter, blanks, ','}) {
     CellSplitter splitter({delimiter});
     const std::span cells = splitter.try_split(trim(without_marker(text)));
-    const Cells words(cells.begin(),
-                      cells.begin() + static_cast<std::ptrdiff_t>(filled_width(cells)));
+    Cells words(cells.begin(), cells.begin() + static_cast<std::ptrdiff_t>(filled_width(cells)));
     if (words.size() == columns_.names.size() && std::ranges::none_of(words, is_numeric) &&
         (wanted.empty()
              ? seems_header(words, text.find_first_of(",;\t") != std::string::npos, shape_)
@@ -155,14 +165,7 @@ bool TableReader::first_row_is_header() const {
   if (sample_.has_row_names || sample_.title_rows > 0 || is_pandas_header()) {
     return true;
   }
-  const bool is_query = shape_.ids != nullptr;
-  const std::size_t labels = std::ranges::count_if(cells, [&](const std::string& cell) {
-    const auto has_it = [&](const Cells& row) {
-      return row != cells && std::ranges::count(row, cell) > 0;
-    };
-    return is_word(cell) &&
-           (is_query ? shape_.is_vertex(cell) : std::ranges::any_of(columns_.rows, has_it));
-  });
+  const std::size_t labels = count_labels(cells, columns_.rows, shape_);
   bool heads_numbers = false;
   bool is_named = shape_.is_named_by(cells);
   for (std::size_t column = 0; column < cells.size(); ++column) {
@@ -176,18 +179,18 @@ bool TableReader::first_row_is_header() const {
   if ((is_named && heads_numbers) || std::ranges::any_of(cells, is_data)) {
     return is_named && heads_numbers;
   }
-  if (is_query) {
+  if (shape_.ids != nullptr) {
     // A lone word with a digit in it is more likely a mistyped first vertex.
     const bool is_typo =
         cells.size() == 1 && cells[0].find_first_of("0123456789") != std::string::npos;
     return labels < shape_.vertex_roles && (is_named || (labels == 0 && heads_numbers && !is_typo));
   }
   // `u` and `v` make likely labels, but `from` and `to` do not.
+  const bool has_end =
+      std::ranges::any_of(cells, [](auto& cell) { return end_suggested(cell).has_value(); });
   const bool is_header = labels == 0 && (is_named || heads_numbers);
   if (labels == 0 ? !is_header && !columns_.rows.empty() && cells.size() > 1
-                  : is_named && std::ranges::any_of(cells, [](auto& cell) {
-                      return end_suggested(cell).has_value();
-                    })) {
+                  : is_named && has_end) {
     ask_for_header();
   }
   return is_header;
