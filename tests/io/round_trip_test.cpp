@@ -20,7 +20,6 @@
 namespace gpusssp::test {
 namespace {
 
-using Catch::Matchers::ContainsSubstring;
 using Random = std::mt19937_64;
 
 template <Weight W>

@@ -33,12 +33,13 @@ void move_arcs(const CsrArrays<W>& from, Twins tails, Twins heads, const OwnedCs
   ArcIndex* offsets = to.offsets.get();
   Vertex* new_heads = to.heads.get();
   W* weights = to.weights.get();
-  fill_bytes_async(offsets, 0, to.vertex_count, device.stream);
+  const Vertex row_count = to.vertex_count;
+  fill_bytes_async(offsets, 0, row_count, device.stream);
   for_each_on_device(vertex_count, device.stream, [=] __device__(std::size_t tail) {
     offsets[tails.of(static_cast<Vertex>(tail))] = old_offsets[tail + 1] - old_offsets[tail];
   });
   PrefixSums prefix_sums(device);
-  prefix_sums(offsets, to.vertex_count);
+  prefix_sums(offsets, row_count);
   for_each_on_device(to.arc_count, device.stream, [=] __device__(ArcIndex arc) {
     const Vertex tail = tail_of_arc(old_offsets, vertex_count, arc);
     const ArcIndex slot = offsets[tails.of(tail)] + (arc - old_offsets[tail]);

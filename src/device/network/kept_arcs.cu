@@ -33,6 +33,7 @@ __device__ void offer_arc(const ArcsView<W>& arcs, ArcIndex arc, ArcIndex& enter
 
 /// Lowers `*first_fault` to the position of each edge whose new weight is wrong.
 template <Weight W>
+// NOLINTNEXTLINE(readability-non-const-parameter): the kernel writes through it
 void apply_update(WeightUpdate<W> update, ArcsView<W> old, ArcsView<W> next, ArcIndex* first_fault,
                   cudaStream_t stream) {
   for_each_on_device(old.arc_count, stream, [=] __device__(ArcIndex arc) {

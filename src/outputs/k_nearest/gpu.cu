@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "outputs/gpu_pass.cuh"
+#include "outputs/k_nearest/k_nearest.hpp"
 #include "outputs/k_nearest/ranking.hpp"
 #include "support/stopwatch.hpp"
 

@@ -6,6 +6,7 @@
 
 #include "outputs/gpu_pass.cuh"
 #include "outputs/loads/demand.hpp"
+#include "outputs/loads/loads.hpp"
 #include "outputs/shared_sum.cuh"
 
 namespace gpusssp::detail::gpu {

@@ -4,6 +4,7 @@
 
 #include "device/runtime/prefix_sums.hpp"
 #include "outputs/gpu_pass.cuh"
+#include "outputs/paths/paths.hpp"
 
 namespace gpusssp::detail::gpu {
 namespace {

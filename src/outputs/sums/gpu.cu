@@ -5,6 +5,7 @@
 
 #include "graph/weight_update.hpp"
 #include "outputs/gpu_pass.cuh"
+#include "outputs/sums/sums.hpp"
 
 namespace gpusssp::detail::gpu {
 namespace {

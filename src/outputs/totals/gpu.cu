@@ -3,6 +3,7 @@
 
 #include "outputs/gpu_pass.cuh"
 #include "outputs/shared_sum.cuh"
+#include "outputs/totals/totals.hpp"
 
 namespace gpusssp::detail::gpu {
 namespace {

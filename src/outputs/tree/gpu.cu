@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "outputs/gpu_pass.cuh"
+#include "outputs/tree/tree.hpp"
 
 namespace gpusssp::detail::gpu {
 namespace {
