@@ -62,7 +62,7 @@ class ColumnCopy {
 
   void clear() {
     std::visit([](auto& values) { values.clear(); }, values_);
-    offsets_.resize(std::min<std::size_t>(offsets_.size(), 1));
+    offsets_.erase(offsets_.begin() + (offsets_.empty() ? 0 : 1), offsets_.end());
   }
 
  private:
