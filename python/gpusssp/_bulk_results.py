@@ -141,7 +141,10 @@ class Loads(Stored):
     def to_frame(self) -> "pandas.DataFrame":
         """A row for each arc and direction, in the input's order: `arc`, `from`, `to`, `load`."""
         arcs = self._graph._arcs
-        return _frames.frame(self._columns(arcs.is_open() | (self.each_way > 0)))
+        frame = _frames.frame(self._columns(arcs.is_open() | (self.each_way > 0)))
+        if self._graph._index is not None:  # unnamed, these numbers would pass for its labels
+            frame.index.name = "position"
+        return frame
 
     def _columns(self, chosen: NDArray[np.bool_]) -> dict[Hashable, NDArray[Any]]:
         tails, heads = map(self._graph._labels.take, self._graph._arcs.ends_of(chosen))

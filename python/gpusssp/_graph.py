@@ -14,6 +14,7 @@ from . import _arrays, _frames
 from ._arcs import Arcs, ListedArcs, Rows, SharedArcs, by_side
 from ._arrays import Array
 from ._core import InputError
+from ._input.column_pairs import require_forward_first, with_ends_as
 from ._input.coordinates import by_vertex, of_nodes
 from ._input.from_networkx import arcs_of_networkx
 from ._input.from_table import rows_of_table
@@ -87,6 +88,7 @@ class Graph(Stored):
         With two columns of weights, forward and backward, each leads both ways."""
         if not 0 < operator.index(vertex_count) <= _MAX_VERTEX_COUNT:
             raise InputError(f"a graph has 1 to {_MAX_VERTEX_COUNT} vertices, not {vertex_count}")
+        require_forward_first(weights, "weights")
         given = side_by_side(tails=tails, heads=heads, weights=weights)
         rows = Rows(
             Numbers(vertex_count),
@@ -123,8 +125,9 @@ class Graph(Stored):
         says that all lead one way, or all both. `reverse_weight` is the column of the weight back,
         where its name does not show that. A negative weight then closes its arc.
         """
-        rows = rows_of_table(Table(table), tail, head, weight, directed, reverse_weight, columns)
-        rows.index = _index_of(table)
+        named = Table(table)
+        rows = rows_of_table(named, tail, head, weight, directed, reverse_weight, columns)
+        rows.index = _index_of(*named.indexed_parts())
         return cls._from_rows(rows)
 
     @classmethod
@@ -227,7 +230,7 @@ class Graph(Stored):
 
     def without_zones(self) -> "Graph":
         """The same graph, in which paths may pass every vertex."""
-        graph = copy.copy(self)
+        graph = self._copy()
         graph._zones = None
         return graph
 
@@ -286,8 +289,13 @@ class Graph(Stored):
         Or it is the path of a DIMACS `.co` file, a TNTP node file, or rows of label, longitude and
         latitude, which take `columns`, `encoding`, `decimal` and `comments` as `read_graph` does.
         """
-        graph = copy.copy(self)
+        graph = self._copy()
         graph.coordinates = by_vertex(coordinates, self._labels, x, y, label, reading)
+        return graph
+
+    def _copy(self) -> "Graph":
+        graph = copy.copy(self)
+        graph.columns = dict(self.columns)
         return graph
 
     def _checked(self, arcs: ArrayLike | None) -> NDArray[np.int64]:
@@ -313,8 +321,12 @@ class Graph(Stored):
 
     def _per_arc(self, values: Array, name: str) -> Array:
         """In the input's order, if it has one or two values for each arc."""
+        require_forward_first(values, name)
         if is_pandas(values):
-            values = aligned(values, self._index_like(values.index), name, "the graph's rows")
+            index = self._index_like(values.index)
+            values = aligned(
+                with_ends_as(values, list(index.names)), index, name, "the graph's rows"
+            )
         count, shape = (
             len(self._arcs),
             tuple(values.shape if hasattr(values, "shape") else np.shape(values)),

@@ -1,7 +1,6 @@
 """Columns from any library, as NumPy arrays: with their missing values, and in the right order."""
 
-import itertools
-from collections.abc import Sized
+from collections.abc import Mapping
 from decimal import Decimal
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -24,7 +23,14 @@ def plain(values: Column) -> NDArray[Any]:
         return np.where(values.mask, np.array(None), values.data)
     if hasattr(values, "to_pylist") and getattr(values, "null_count", 0) > 0:
         return np.fromiter(values.to_pylist(), object)
+    if has_rows(values) and any(map(np.ma.isMaskedArray, values)):
+        return np.array(list(map(plain, values)))
     return np.asarray(values)
+
+
+def has_rows(values: Column) -> bool:
+    """Whether it is a list of lists or arrays."""
+    return isinstance(values, list | tuple) and len(values) > 0 and hasattr(values[0], "__len__")
 
 
 def is_missing(value: object) -> bool:
@@ -104,24 +110,14 @@ def aligned(values: Column, index: "pandas.Index[Any]", name: str, rows: str) ->
     )
 
 
-def two_columns(pairs: Column) -> tuple[Column, Column]:
-    """The first and the second of each pair, in their own types."""
-    if getattr(pairs, "shape", ())[1:] == (2,):
-        if hasattr(type(pairs), "column"):  # Arrow
-            return pairs.column(0), pairs.column(1)
-        table = pairs.iloc if is_pandas(pairs) else pairs
-        return table[:, 0], table[:, 1]
-    rows = list(pairs)
-    if any(isinstance(row, str) or not isinstance(row, Sized) or len(row) != 2 for row in rows):
-        raise InputError("each of the pairs must have a source and a target")
-    ends = list(itertools.chain.from_iterable(rows))
-    return ends[::2], ends[1::2]
+def in_one_order(columns: Mapping[Any, Column]) -> dict[Any, Column]:
+    """The columns of one table: those from pandas take the order of the first of them."""
+    first = next((name for name, column in columns.items() if is_pandas(column)), "")
+    return {
+        name: aligned(each, columns[first].index, name, first) if is_pandas(each) else each
+        for name, each in columns.items()
+    }
 
 
 def side_by_side(**columns: Column) -> list[Column]:
-    """The columns of one table: those from pandas take the order of the first of them."""
-    first = next((name for name, column in columns.items() if is_pandas(column)), "")
-    return [
-        aligned(column, columns[first].index, name, first) if is_pandas(column) else column
-        for name, column in columns.items()
-    ]
+    return list(in_one_order(columns).values())

@@ -40,6 +40,8 @@ def by_vertex(
         ids, places = None, read_coordinates(given, labels, reading)
     elif reading:
         raise TypeError(f"{next(iter(reading))}= is only for a text file, without label=")
+    elif hasattr(given, "iloc") and given.ndim == 1:
+        ids, places = as_array(given.index, "the index"), np.array(given.tolist(), np.float64)
     elif label is not None or hasattr(given, "iloc"):
         table = Table(given)
         ids = as_array(given.index, "the index") if label is None else table.ids(label)

@@ -77,7 +77,7 @@ def _layout_of(
     if directed is not None:
         options.direction = _core.Direction.directed if directed else _core.Direction.undirected
     sample = zip(*(table.texts(name, _SAMPLE_ROWS) for name in table.names), strict=True)
-    return _core.TableLayout(list(map(str, table.names)), list(sample), options)
+    return _core.TableLayout(table.header(), list(sample), options)
 
 
 def _ways_of(table: Table, direction: _core.DirectionColumn, rows: Rows) -> NDArray[np.uint8]:

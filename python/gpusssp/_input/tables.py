@@ -1,7 +1,8 @@
 """Columns out of pandas, Polars and Arrow tables, none of which this needs to import."""
 
-import importlib
+import importlib.util
 import os
+import re
 from collections.abc import Hashable, Iterable, Mapping
 from decimal import Decimal
 from numbers import Number
@@ -12,11 +13,14 @@ from numpy.typing import NDArray
 
 from .. import _labels
 from .._core import InputError
-from .._values import as_numbers, is_missing, plain
+from .._values import as_numbers, in_one_order, is_missing, plain
 
 AnyTable: TypeAlias = Any
 """A pandas or Polars DataFrame, an Arrow table or stream, a dictionary of columns, or the path of a
 Parquet file."""
+
+_STORED_INDEX = re.compile(r"__index_level_\d+__|Unnamed: 0")
+"""What becomes of a pandas index without a name, in Parquet and in CSV."""
 
 
 class Table:
@@ -25,8 +29,9 @@ class Table:
     def __init__(self, table: AnyTable) -> None:
         if isinstance(table, str | os.PathLike):
             table = importlib.import_module("pyarrow.parquet").read_table(table)
+        self._source = table
         if isinstance(table, Mapping):
-            self._columns = dict(table)
+            self._columns = in_one_order(table)
         elif hasattr(table, "column_names"):
             self._columns = _by_name(table.column_names, table.columns)
         elif hasattr(table, "get_columns"):
@@ -41,7 +46,22 @@ class Table:
             raise TypeError(f"expected a pandas, Polars or Arrow table, not {type(table).__name__}")
         if len(set(map(len, self._columns.values()))) > 1:
             raise InputError("the table's columns must have one length")
-        self.names = list(self._columns)
+        self.names = sorted(self._columns, key=lambda name: not _is_stored_index(name))
+
+    def header(self) -> list[str]:
+        """The names as a file would have them, where an index is an unnamed first column."""
+        return [
+            ("index" if column > 0 else "") if _is_stored_index(name) else str(name)
+            for column, name in enumerate(self.names)
+        ]
+
+    def indexed_parts(self) -> list[AnyTable]:
+        """Any pandas object among these has the rows' index, which Arrow keeps for pandas."""
+        stored = getattr(getattr(self._source, "schema", None), "pandas_metadata", None)
+        if stored and hasattr(self._source, "select") and importlib.util.find_spec("pandas"):
+            levels = [name for name in self.names if name in stored["index_columns"]]
+            return [self._source.select(levels).to_pandas()]
+        return [self._source, *self._columns.values()]
 
     def __len__(self) -> int:
         return len(next(iter(self._columns.values()), ()))
@@ -94,6 +114,10 @@ class Table:
             names = ", ".join(map(repr, self._columns))
             raise InputError(f"the table has no column {name!r}, only {names}")
         return self._columns[name]
+
+
+def _is_stored_index(name: Hashable) -> bool:
+    return isinstance(name, str) and _STORED_INDEX.fullmatch(name) is not None
 
 
 def _by_name(names: Iterable[Hashable], columns: Iterable[AnyTable]) -> dict[Hashable, AnyTable]:

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core import InputError
+from .._input.column_pairs import is_target_first, with_ends_as
 from .._labels import Labels, as_array
-from .._values import Column, aligned, as_doubles, is_pandas, side_by_side
+from .._values import Column, aligned, as_doubles, has_rows, is_pandas, side_by_side
 
 
 def values_by_vertex(labels: Labels, values: Column) -> NDArray[np.float64]:
@@ -28,6 +29,8 @@ def demand_between(
     labels: Labels, origins: Iterable[Hashable], destinations: Iterable[Hashable], given: Column
 ) -> tuple[NDArray[np.uint32], NDArray[np.uint32], NDArray[np.float64]]:
     """The indices of the origins and destinations, and a matrix or an amount for each pair."""
+    if has_rows(given) and any(map(is_pandas, given)):
+        raise InputError("the rows of demand are pandas objects; make one DataFrame of them")
     is_labelled = is_pandas(given)
     is_by_pair = is_labelled and given.ndim == 1 and given.index.nlevels == 2
     if np.ndim(given) == 1:
@@ -35,12 +38,14 @@ def demand_between(
     starts, ends = labels.find(origins, "origins"), labels.find(destinations, "destinations")
     rows: Column = origins if is_pandas(origins) else destinations
     if is_labelled and given.ndim == 2:
+        if is_target_first([given.index.name, given.columns.name]):
+            given = given.T
         given = _by_ends(labels, given, [starts], "the origins")
         given = _by_ends(labels, given.T, [ends], "the destinations").T
     elif is_labelled and is_pandas(rows) and rows.index.nlevels == given.index.nlevels:
         given = aligned(given, rows.index, "demand", "the origins and destinations")
     elif is_by_pair and len(starts) == len(ends):
-        given = _by_ends(labels, given, [starts, ends], "the pairs")
+        given = _by_ends(labels, with_ends_as(given, ()), [starts, ends], "the pairs")
     elif is_labelled:
         import pandas
 

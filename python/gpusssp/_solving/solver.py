@@ -15,9 +15,10 @@ from .._bulk_results import Catchments, KNearest, Loads, Matrix, Pairs
 from .._core import HierarchyInfo, InputError, Pairing
 from .._graph import Graph
 from .._input import vertex_files
+from .._input.column_pairs import two_columns
 from .._options import Progress, choose, warn
 from .._results import Route, Summary, Tree
-from .._values import side_by_side, two_columns
+from .._values import side_by_side
 from .amounts import demand_between, values_by_vertex
 from .session import Found, Session, Sums
 from .trees import TreeQuery, fill_trees
