@@ -71,7 +71,7 @@ class QueryFileOptions:
     comments: bool | None
     encoding: str
     decimal_mark: DecimalMark | None
-    node_file: os.PathLike[str] | None
+    node_file: str | os.PathLike[str] | None
 
 class DirectionColumn:
     column: int

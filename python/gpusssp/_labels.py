@@ -39,6 +39,9 @@ def as_array(labels: Iterable[Hashable], name: str) -> NDArray[Any]:
 class Labels(ABC):
     """A label for each vertex, and the way back."""
 
+    node_file: str | os.PathLike[str] | None = None
+    """For a GMNS network, where the node of each zone is listed; empty if it came from no file."""
+
     def __init__(self, count: int) -> None:
         self.count = count
 
@@ -159,7 +162,7 @@ class ListedLabels(Labels):
         return dict(zip(self.values.tolist(), itertools.count()))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return ListedLabels, (self.values,)
+        return ListedLabels, (self.values,), {"node_file": self.node_file}
 
 
 def spell(labels: NDArray[Any]) -> list[bytes]:
@@ -173,7 +176,6 @@ class FileLabels(Labels):
         super().__init__(len(labels))
         self.core = labels
         self.node_file = node_file
-        """For a GMNS network, where the node of each zone is listed."""
 
     @classmethod
     def from_texts(cls, texts: list[bytes]) -> "FileLabels":

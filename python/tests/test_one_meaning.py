@@ -123,3 +123,13 @@ def test_gmns_zones_go_through_the_nodes_beside_the_links(tmp_path):
     (tmp_path / "network/node.csv").write_text("node_id,zone_id\n1,\n2,1\n3,2\n")
     demand = Solver(graph).read_demand(tmp_path / "demand.csv")
     assert [each.tolist() for each in demand] == [[2], [3], [10]]
+
+
+def test_gmns_zones_are_never_taken_for_nodes(load, tmp_path):
+    graph = pickle.loads(pickle.dumps(load("from_node_id,to_node_id,length\n1,2,4\n2,3,5\n")))
+    (tmp_path / "demand.csv").write_text("o_zone_id,d_zone_id,volume\n1,2,10\n")
+    with pytest.raises(InputError, match="zones are not the nodes"):
+        Solver(graph).read_demand(tmp_path / "demand.csv")
+    (tmp_path / "node.csv").write_text("node_id,zone_id\n1,\n2,1\n3,2\n")
+    demand = Solver(graph).read_demand(tmp_path / "demand.csv")
+    assert [each.tolist() for each in demand] == [[2], [3], [10]]

@@ -36,6 +36,8 @@ def rows_of_table(
 
     tails, heads = table.ids(names[layout.tail]), table.ids(names[layout.head])
     labels = _number_vertices(tails, heads)
+    if "".join(filter(str.isalnum, str(names[layout.tail]))).lower() == "fromnodeid":
+        labels.node_file = ""
     ones = np.ones(len(table), np.uint32)
     rows = Rows(labels, labels.positions(tails), labels.positions(heads), ones)
     if layout.direction is not None:

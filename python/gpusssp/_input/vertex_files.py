@@ -56,7 +56,7 @@ def _options(
         options.decimal_mark = choose(_core.DecimalMark, decimal, "decimal")
     if comments is not None:
         options.comments = comments
-    if isinstance(labels, FileLabels) and labels.node_file is not None:
+    if labels.node_file is not None:
         options.node_file = labels.node_file
     return options
 
