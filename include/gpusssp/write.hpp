@@ -22,6 +22,8 @@ struct WriteOptions {
   std::vector<std::filesystem::path> inputs{};
   /// Lets a graph go to a pipe, which has no side files, though its format loses the weight type.
   bool reader_knows_weight_type = false;
+  /// It came with a `GraphFile::node_file`, and so reads back with one beside it.
+  bool is_gmns = false;
 };
 
 /// Whether writing to `path` is writing to standard output, as for "-" and `/dev/stdout`.

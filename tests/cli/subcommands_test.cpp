@@ -39,6 +39,15 @@ TEST_CASE("convert keeps the answers and the labels", "[cli]") {
         shell.output_of("$solve towns.csv --source Oslo -o -"));
 }
 
+TEST_CASE("a converted GMNS network still keeps its zones apart from its nodes", "[cli]") {
+  Shell shell;
+  shell.write("link.csv", "from_node_id,to_node_id,length\n1,2,4\n2,3,5\n");
+  shell.write("od.csv", "o_zone_id,d_zone_id\n1,2\n");
+  const std::string name = GENERATE("out.gr", "out.csv");
+  REQUIRE(shell.run("gpusssp convert link.csv " + name).status == 0);
+  shell.check_failure("$solve " + name + " --pairs od.csv", 2, "zones are not the nodes");
+}
+
 TEST_CASE("graph500 is generated with real weights", "[cli]") {
   const Shell shell;
   CHECK_THAT(shell.output_of("gpusssp generate graph500 --scale 4 -o g.mtx"),

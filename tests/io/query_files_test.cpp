@@ -199,6 +199,7 @@ TEST_CASE("a GMNS zone stands for its node, and not for the node of its number",
   folder.write("node.csv", "node_id,zone_id,node_type\n0,,\n1,2.0,\n3,1,\n4,1,centroid\n");
   CHECK(spell(read_demand(path, numbered())) == "4>1:10 ");
   CHECK(demand("o_zone_id,d_zone_id,volume\n1,2,10\n", options) == "4>1:10 ");
+  CHECK(demand("o_taz,d_taz,volume\n1,2,10\n", options) == "4>1:10 ");
   CHECK(demand("o_node_id,d_node_id,volume\n1,2,10\n", options) == "1>2:10 ");
   folder.write("node.csv", "node_id,zone_id\n1,2\n3,1\n4,1\n");
   CHECK_THROWS_WITH(read_demand(path, numbered()), ContainsSubstring("the zone '1' 2 nodes"));

@@ -28,10 +28,11 @@ void run(const ConvertArguments& arguments, const Invocation& invocation) {
   const std::string& path = arguments.output.path;
   // A bad name is refused before the long part.
   const Format format = output_format(path, arguments.output.options);
-  const WriteOptions options{format, invocation.stop, arguments.graph.files(),
-                             arguments.graph.options.weight_type.has_value()};
+  WriteOptions options{format, invocation.stop, arguments.graph.files(),
+                       arguments.graph.options.weight_type.has_value()};
   refuse_overwriting(path, options.inputs);
   const GraphFile file = load_graph(arguments.graph, invocation.stop).file;
+  options.is_gmns = file.node_file.has_value();
   print_written(path, format, write_graph(path, file.graph, options), describe_size(file.graph));
 }
 

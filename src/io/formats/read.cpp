@@ -126,6 +126,9 @@ GraphFile read_graph_file(const std::filesystem::path& path, const ReadOptions& 
         }
       },
       file.graph);
+  if (side.facts && side.facts->is_gmns) {
+    file.node_file = std::filesystem::absolute(path).parent_path() / "node.csv";
+  }
   file.notices.insert(file.notices.end(), side.notices.begin(), side.notices.end());
   return file;
 }

@@ -62,7 +62,7 @@ GraphFacts facts_of(Manifest manifest, const fs::path& path) {
   using enum WeightType;
   return {choose("format", std::array{Format::galois, Format::dimacs, Format::mtx, Format::edges}),
           choose("weight_type", std::array{u32, u64, f32, f64}), *zones,
-          manifest.facts["header"] == "true"};
+          manifest.facts["header"] == "true", manifest.facts["gmns"] == "true"};
 }
 
 Fingerprint fingerprint_of(const fs::path& path, const std::stop_token& stop,
@@ -170,6 +170,9 @@ void GraphFacts::record_in(FileSet& files) const {
   files.record("zones", concat(zone_count));
   if (format == Format::edges) {
     files.record("header", has_header ? "true" : "false");
+  }
+  if (is_gmns) {
+    files.record("gmns", "true");
   }
 }
 

@@ -26,6 +26,7 @@ struct GraphFacts {
   Vertex zone_count = 0;
   /// Of an edge list.
   bool has_header = false;
+  bool is_gmns = false;
 
   void record_in(FileSet& files) const;
 };

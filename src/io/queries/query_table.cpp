@@ -77,7 +77,7 @@ std::vector<std::string> read_query_table(TextInput& text, const fs::path& path,
   for (const std::size_t column : chosen) {
     styles.emplace_back(columns, column, reader.sample().dialect.delimiter, options.decimal_mark);
     const bool holds_zones =
-        zones.size() < shape.vertex_roles && has_word(columns.names[column], "zone zoneid");
+        zones.size() < shape.vertex_roles && has_word(columns.names[column], "zone zoneid taz");
     zones.push_back(holds_zones ? find_zones(path, options) : Zones());
   }
 

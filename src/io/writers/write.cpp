@@ -78,13 +78,15 @@ class GraphFiles {
              Vertex zone_count)
       : options_(options),
         path_(real_path(path)),
-        facts_{output_format(path, options), type, zone_count, extension_of(path) == ".csv"},
+        facts_{output_format(path, options), type, zone_count, extension_of(path) == ".csv",
+               options.is_gmns},
         files_(path_, path_, options.inputs, options.stop) {
     if (zone_count > 0) {
       keep("zones");
     }
     // Without a header, an edge list's first row may look like one.
-    needs_manifest_ = needs_manifest_ || (facts_.format == Format::edges && !facts_.has_header);
+    needs_manifest_ =
+        needs_manifest_ || facts_.is_gmns || (facts_.format == Format::edges && !facts_.has_header);
   }
 
   [[nodiscard]] const io::GraphFacts& facts() const { return facts_; }
