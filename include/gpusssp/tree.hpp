@@ -22,7 +22,9 @@ struct Statistics {
   /// Those of `extracted` that came from its sorted, merged levels and not from its top buffer.
   std::uint64_t extracted_from_levels = 0;
   /// Entries moved from the top buffer into the sorted levels.
-  std::uint64_t entries_merged = 0;
+  std::uint64_t entries_sunk = 0;
+  /// Times that two of those were merged.
+  std::uint64_t merges = 0;
   /// The most levels in use at once, the top buffer included.
   std::uint32_t heap_levels = 0;
   /// Times that the heap filled up and was rebuilt from the distances.

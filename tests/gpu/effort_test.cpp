@@ -34,6 +34,12 @@ Graph<W> graph_of(Vertex vertex_count, Shape shape, Weights weights) {
   return RandomGraph<W>(3, vertex_count, shape, weights).graph();
 }
 
+TEST_CASE("A search at default settings merges levels of its heap", "[gpu][effort]") {
+  require_gpu();
+  const CheckedEngine engine(graph_of(4'000'000, Shape::sparse, Weights::wide));
+  CHECK(engine.check(1).statistics.merges > 0);
+}
+
 TEST_CASE("With a window of one key, each vertex is extracted once", "[gpu][effort]") {
   require_gpu();
   const Graph<W> graph = graph_of(20'000, Shape::skewed, Weights::small);

@@ -135,7 +135,8 @@ class JsonReport final : public Report {
       object["relaxations"] = counts.relaxations;
       object["extracted"] = counts.extracted;
       object["extracted_from_levels"] = counts.extracted_from_levels;
-      object["entries_merged"] = counts.entries_merged;
+      object["entries_sunk"] = counts.entries_sunk;
+      object["merges"] = counts.merges;
       object["heap_rebuilds"] = counts.heap_rebuilds;
       object["push_sweeps"] = counts.push_sweeps;
       object["pull_sweeps"] = counts.pull_sweeps;

@@ -253,11 +253,12 @@ class TextReport final : public Report {
     field("Relaxed", grouped(total_.relaxations) + " arcs, " +
                          fixed(ratio(total_.relaxations, findings_ * setting_.arc_count), 2) +
                          " per arc of the graph");
-    field("Heap", grouped(total_.heap_levels) + " levels, " + grouped(total_.entries_merged) +
-                      " entries merged, " + grouped(total_.heap_rebuilds) + " rebuilds");
+    field("Heap", grouped(total_.heap_levels) + " levels, " + grouped(total_.entries_sunk) +
+                      " entries sunk, " + grouped(total_.merges) + " merges, " +
+                      grouped(total_.heap_rebuilds) + " rebuilds");
     field("Extracted", grouped(total_.extracted) + " entries, " +
                            fixed(100 * ratio(total_.extracted_from_levels, total_.extracted), 0) +
-                           "% from merged levels");
+                           "% from sorted levels");
     field("Hierarchy", hierarchy_.in_use
                            ? grouped(hierarchy_.levels) + " levels, and a core of " +
                                  grouped(hierarchy_.core_vertices) + " vertices and " +

@@ -44,6 +44,7 @@ class BucketHeap {
   __device__ void initialize(const Group& group) const {
     if (detail::thread_rank() == 0) {
       state_->turn = 0;
+      state_->merges = 0;
       if (collective::block_rank(group) == 0) {
         memory_.counters->generations[1] = Counters::empty();
       }
@@ -64,6 +65,8 @@ class BucketHeap {
   [[nodiscard]] __device__ Count size() const { return state_->size; }
   [[nodiscard]] __device__ Count top_size() const { return state_->top_size; }
   [[nodiscard]] __device__ int sorted_levels() const { return state_->levels.count; }
+  /// How often two of those have become one.
+  [[nodiscard]] __device__ unsigned merges() const { return state_->merges; }
   /// No key that waits is smaller; the largest `Key` if none waits.
   [[nodiscard]] __device__ Key min_key() const { return state_->min_key; }
   /// No key that waits is larger.

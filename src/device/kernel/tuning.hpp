@@ -65,8 +65,8 @@ struct Tuning {
   float sink_size = 0.5F;
   float sink_scans = 6;
   float sink_windows = 16;
-  /// More levels than this are merged.
-  int unmerged_levels = 8;
+  /// More levels than this are merged, where their sizes call for it.
+  int unmerged_levels = 1;
 
   /// Linking a tree over arcs of weight zero takes a barrier for each level. It turns to walks
   /// after this many levels, or after one for so many vertices, which is about what a walk costs.

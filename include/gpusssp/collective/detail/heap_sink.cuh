@@ -109,7 +109,10 @@ class Sink {
         memory_.keys + b.begin, memory_.values + b.begin, b.size(), memory_.keys + top_,
         memory_.values + top_, [buckets](Key x, Key y) { return x < buckets.floor(y); });
     keep_live_as_level(top_, a.size() + b.size(), deeper, buckets);
-    update([&] { --levels().count; });
+    update([&] {
+      --levels().count;
+      ++state_->merges;
+    });
   }
 
   /// An old level's buckets are wide where the heap's front is by now. If one would take most of

@@ -52,6 +52,7 @@ struct HeapState {
   Key max_key;
   /// Counts rounds modulo 6, which picks both a top buffer and a generation of counters.
   unsigned turn;
+  unsigned merges;
   bool overflowed;
 };
 

@@ -23,11 +23,13 @@ __device__ void sink_lingering_entries(const Context<Metric>& context) {
     return;
   }
   const auto is_live = [&](auto key, Vertex vertex) { return context.estimates()[vertex] == key; };
+  const unsigned merges = heap.merges();
   const auto sunk =
       heap.sink(context.team, context.shared.sink, is_live, context.tuning().unmerged_levels);
   update_progress(context, [&](Progress<Metric>& progress) {
     progress.window.observe_sink(static_cast<float>(heap.size()));
-    progress.statistics.entries_merged += sunk;
+    progress.statistics.entries_sunk += sunk;
+    progress.statistics.merges += heap.merges() - merges;
     progress.statistics.heap_levels =
         larger<std::uint32_t>(progress.statistics.heap_levels, heap.sorted_levels() + 1);
   });
