@@ -54,7 +54,7 @@ struct Reading {
   }
 };
 
-/// An output's work on one query.
+/// An output's work on one thread's share of a query.
 template <Weight W>
 class Pass {
  public:
@@ -65,6 +65,8 @@ class Pass {
 
   /// Fills its columns from each search in turn.
   virtual void read(const Reading<W>& /*reading*/, Answer<W>& /*answer*/) {}
+  /// Takes over what another thread's pass of the same output has gathered, before it concludes.
+  virtual void absorb(Pass& /*other*/) {}
   virtual void conclude(Conclusion<W>& /*conclusion*/) {}
   /// If so the plan's searches do not run, and `conclude` does all.
   [[nodiscard]] virtual bool searches_by_itself() const { return false; }

@@ -18,6 +18,8 @@ namespace {
 
 constexpr double megabyte = 1e6;
 
+}  // namespace
+
 double memory_limit() {
   struct sysinfo machine{};
   sysinfo(&machine);
@@ -29,8 +31,6 @@ double memory_limit() {
   }
   return static_cast<double>(std::min(limit, control_group_memory_limit()));
 }
-
-}  // namespace
 
 void require_host_memory(double bytes, std::string_view what) {
   if (bytes < 64 * megabyte) {

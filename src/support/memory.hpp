@@ -6,8 +6,11 @@
 
 namespace gpusssp::detail {
 
-/// Throws OutOfHostMemory if `what` needs more than the machine, its control group or a resource
-/// limit allows. Linux would grant the allocation, and kill the process once it was used.
+/// What the machine, its control group and the resource limits allow.
+[[nodiscard]] double memory_limit();
+
+/// Throws OutOfHostMemory if `what` needs more than that. Linux would grant the allocation, and
+/// kill the process once it was used.
 void require_host_memory(double bytes, std::string_view what);
 
 /// Asks for huge pages, which spare most of the faults and TLB misses of filling a large array.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <vector>
 
 #include "outputs/cpu_pass.hpp"
@@ -25,7 +26,7 @@ class LoadsPass final : public Pass<W> {
     std::size_t row = reading.first_row;
     for (const Vertex target : reading.rows) {
       if (tree.reaches(target)) {
-        passing_[target] += static_cast<Fixed>(demand_.amounts()[row] * demand_.scale());
+        passing_[target] += static_cast<Fixed>(demand_.amount(row) * demand_.scale());
       } else {
         demand_.note_no_path(row);
       }
@@ -38,6 +39,12 @@ class LoadsPass final : public Pass<W> {
         passing_[predecessor] += passing_[vertex];
       }
     });
+  }
+
+  void absorb(Pass<W>& other) override {
+    const auto& more = static_cast<const LoadsPass&>(other);
+    demand_.absorb(more.demand_);
+    std::ranges::transform(loads_, more.loads_, loads_.begin(), std::plus());
   }
 
   void conclude(Conclusion<W>& conclusion) override {

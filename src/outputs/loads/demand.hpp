@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <span>
 #include <vector>
 
 #include "outputs/fixed_sum.hpp"
@@ -14,24 +13,21 @@ template <Weight W>
 class Demand {
  public:
   explicit Demand(const Plan<W>& plan)
-      : plan_(plan), amounts_(plan.query.demand), scale_(fixed_point_scale(amounts_)) {
-    if (!plan.places.empty()) {
-      for (const std::size_t place : plan.places) {
-        reordered_.push_back(amounts_[place]);
-      }
-      amounts_ = reordered_;
-    }
-  }
-  Demand(const Demand&) = delete;
-  Demand& operator=(const Demand&) = delete;
+      : plan_(plan), scale_(fixed_point_scale(plan.query.demand)) {}
 
-  [[nodiscard]] std::span<const double> amounts() const { return amounts_; }
+  [[nodiscard]] double amount(std::size_t row) const {
+    return plan_.query.demand[plan_.place_of(row)];
+  }
   [[nodiscard]] double scale() const { return scale_; }
 
   void note_no_path(std::size_t row) {
-    if (amounts_[row] > 0) {
+    if (amount(row) > 0) {
       unserved_.push_back(plan_.place_of(row));
     }
+  }
+
+  void absorb(const Demand& other) {
+    unserved_.insert(unserved_.end(), other.unserved_.begin(), other.unserved_.end());
   }
 
   /// `load_of(index)` gives one of `ArcOrderView::side_count` sums.
@@ -54,8 +50,6 @@ class Demand {
 
  private:
   const Plan<W>& plan_;
-  std::span<const double> amounts_;
-  std::vector<double> reordered_;
   double scale_;
   std::vector<std::size_t> unserved_;
 };

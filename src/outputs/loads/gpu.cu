@@ -97,7 +97,13 @@ class LoadsPass final : public Pass<W> {
 
   void run(const Forest& forest, const Distance<W>* /*distances*/) override {
     cudaStream_t stream = this->device.stream;
-    copy_async(flows_.amounts, &demand_.amounts()[rows_done_], forest.row_count, stream);
+    std::vector<double> reordered(this->plan.places.empty() ? 0 : forest.row_count);
+    for (std::size_t row = 0; row < reordered.size(); ++row) {
+      reordered[row] = demand_.amount(rows_done_ + row);
+    }
+    copy_async(flows_.amounts,
+               reordered.empty() ? &this->plan.query.demand[rows_done_] : reordered.data(),
+               forest.row_count, stream);
     add_loads(forest, flows_, stream);
     if (read_back(flows_.has_unserved, stream) != 0) {
       const std::vector nodes = download(forest.rows, forest.row_count, stream);
