@@ -8,9 +8,12 @@
 #include <utility>
 #include <vector>
 
+#include <gpusssp/error.hpp>
+
 #include "device/runtime/device.hpp"
 #include "outputs/forest_rows.cuh"
 #include "outputs/gpu_pass.cuh"
+#include "outputs/path_list.hpp"
 #include "query/method.hpp"
 #include "support/stopwatch.hpp"
 
@@ -36,6 +39,10 @@ class ForestReader {
   }
 
   void read(std::span<const Search> searches, const TakeAnswer<W>& take) {
+    if (plan_.has_few_targets_each()) {
+      read_paths(searches, take);
+      return;
+    }
     if (!searches.empty() && choose_method(searches, plan_.request, {}) == Method::small) {
       while (!searches.empty()) {
         searches = searches.subspan(read_small(searches, take));
@@ -51,9 +58,23 @@ class ForestReader {
   }
 
  private:
+  struct Size {
+    std::size_t trees;
+    Vertex nodes_each;
+    std::size_t rows;
+    bool names_vertices;
+  };
+
+  struct Found {
+    Summary<W> summary;
+    Statistics statistics{};
+    std::size_t row_count = 0;
+  };
+
   /// Enough to keep the GPU busy, and few enough for a `Node` to number them.
   static constexpr std::size_t max_nodes = std::size_t{1} << 29;
   static constexpr std::size_t max_small_trees = 8192;
+  static constexpr std::size_t usual_path_nodes = std::size_t{1} << 22;
 
   void read_whole(std::span<const Search> searches, const TakeAnswer<W>& take) {
     const Vertex vertex_count = plan_.network.vertex_count;
@@ -62,11 +83,67 @@ class ForestReader {
       const double built_before_ms = searcher_.hierarchy().build_ms;
       const std::span batch = lay_out(searches, max_nodes / vertex_count, vertex_count, false);
       search_whole(batch);
-      run_passes(batch);
+      list_rows(batch);
+      run_passes();
       // Building a hierarchy is reported apart.
       deliver(stopwatch.elapsed_ms() - (searcher_.hierarchy().build_ms - built_before_ms), take);
       searches = searches.subspan(batch.size());
     }
+  }
+
+  /// The passes get only the paths, and so cost nothing for the rest of the graph.
+  void read_paths(std::span<const Search> searches, const TakeAnswer<W>& take) {
+    std::vector<Search> singles;
+    for (const Search& search : searches) {
+      for (const Vertex& target : search.targets) {
+        singles.push_back({search.sources, {&target, 1}});
+      }
+    }
+    Request<W> request = plan_.request;
+    request.predecessors = request.nearest_sources = request.is_sparse = false;
+    request.path = true;
+    PathList<W> paths;
+    Found next{};
+    double solve_ms = 0;
+    found_.clear();
+    searcher_.run(singles, request, [&](const Answer<W>& answer) {
+      paths.add(answer);
+      next.statistics += answer.statistics;
+      solve_ms += answer.statistics.solve_ms + answer.statistics.copy_ms;
+      if (++next.row_count < searches.front().targets.size()) {
+        return;
+      }
+      found_.push_back(std::exchange(next, {}));
+      searches = searches.subspan(1);
+      if (searches.empty() || paths.vertices.size() >= usual_path_nodes) {
+        const Stopwatch stopwatch;
+        plant(std::exchange(paths, {}));
+        run_passes();
+        deliver(std::exchange(solve_ms, 0) + stopwatch.elapsed_ms(), take);
+        found_.clear();
+      }
+    });
+  }
+
+  void plant(const PathList<W>& paths) {
+    if (paths.vertices.size() >= no_node) {
+      throw InputError("one source's paths have 2^32 vertices or more");
+    }
+    const Size size{1, static_cast<Vertex>(paths.vertices.size()), paths.rows.size(), true};
+    static_cast<void>(memory_.carve([&](Carver& carver) { return carve(carver, size); }));
+    const auto fill = [&]<class T>(T* to, const std::vector<T>& from) {
+      copy_async(to, from.data(), to == nullptr ? 0 : from.size(), device_.stream);
+    };
+    fill(forest_.vertices, paths.vertices);
+    fill(forest_.predecessors, paths.parents);
+    fill(forest_.roots, paths.roots);
+    fill(distances_, paths.distances);
+    fill(forest_.rows, paths.rows);
+    if (plan_.reads_arcs) {
+      arcs_->find_entering(forest_.vertices, forest_.predecessors, forest_.size(), reverse_,
+                           forest_.entering_arcs);
+    }
+    synchronize(device_.stream);
   }
 
   /// Answers the first few, and says how many. Those that outgrow a small search get whole trees.
@@ -83,7 +160,8 @@ class ForestReader {
       }
       found_.push_back({summary});
     }
-    run_passes(batch);
+    list_rows(batch);
+    run_passes();
     if (outgrown.empty()) {
       deliver(stopwatch.elapsed_ms(), take);
       return batch.size();
@@ -113,8 +191,9 @@ class ForestReader {
     const std::size_t budget = (device_.allocator->free_bytes() + memory_.bytes()) / 3;
     searches = searches.first(std::clamp<std::size_t>(most, 1, searches.size()));
     const auto take_arrays = [&](Carver& carver) {
-      carve(carver, searches, tree_size, is_small);
-      return carver.bytes();
+      const std::size_t rows =
+          plan_.has_targets() ? count_targets(searches) : searches.size() * tree_size;
+      return carve(carver, {searches.size(), tree_size, rows, is_small});
     };
     for (Carver measure(nullptr); searches.size() > 1 && take_arrays(measure) > budget;
          measure = Carver(nullptr)) {
@@ -124,27 +203,29 @@ class ForestReader {
     return searches;
   }
 
-  void carve(Carver& carver, std::span<const Search> batch, Vertex tree_size, bool is_small) {
+  /// Returns the bytes taken.
+  std::size_t carve(Carver& carver, const Size& size) {
     const auto take = [&]<class T>(T*& array, bool is_needed, std::size_t count) {
       array = is_needed ? carver.take<T>(count) : nullptr;
     };
     forest_ = {};
-    forest_.tree_count = batch.size();
-    forest_.tree_size = tree_size;
+    forest_.tree_count = size.trees;
+    forest_.tree_size = size.nodes_each;
     const std::size_t nodes = forest_.size();
-    forest_.row_count = plan_.has_targets() ? count_targets(batch) : nodes;
+    forest_.row_count = size.rows;
     take(distances_, true, nodes);
-    take(forest_.vertices, is_small, nodes);
+    take(forest_.vertices, size.names_vertices, nodes);
     take(forest_.predecessors, plan_.request.predecessors, nodes);
     take(forest_.roots, plan_.request.nearest_sources, nodes);
     take(forest_.entering_arcs, plan_.reads_arcs, nodes);
     take(forest_.rows, plan_.reads_rows, forest_.row_count);
     take(ranks_, plan_.query.reached_only, nodes + 1);
-    take(tree_starts_, plan_.has_targets(), batch.size());
+    take(tree_starts_, plan_.has_targets(), size.trees);
     take(targets_, plan_.has_targets(), forest_.row_count);
     for (const auto& pass : passes_) {
       pass->lay_out(carver, forest_);
     }
+    return carver.bytes();
   }
 
   void search_whole(std::span<const Search> batch) {
@@ -195,8 +276,7 @@ class ForestReader {
     }
   }
 
-  void run_passes(std::span<const Search> batch) {
-    list_rows(batch);
+  void run_passes() {
     for (const auto& pass : passes_) {
       pass->run(forest_, distances_);
     }
@@ -218,12 +298,6 @@ class ForestReader {
       take(std::move(answer_));
     }
   }
-
-  struct Found {
-    Summary<W> summary;
-    Statistics statistics{};
-    std::size_t row_count = 0;
-  };
 
   Searcher<W>& searcher_;
   const KeptArcs<W>* arcs_;

@@ -166,6 +166,26 @@ void KeptArcs<W>::find_entering(const Vertex* predecessors, std::size_t tree_cou
   });
 }
 
+template <Weight W>
+void KeptArcs<W>::find_entering(const Vertex* vertices, const Vertex* parents, std::size_t count,
+                                bool reverse, ArcIndex* entering) const {
+  const ArcsView<W> arcs = view();
+  for_each_on_device(count, device_.stream, [=] __device__(std::size_t node) {
+    ArcIndex best = no_arc;
+    if (parents[node] != no_vertex) {
+      const Vertex tail = vertices[reverse ? node : parents[node]];
+      const Vertex head = vertices[reverse ? parents[node] : node];
+      for (ArcIndex arc = arcs.offsets[tail]; arc < arcs.offsets[tail + 1]; ++arc) {
+        if (arcs.heads[arc] == head && arcs.closures[arc] == 0 &&
+            arcs.order.prefers(arc, best, arcs.weights)) {
+          best = arc;
+        }
+      }
+    }
+    entering[node] = best;
+  });
+}
+
 #define GPUSSSP_INSTANTIATE(W) template class KeptArcs<W>;
 GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
 

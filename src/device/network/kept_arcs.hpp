@@ -47,6 +47,10 @@ class KeptArcs {
   void find_entering(const Vertex* predecessors, std::size_t tree_count, bool reverse,
                      ArcIndex* entering) const;
 
+  /// The same for `count` nodes that each name a vertex, and the node of its predecessor.
+  void find_entering(const Vertex* vertices, const Vertex* parents, std::size_t count, bool reverse,
+                     ArcIndex* entering) const;
+
  private:
   DeviceContext device_;
   OwnedCsr<W> csr_;
