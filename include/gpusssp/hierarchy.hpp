@@ -9,10 +9,11 @@ namespace gpusssp {
 /// Whether the GPU backend adds shortcuts to its copy of the graph, which takes a while once and
 /// makes every later query faster. The CPU backend never does.
 enum class Hierarchy : std::uint8_t {
-  /// When the work asked for, or already done, justifies it, and only if no distance changes.
+  /// When the work asked for, or already done, justifies it.
   automatic,
-  /// Before the first search, as far as it pays. Real weights may then be summed in another order.
+  /// Before the first search, as far as it pays.
   on,
+  /// Real distances are then Dijkstra's, bit for bit.
   off,
 };
 
@@ -25,11 +26,9 @@ struct HierarchyInfo {
   /// What contraction left over.
   Vertex core_vertices = 0;
   ArcIndex core_arcs = 0;
-  /// Real distances may differ from Dijkstra's. A `double` is within 1e-9 of the true distance,
-  /// relatively, and a `float` is the true distance rounded once. Only with `Hierarchy::on`.
+  /// Real distances may differ from Dijkstra's in their last digits. A `double` is its path's
+  /// weights added in some order, and a `float` is that rounded once.
   bool rounds_reals = false;
-  /// The work justified a hierarchy, but `automatic` went without, as it would have to round reals.
-  bool withheld_for_exactness = false;
 };
 
 }  // namespace gpusssp

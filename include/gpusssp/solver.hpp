@@ -31,7 +31,7 @@ enum class Backend : std::uint8_t {
   /// The GPU if it is usable, and otherwise the CPU.
   automatic,
   gpu,
-  /// Boost.Graph's Dijkstra, on one core.
+  /// Boost.Graph's Dijkstra. Many searches share all cores.
   cpu,
 };
 
@@ -99,7 +99,8 @@ struct SolveOptions {
   /// Which of a tree's arrays to fill. With neither, nothing is copied from the device.
   bool distances = true;
   bool predecessors = false;
-  /// Vertices farther than this count as unreached.
+  /// Vertices farther than this count as unreached. A `double` may exceed it by 1e-12 of itself, so
+  /// that 0.1 + 0.2 lies within 0.3.
   std::optional<Distance<W>> cutoff = std::nullopt;
   /// A fixed window width for the GPU, for experiments. By default the window sizes itself.
   std::optional<double> delta = std::nullopt;

@@ -227,8 +227,7 @@ void bind_reports(nb::module_& module) {
       .def_ro("levels", &HierarchyInfo::levels)
       .def_ro("core_vertices", &HierarchyInfo::core_vertices)
       .def_ro("core_arcs", &HierarchyInfo::core_arcs)
-      .def_ro("rounds_reals", &HierarchyInfo::rounds_reals)
-      .def_ro("withheld_for_exactness", &HierarchyInfo::withheld_for_exactness);
+      .def_ro("rounds_reals", &HierarchyInfo::rounds_reals);
 }
 
 }  // namespace

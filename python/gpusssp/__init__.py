@@ -20,7 +20,7 @@ from ._graph import Graph
 from ._input.reading import read_graph
 from ._results import Route, Statistics, Summary, Tree
 from ._scipy import bellman_ford, dijkstra, johnson, shortest_path
-from ._solving.session import CpuFallbackWarning, DeviceMemoryWarning, HierarchyWarning
+from ._solving.session import CpuFallbackWarning, DeviceMemoryWarning
 from ._solving.solver import Solver, UnservedDemandWarning
 
 __all__ = [
@@ -33,7 +33,6 @@ __all__ = [
     "Error",
     "Graph",
     "HierarchyInfo",
-    "HierarchyWarning",
     "InputError",
     "KNearest",
     "Loads",

@@ -15,6 +15,7 @@ from ._arrays import Array
 from ._core import InputError
 from ._graph import Graph
 from ._solving.solver import Solver
+from ._strictness import adds_up_exactly, strict_cutoff
 
 _SCIPY_NO_VERTEX = -9999
 
@@ -215,12 +216,13 @@ def _fill(
     min_only: bool,
     results: list[Array],
 ) -> None:
-    cutoff = None if limit == np.inf else limit
+    cutoff = None if limit == np.inf else strict_cutoff(float(limit))
     if cutoff is None and float(graph.weights.max(initial=0)) * graph.vertex_count * 2 == np.inf:
         cutoff = sys.float_info.max  # a sum that overflows is unreached in SciPy, not an error
     rows: list[Array] = [array.reshape(-1, graph.vertex_count) for array in results]
     names = ("distances", "predecessors", "nearest_sources")
-    solver = Solver(graph, keep_arcs=False)
+    is_exact = adds_up_exactly(graph.weights, graph.vertex_count)
+    solver = Solver(graph, keep_arcs=False, hierarchy="auto" if is_exact else "off")
     if min_only:
         solver.solve_nearest_into(sources, cutoff=cutoff, **dict(zip(names, results, strict=False)))
     else:

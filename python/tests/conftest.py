@@ -7,7 +7,6 @@ import gpusssp
 
 def pytest_configure(config):
     config.addinivalue_line("filterwarnings", "error")
-    config.addinivalue_line("filterwarnings", "ignore::gpusssp.HierarchyWarning")
     if os.environ.get("GPUSSSP_REQUIRE_GPU") != "1":
         config.addinivalue_line("filterwarnings", "ignore::gpusssp.CpuFallbackWarning")
 

@@ -266,13 +266,11 @@ def test_the_hierarchy_changes_no_integer_distance(backend, hierarchy):
     assert solver.hierarchy.in_use == ((backend, hierarchy) == ("gpu", "on"))
 
 
-def test_a_withheld_hierarchy_is_mentioned_once(monkeypatch):
-    solver = Solver(diamond(np.float64))
-    withheld = property(lambda _: True)
-    monkeypatch.setattr(gpusssp.HierarchyInfo, "withheld_for_exactness", withheld)
-    with pytest.warns(gpusssp.HierarchyWarning, match='hierarchy="on"') as caught:
-        assert solver.solve(0).distances[3] == solver.route(0, 3).distance
-    assert [each.filename for each in caught] == [__file__]
+def test_a_cutoff_allows_for_rounding_except_in_scipys_place(backend):
+    graph = Graph.from_arcs(3, [0, 1], [1, 2], [0.1, 0.2])
+    assert Solver(graph, backend=backend).route(0, 2, cutoff=0.3).path == [0, 1, 2]
+    assert gpusssp.dijkstra(graph.to_scipy(), indices=0, limit=0.3)[2] == np.inf
+    assert gpusssp.dijkstra(graph.to_scipy(), indices=0, limit=0.1 + 0.2)[2] == 0.1 + 0.2
 
 
 def test_progress(solver, capsys):

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <limits>
+#include <optional>
 #include <type_traits>
 
 #include <gpusssp/types.hpp>
@@ -14,6 +17,17 @@ template <Weight W>
   } else {
     return distance + weight;
   }
+}
+
+/// The farthest that counts as within a user's cutoff.
+template <Weight W>
+[[nodiscard]] constexpr std::optional<Distance<W>> reach_of(std::optional<Distance<W>> cutoff) {
+  if constexpr (std::is_same_v<W, double>) {
+    if (cutoff && *cutoff != unreached<W>) {
+      return std::min(*cutoff * (1 + 1e-12), std::numeric_limits<double>::max());
+    }
+  }
+  return cutoff;
 }
 
 }  // namespace gpusssp::detail

@@ -29,6 +29,8 @@ struct Situation {
   bool stepping_is_slower = false;
   /// Meetings have been giving their paths.
   bool may_meet = true;
+  /// Descents have been giving their trees.
+  bool may_derive_trees = true;
 };
 
 /// Up to this many targets, a climb from each is sooner done than a selection of all.
@@ -56,13 +58,15 @@ template <Weight W>
       (may_be_local && !situation.stepping_is_slower)) {
     return Method::stepping;
   }
+  const Method to_all =
+      request.wants_tree() && !situation.may_derive_trees ? Method::stepping : Method::descent;
   if (!situation.may_meet || first.sources.size() > 1 || first.targets.empty()) {
-    return Method::descent;
+    return to_all;
   }
   const std::size_t most_rows = max_met_targets / first.targets.size();
   const bool is_large_matrix =
       searches.size() > most_rows && (most_rows == 0 || share_targets(first, searches[most_rows]));
-  return is_large_matrix && !request.path ? Method::descent : Method::meeting;
+  return is_large_matrix && !request.path ? to_all : Method::meeting;
 }
 
 }  // namespace gpusssp::detail

@@ -8,6 +8,8 @@
 #include <gpusssp/error.hpp>
 
 #include "search/hierarchy/build/build.hpp"
+#include "search/hierarchy/build/first_links.hpp"
+#include "search/hierarchy/rounding_policy.hpp"
 #include "support/instantiate.hpp"
 #include "support/stopwatch.hpp"
 
@@ -17,10 +19,16 @@ template <Weight W>
 struct Dispatcher<W>::Run {
   SearchRunner<W>::Run plain;
   bool has_targets;
-  /// A plain search was given up for taking too long.
+  /// A plain search was given up for taking too long, or is foreseen to.
   bool proved_slow = false;
   /// How much sooner the best hierarchy would have done those so far.
   double lost_ms = 0;
+
+  /// Where the clock has no say: the trials so far, what they reached, and whether the choice is
+  /// made.
+  unsigned trials = 0;
+  double reached = 0;
+  bool has_chosen = false;
 };
 
 template <Weight W>
@@ -31,7 +39,10 @@ Dispatcher<W>::Dispatcher(SortedRows<W> rows, const MemoryPlan& plan,
       tuning_(options.tuning),
       graph_(std::move(rows), plan.room_for_copies, tuning_, device),
       plain_(graph_.view(), device, tuning_, plan.workspace),
-      policy_({graph().vertex_count, graph().arc_count}, plain_.blocks()) {}
+      policy_({graph().vertex_count, graph().arc_count}, plain_.blocks()),
+      rounds_(std::is_floating_point_v<W> && mode_ != Hierarchy::off &&
+              !survey_weights(graph(), device.spilling_context())
+                   .template sums_exactly<W>(graph().vertex_count)) {}
 
 template <Weight W>
 void Dispatcher<W>::run(std::span<const Search> searches, Request<W> request,
@@ -89,6 +100,46 @@ Batch<W> Dispatcher<W>::solve_next(Run& run, std::span<const Search> searches,
   if (mode_ == Hierarchy::off || !suits_hierarchy(searches.front(), request)) {
     return run.plain.solve_next(searches, request);
   }
+  return rounds_ ? solve_by_counts(run, searches, request) : solve_by_clock(run, searches, request);
+}
+
+template <Weight W>
+Batch<W> Dispatcher<W>::solve_by_counts(Run& run, std::span<const Search> searches,
+                                        const Request<W>& request) {
+  const bool needs_trials = request.cutoff && !run.has_targets && !tuning_.hierarchy.forced;
+  if (needs_trials && run.trials < trial_searches) {
+    Batch<W> batch = run.plain.solve_next(searches.first(1), request);
+    Answer<W> trial;
+    batch.complete(0, trial);
+    run.reached += static_cast<double>(trial.summary.reached);
+    ++run.trials;
+    return batch;
+  }
+  const std::size_t count = searches.size();
+  if (!std::exchange(run.has_chosen, true)) {
+    const GraphSize size{graph().vertex_count, graph().arc_count};
+    const double share = needs_trials ? run.reached / run.trials / graph().vertex_count : 1;
+    const double stepping_ms = foreseen_stepping_ms(size, share, count, plain_.blocks());
+    run.lost_ms = stepping_ms - policy_.query_ms(count, run.has_targets);
+    if (!has_tried_building_ && policy_.budget_ms(run.lost_ms)) {
+      run.plain.release();
+      build(std::numeric_limits<double>::infinity(), request.stop);
+    }
+    run.proved_slow =
+        hierarchy_ && policy_.query_ms(count, false, hierarchy_->shape()) < stepping_ms;
+  }
+  const Method method = choose_method(searches, request, situation(run, count));
+  if (!hierarchy_ || method == Method::stepping) {
+    return run.plain.solve_next(searches, request);
+  }
+  // Rounding may have left the first search without a path or a tree.
+  Batch<W> batch = hierarchy_->solve_next(method, searches, request);
+  return batch.count > 0 ? std::move(batch) : run.plain.solve_next(searches.first(1), request);
+}
+
+template <Weight W>
+Batch<W> Dispatcher<W>::solve_by_clock(Run& run, std::span<const Search> searches,
+                                       const Request<W>& request) {
   const std::size_t count = searches.size();
   const auto choose = [&] { return choose_method(searches, request, situation(run, count)); };
   const double ideal_ms = policy_.query_ms(count, run.has_targets);
@@ -117,11 +168,12 @@ Situation Dispatcher<W>::situation(const Run& run, std::size_t searches) const {
     return {};
   }
   const bool is_foreseen_slower =
-      run.plain.is_informed() &&
+      !rounds_ && run.plain.is_informed() &&
       policy_.query_ms(searches, false, hierarchy_->shape()) < run.plain.least_ms(searches);
   return {.has_hierarchy = true,
           .stepping_is_slower = run.proved_slow || tuning_.hierarchy.forced || is_foreseen_slower,
-          .may_meet = hierarchy_->may_meet()};
+          .may_meet = hierarchy_->may_meet(),
+          .may_derive_trees = hierarchy_->may_derive_trees()};
 }
 
 /// Gives up a search that a hierarchy, there already or still to be built, would overtake.
@@ -150,9 +202,9 @@ Batch<W> Dispatcher<W>::solve_plainly(Run& run, std::span<const Search> searches
 template <Weight W>
 void Dispatcher<W>::build(double budget_ms, const std::stop_token& stop) {
   const Stopwatch stopwatch;
-  Built built;
+  Built<W> built;
   try {
-    built = build_hierarchy(graph(), {mode_ == Hierarchy::on, budget_ms, stop}, *device_, tuning_);
+    built = build_hierarchy(graph(), {budget_ms, stop}, *device_, tuning_);
   } catch (const Interrupted&) {
     info_.build_ms += stopwatch.elapsed_ms();
     throw;
@@ -165,10 +217,8 @@ void Dispatcher<W>::build(double budget_ms, const std::stop_token& stop) {
              .levels = built.shape.levels,
              .core_vertices = static_cast<Vertex>(built.shape.core.vertices),
              .core_arcs = built.shape.core.arcs,
-             .rounds_reals = built.rounds_reals};
+             .rounds_reals = rounds_};
     hierarchy_.emplace(std::move(built), graph(), *device_, tuning_, plain_.blocks());
-  } else {
-    info_.withheld_for_exactness = built.withheld_for_exactness;
   }
   info_.build_ms += stopwatch.elapsed_ms();
 }

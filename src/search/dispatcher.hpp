@@ -41,10 +41,14 @@ class Dispatcher {
   [[nodiscard]] Batch<W> solve_next(Run& run, std::span<const Search> searches,
                                     const Request<W>& request);
   [[nodiscard]] Situation situation(const Run& run, std::size_t searches) const;
+  [[nodiscard]] Batch<W> solve_by_clock(Run& run, std::span<const Search> searches,
+                                        const Request<W>& request);
+  [[nodiscard]] Batch<W> solve_by_counts(Run& run, std::span<const Search> searches,
+                                         const Request<W>& request);
   [[nodiscard]] Batch<W> solve_plainly(Run& run, std::span<const Search> searches,
                                        const Request<W>& request);
   void build(double budget_ms, const std::stop_token& stop);
-  /// To make room. Enough further work builds it again.
+  /// To make room. Where the clock has a say, enough further work builds it again.
   void drop_hierarchy();
 
   DeviceResources* device_;
@@ -53,6 +57,8 @@ class Dispatcher {
   DeviceGraph<W> graph_;
   SearchRunner<W> plain_;
   HierarchyPolicy policy_;
+  /// A hierarchy may change the last digits of distances.
+  bool rounds_;
   std::optional<HierarchyRunner<W>> hierarchy_;
   bool has_tried_building_ = false;
   HierarchyInfo info_;

@@ -107,7 +107,7 @@ void Searcher<W>::replace_graph(const CsrArrays<W>& given) {
   SortedRows<W> rows = load_rows(graph, options_.reverse, plan->rows, context, [&] {
     if (options_.hierarchy != Hierarchy::off && plan->is_whole()) {
       try {
-        load_hierarchy_code(context.stream);
+        load_hierarchy_code<W>(context.stream);
       } catch (const OutOfDeviceMemory&) {  // NOLINT(bugprone-empty-catch): a build tries again
       }
     }

@@ -7,6 +7,7 @@
 
 #include "graph/checks.hpp"
 #include "outputs/output.hpp"
+#include "query/arithmetic.hpp"
 #include "solver/caller_arrays.hpp"
 #include "support/instantiate.hpp"
 
@@ -32,7 +33,7 @@ void take_limits(const SolveOptions<W>& options, Request<W>& request) {
     if (!is_valid_weight(*options.cutoff)) {
       throw InputError(concat("the cutoff must be zero or more, not ", *options.cutoff));
     }
-    request.cutoff = *options.cutoff + 0;  // -0.0 becomes 0.0
+    request.cutoff = reach_of<W>(*options.cutoff + 0);  // -0.0 becomes 0.0
   }
   if (options.delta && (!std::isfinite(*options.delta) || *options.delta <= 0)) {
     throw InputError(concat("delta must be positive and finite, not ", *options.delta));

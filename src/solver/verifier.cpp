@@ -5,6 +5,7 @@
 #include <gpusssp/verify.hpp>
 
 #include "outputs/output.hpp"
+#include "query/arithmetic.hpp"
 #include "support/instantiate.hpp"
 #include "verify/reference.hpp"
 
@@ -45,10 +46,12 @@ void Verifier<W>::allow_rounding(bool rounds_reals) {
 template <Weight W>
 std::optional<Difference> Verifier<W>::check(const Query& query, const Answer<W>& answer,
                                              const SolveOptions<W>& options, const Loads& loads) {
+  SolveOptions<W> widened = options;
+  widened.cutoff = detail::reach_of<W>(options.cutoff);
   const bool is_sparse = !answer.vertices.empty();
   const Answer<W> whole =
       is_sparse ? with_all_vertices(answer, reference_->graph().vertex_count()) : Answer<W>();
-  const detail::Evidence<W> evidence{*reference_, query, options, is_sparse ? whole : answer,
+  const detail::Evidence<W> evidence{*reference_, query, widened, is_sparse ? whole : answer,
                                      loads};
   for (const detail::Output<W>& output : detail::all_outputs<W>()) {
     if (detail::Finding finding = output.is_asked(query) ? output.check(evidence) : std::nullopt) {

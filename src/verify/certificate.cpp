@@ -87,7 +87,8 @@ Finding detail::check_certificate(const Graph<W>& graph, const Tree<W>& tree,
 template <Weight W>
 Finding check_optimality(const Graph<W>& graph, const Tree<W>& tree,
                          std::optional<Distance<W>> cutoff) {
-  return detail::check_certificate(graph, tree, cutoff, {}, detail::Network(graph, {}).zones);
+  return detail::check_certificate(graph, tree, detail::reach_of<W>(cutoff), {},
+                                   detail::Network(graph, {}).zones);
 }
 
 #define GPUSSSP_INSTANTIATE(W)                                                      \

@@ -17,7 +17,7 @@ using Finding = std::optional<Difference>;
 struct Tolerance {
   double relative = 0;
 
-  /// What `HierarchyInfo::rounds_reals` promises.
+  /// For `HierarchyInfo::rounds_reals`. Dijkstra's own sum of 10^7 weights may drift this far.
   template <Weight W>
   [[nodiscard]] static constexpr Tolerance of_rounded_reals() {
     return {1e-9 + (std::is_same_v<W, float> ? std::numeric_limits<float>::epsilon() / 2.0 : 0)};

@@ -31,7 +31,7 @@ HierarchyInfo after_many_trees(const Graph<T>& graph, Hierarchy mode) {
   return searcher->hierarchy();
 }
 
-TEST_CASE("Many searches get a hierarchy, unless it is off or would round", "[gpu][dispatch]") {
+TEST_CASE("Many searches get a hierarchy, unless it is off", "[gpu][dispatch]") {
   require_gpu();
   const auto graph = RandomGraph<W>(1, 10'000, Shape::grid, Weights::small).graph();
   CHECK(after_many_trees(graph, Hierarchy::automatic).in_use);
@@ -39,8 +39,8 @@ TEST_CASE("Many searches get a hierarchy, unless it is off or would round", "[gp
 
   const HierarchyInfo tenths = after_many_trees(
       RandomGraph<double>(1, 10'000, Shape::grid, Weights::small).graph(), Hierarchy::automatic);
-  CHECK_FALSE(tenths.in_use);
-  CHECK(tenths.withheld_for_exactness);
+  CHECK(tenths.in_use);
+  CHECK(tenths.rounds_reals);
 }
 
 TEST_CASE("A search that crawls starts again on a hierarchy", "[gpu][dispatch]") {

@@ -10,11 +10,12 @@
 
 #include <catch2/catch_test_macros.hpp>
 
+#include "device/kernel/metric.hpp"
 #include "gpu/random_graphs.hpp"
 #include "graph/build.hpp"
 #include "search/hierarchy/build/contraction_policy.hpp"
-#include "search/hierarchy/fixed_point.hpp"
 #include "search/hierarchy/hierarchy_policy.hpp"
+#include "search/hierarchy/keys.hpp"
 #include "search/hierarchy/links.hpp"
 
 namespace gpusssp::detail::gpu {
@@ -144,35 +145,36 @@ TEST_CASE("Each pair of a row's links is dealt out once", "[decisions]") {
   }
 }
 
-TEST_CASE("Reals become keys exactly, nearly, or not at all", "[decisions]") {
+TEST_CASE("Whole numbers and halves add up exactly, and tenths do not", "[decisions]") {
   CHECK(lowest_bit_of(12) == 2);
   CHECK(lowest_bit_of(0.375) == -3);
+  const WeightRange halves{1000, lowest_bit_of(0.5)};
+  CHECK(halves.sums_exactly<double>(1'000'000));
+  CHECK(halves.sums_exactly<float>(8000));
+  CHECK_FALSE(halves.sums_exactly<float>(9000));
+  CHECK_FALSE(WeightRange{1000, lowest_bit_of(0.1)}.sums_exactly<double>(2));
+}
 
-  const auto scale_for = [](double smallest, double largest) {
-    return FixedPoint::choose<double>({smallest, largest, lowest_bit_of(smallest)});
+TEST_CASE("A key is within a float's cutoff if it rounds to no more", "[decisions]") {
+  for (const float cutoff : {1.0F, std::nextafter(1.0F, 2.0F), 0.0F}) {
+    const double limit = limit_of<float>(cutoff);
+    CHECK(static_cast<float>(limit) == cutoff);
+    CHECK(static_cast<float>(std::nextafter(limit, 2.0)) > cutoff);
+  }
+  CHECK(limit_of<float>(std::nullopt) == far<double>);
+  CHECK(limit_of<std::uint32_t>(std::nullopt) == far<std::uint64_t>);
+}
+
+TEST_CASE("Offers are tight within rounding for doubles, and exactly for integers", "[decisions]") {
+  const auto excess = [](double offer, double distance) {
+    return excess_over<double>(to_ordinal(offer), to_ordinal(distance));
   };
-  const FixedPoint halves = scale_for(0.5, 1000).value_or(FixedPoint{});
-  CHECK(halves.to_key(7.5) == 15);
-  CHECK(halves.limit_of<double>(7.9) == 15);
-  CHECK(halves.is_exact_up_to<double>(1e15));
-  CHECK_FALSE(halves.is_exact_up_to<double>(1e16));
-  CHECK_FALSE(halves.is_exact_up_to<float>(2e7));
-
-  const FixedPoint tenths = scale_for(0.1, 1000).value_or(FixedPoint{});
-  CHECK_FALSE(tenths.is_exact_up_to<double>(1));
-  CHECK(std::abs(tenths.to_distance<double>(tenths.to_key(0.1)) - 0.1) < 1e-10);
-  CHECK(tenths.to_distance<double>(no_key) == unreached<double>);
-  CHECK_FALSE(scale_for(0.1, 1e12));
-
-  // A vertex at the cutoff stays within it, whichever way its weights or its distance were rounded.
-  CHECK(tenths.to_key(0.2) <= tenths.limit_of<double>(0.2));
-  CHECK(tenths.to_key(0.2000001) > tenths.limit_of<double>(0.2));
-  const FixedPoint fine{.type = WeightType::f32, .exponent = -25};
-  const std::uint64_t limit = fine.limit_of<float>(1.0F);
-  CHECK(fine.to_distance<float>(limit) == 1);
-  CHECK(fine.to_distance<float>(limit + 1) > 1);
-  CHECK(halves.limit_of<double>(0.0) == 0);
-  CHECK(halves.limit_of<double>(std::nullopt) == far<std::uint64_t>);
+  CHECK(excess(0.3, 0.1 + 0.2) < excess(0.3, 0.3));
+  CHECK(excess(0.1 + 0.2, 0.3) != not_tight);
+  CHECK(excess(0.3 + 1e-13, 0.3) == not_tight);
+  CHECK(excess(0.2, 0.3) == not_tight);
+  CHECK(excess_over<std::uint32_t>(7, 7) == 0);
+  CHECK(excess_over<std::uint32_t>(8, 7) == not_tight);
 }
 
 TEST_CASE("Contraction ends where the core is small, stalls or grows", "[decisions]") {

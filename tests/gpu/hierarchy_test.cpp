@@ -142,7 +142,8 @@ TEMPLATE_TEST_CASE("Other reals come out as near as promised", "[gpu][hierarchy]
   require_gpu();
   using W = TestType;
   const auto shape = GENERATE(Shape::grid, Shape::path, Shape::cycles, Shape::islands);
-  RandomGraph<W> random(3, 3000, shape, GENERATE(Weights::small, Weights::mostly_zero));
+  RandomGraph<W> random(3, 3000, shape,
+                        GENERATE(Weights::small, Weights::mostly_zero, Weights::wide));
   const Graph<W> graph = random.graph();
   Solver solver(graph, {.backend = Backend::gpu, .hierarchy = Hierarchy::on});
   Verifier verifier(graph);

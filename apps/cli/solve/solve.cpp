@@ -12,23 +12,6 @@
 namespace gpusssp::cli {
 namespace {
 
-/// Pairs come as one result, so their progress is that of their searches.
-template <Weight W>
-auto watch_searches(const Solver<W>& solver, const Query& query, Progress& progress) {
-  return [&, has_advised = false](std::size_t done, std::size_t total) mutable {
-    if (!has_advised && solver.hierarchy().withheld_for_exactness) {
-      has_advised = true;
-      progress.clear();
-      notice(
-          "--hierarchy on would make this run faster, but may change the last digits of real "
-          "distances");
-    }
-    if (query.pairing == Pairing::pairs) {
-      progress.update(done, total);
-    }
-  };
-}
-
 template <Weight W>
 void solve(const SolveArguments& arguments, const LoadedGraph& loaded, const Graph<W>& graph,
            std::future<SolverOptions>& backend, const Ranks& ranks, const std::stop_token& stop) {
@@ -44,8 +27,11 @@ void solve(const SolveArguments& arguments, const LoadedGraph& loaded, const Gra
 
   Delivery delivery({question, describe(loaded), solver.info(), graph.arc_count(), ranks.size()},
                     graph, ranks, stop);
-  if (ranks.is_root()) {
-    options.progress = watch_searches(solver, question.query, delivery.progress);
+  // Pairs come as one result, so their progress is that of their searches.
+  if (ranks.is_root() && question.query.pairing == Pairing::pairs) {
+    options.progress = [&](std::size_t done, std::size_t total) {
+      delivery.progress.update(done, total);
+    };
   }
   std::optional<Verifier<W>> verifier;
   Worker<W> worker(solver, question, options, [&](const Query& query, const Result<W>& result) {

@@ -13,6 +13,7 @@ from _gpusssp_networkx.memory import memory_of
 
 from .._graph import Graph
 from .._solving.solver import Solver
+from .._strictness import strict_cutoff
 
 AnyGraph: TypeAlias = "nx.Graph[Any]"
 
@@ -84,6 +85,10 @@ class ConvertedGraph:
     def nodes_at(self, vertices: list[int] | NDArray[Any]) -> list[Any]:
         nodes: list[Any] = self.nodes[vertices].tolist()
         return nodes
+
+    def cutoff(self, limit: float | None) -> float | None:
+        """NetworkX allows nothing for rounding."""
+        return strict_cutoff(limit) if self._dtype is np.float64 else limit
 
     def solver(self, *, reverse: bool = False) -> Solver:
         reverse = reverse and self._is_directed

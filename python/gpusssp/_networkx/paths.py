@@ -74,9 +74,9 @@ def _search(
     def search(graph: ConvertedGraph) -> _Search:
         vertices, solver = graph.vertices(sources), graph.solver(reverse=reverse)
         if len(vertices) == 1:
-            tree = solver.solve(vertices[0], predecessors=paths, cutoff=cutoff)
+            tree = solver.solve(vertices[0], predecessors=paths, cutoff=graph.cutoff(cutoff))
         else:
-            tree = solver.solve_nearest(vertices, predecessors=paths, cutoff=cutoff)
+            tree = solver.solve_nearest(vertices, predecessors=paths, cutoff=graph.cutoff(cutoff))
         return _Search(graph, vertices, tree)
 
     require_sources(G, sources)
@@ -116,7 +116,9 @@ def _route(
             return 0, [target]
         graph = converted(G, weight)
         vertices = graph.vertices(sources)
-        route = graph.solver().route_nearest(vertices, graph.index[target], cutoff=cutoff)
+        route = graph.solver().route_nearest(
+            vertices, graph.index[target], cutoff=graph.cutoff(cutoff)
+        )
         if route.path:
             return route.distance, graph.nodes_at(route.path)
     raise nx.NetworkXNoPath(f"No path to {target}.")

@@ -36,10 +36,6 @@ class CpuFallbackWarning(RuntimeWarning):
     """There is no usable GPU, so the work runs on the CPU."""
 
 
-class HierarchyWarning(RuntimeWarning):
-    """A long run on real weights went without a hierarchy, so that no distance is rounded anew."""
-
-
 class DeviceMemoryWarning(RuntimeWarning):
     """Part of the graph did not fit in the GPU's memory, and is read from the host's."""
 
@@ -187,13 +183,6 @@ class Session:
         with listening(progress) as listener:
             found = core.ask(
                 sources, cutoff=_cutoff(cutoff, weight_type), progress=listener, **query
-            )
-        if not self._has_warned and core.hierarchy.withheld_for_exactness:
-            self._has_warned = True
-            warn(
-                'this work would be faster with hierarchy="on", which may change the last digits '
-                'of real distances; hierarchy="off" keeps them, without this warning',
-                HierarchyWarning,
             )
         for name in ("arcs", "path_arcs"):
             found[name] = np.minimum(found[name], NO_ARC, out=found[name]).view(np.int64)

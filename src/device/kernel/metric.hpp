@@ -86,6 +86,24 @@ struct Metric {
   }
 };
 
+/// For a tree over distances that are sums of real weights in doubles, in any order.
+template <gpusssp::Weight W>
+struct RoundedMetric : Metric<double, std::uint64_t> {
+  using Weight = W;
+};
+
+inline constexpr std::uint32_t not_tight = ~std::uint32_t{0};
+
+/// Ranks the offers that may be a distance's own, the least first. Of type `T`, both are given as
+/// their keys. Two sums of a path's doubles lie a few steps apart, and never hundreds.
+template <class T>
+[[nodiscard]] GPUSSSP_HOST_DEVICE constexpr std::uint32_t excess_over(std::uint64_t offer,
+                                                                      std::uint64_t distance) {
+  constexpr std::uint64_t steps = std::is_integral_v<T> ? 0 : 256;
+  const std::uint64_t excess = offer + steps - distance;
+  return excess <= 2 * steps ? static_cast<std::uint32_t>(excess) : not_tight;
+}
+
 /// Every search starts in keys as wide as the weights.
 template <Weight W>
 using FirstMetric = Metric<W, std::conditional_t<sizeof(W) == 4, std::uint32_t, std::uint64_t>>;

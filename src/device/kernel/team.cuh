@@ -131,6 +131,14 @@ using collective::detail::fetch_add;
 using collective::detail::fetch_max;
 using collective::detail::fetch_min;
 
+/// Doubles that are not negative order as their bits do.
+__device__ inline void fetch_min(double& value, double operand) {
+  fetch_min(reinterpret_cast<std::uint64_t&>(value), __double_as_longlong(operand));
+}
+__device__ inline void fetch_max(double& value, double operand) {
+  fetch_max(reinterpret_cast<std::uint64_t&>(value), __double_as_longlong(operand));
+}
+
 /// For a value that other threads may be writing.
 template <class T>
 __device__ T load_relaxed(T& value) {

@@ -3,12 +3,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 #include <type_traits>
 #include <vector>
 
 #include "device/graph/graph_view.hpp"
+#include "device/kernel/metric.hpp"
 #include "device/runtime/resources.hpp"
 #include "query/method.hpp"
 #include "search/delivery.hpp"
@@ -23,15 +23,18 @@ template <Weight W>
 class HierarchyRunner {
  public:
   /// `built` has shortcuts, for `graph`.
-  HierarchyRunner(Built built, const GraphView<W>& graph, DeviceResources& device,
+  HierarchyRunner(Built<W> built, const GraphView<W>& graph, DeviceResources& device,
                   const Tuning& tuning, unsigned blocks);
 
   [[nodiscard]] const HierarchyShape& shape() const { return built_.shape; }
 
   /// False for the rest of a run once several paths in a row could not be unpacked.
   [[nodiscard]] bool may_meet() const { return failed_paths_ < max_failed_paths; }
+  /// False for good once rounding has left a vertex without a predecessor.
+  [[nodiscard]] bool may_derive_trees() const { return may_derive_trees_; }
 
-  /// Solves the first few of `searches`. The results last until the next call.
+  /// Solves the first few of `searches`, or none if one of those two has a say. The results last
+  /// until the next call.
   [[nodiscard]] Batch<W> solve_next(Method method, std::span<const Search> searches,
                                     const Request<W>& request);
 
@@ -39,29 +42,22 @@ class HierarchyRunner {
   void rest();
 
  private:
-  /// Trees are derived in keys, since an arc that is tight in those may not be in reals.
-  using TreeWeight = std::conditional_t<std::is_integral_v<W>, W, std::uint64_t>;
+  using TreeMetric =
+      std::conditional_t<std::is_integral_v<W>, Metric<W, std::uint64_t>, RoundedMetric<W>>;
 
   [[nodiscard]] Batch<W> by_meeting(std::span<const Search> searches, const Request<W>& request);
   [[nodiscard]] Batch<W> by_descent(std::span<const Search> searches, const Request<W>& request);
-  [[nodiscard]] TreeDeriver<TreeWeight>& tree_deriver();
-  void derive_trees(std::span<const Search> searches, const Request<W>& request);
-  [[nodiscard]] Summary<W> summary_of(const KeyTotals& totals) const;
+  [[nodiscard]] bool derive_trees(std::span<const Search> searches, const Request<W>& request);
 
-  Built built_;
-  GraphView<W> graph_;
+  Built<W> built_;
   DeviceResources* device_;
-  Tuning tuning_;
-  unsigned blocks_;
-
-  /// For real weights, once a tree is asked for.
-  DeviceArray<PackedArc<std::uint64_t>> keyed_arcs_;
-  std::optional<TreeDeriver<TreeWeight>> trees_;
+  TreeDeriver<W> trees_;
+  bool may_derive_trees_ = true;
   static constexpr unsigned max_failed_paths = 8;
   unsigned failed_paths_ = 0;
 
-  Descended descended_;
-  Met met_;
+  Descended<Sum<W>> descended_;
+  Met<Sum<W>> met_;
   std::vector<std::size_t> first_keys_;
 };
 

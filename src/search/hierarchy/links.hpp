@@ -10,7 +10,7 @@
 #include <gpusssp/types.hpp>
 
 #include "device/kernel/host_device.hpp"
-#include "search/hierarchy/fixed_point.hpp"
+#include "search/hierarchy/keys.hpp"
 
 namespace gpusssp::detail::gpu {
 

@@ -30,9 +30,10 @@ class TreeDeriver {
 
   [[nodiscard]] const TreeLayout& layout() const { return layout_; }
 
-  /// Waits for the trees of `count` tasks, which `task_of(index)` gives.
+  /// Waits for the trees of `count` tasks, which `task_of(index)` gives. Only with a
+  /// `RoundedMetric` can that fail.
   template <class Metric, class TaskOf>
-  void derive(std::size_t count, const TaskOf& task_of, bool nearest_sources, const Turn& turn) {
+  bool derive(std::size_t count, const TaskOf& task_of, bool nearest_sources, const Turn& turn) {
     reserve(count);
     const std::span tasks(tasks_.get(), count);
     TreeLaunch<W> launch = plan_launch(count, nearest_sources, turn);
@@ -50,7 +51,7 @@ class TreeDeriver {
         throw Interrupted();
       }
       if (!any_is(TreeStatus::needs_walks)) {
-        return;
+        return !any_is(TreeStatus::unlinked);
       }
     }
   }

@@ -11,6 +11,7 @@
 #include "search/tree/flat_search.cuh"
 #include "search/tree/flat_walks.cuh"
 #include "search/tree/rising_arcs.cuh"
+#include "search/tree/rounded_arcs.cuh"
 #include "search/tree/tree_context.cuh"
 #include "search/tree/tree_launch.hpp"
 
@@ -30,6 +31,25 @@ template <class Metric>
     FlatWalks<Metric>(context).link();
   }
   return true;
+}
+
+template <class Metric>
+[[nodiscard]] __device__ TreeStatus link_vertices(const TreeContext<Metric>& context) {
+  const bool whole_tree = context.task.target == no_vertex;
+  for_each_vertex(context.team, whole_tree ? context.all_vertices() : context.reached(),
+                  [&](Vertex vertex) { context.predecessors()[vertex] = no_vertex; });
+  context.team.sync();  // Publishes that nothing is linked, and the first tally.
+  mark_roots(context);
+  return link_rising_arcs(context) && !link_flat_arcs(context) ? TreeStatus::needs_walks
+                                                               : TreeStatus::done;
+}
+
+template <Weight W>
+[[nodiscard]] __device__ TreeStatus link_vertices(const TreeContext<RoundedMetric<W>>& context) {
+  if (link_least_offers(context) && !link_flat_arcs(context)) {
+    return TreeStatus::needs_walks;
+  }
+  return any_is_unlinked(context) ? TreeStatus::unlinked : TreeStatus::done;
 }
 
 /// Pointer jumping, in place: whatever a thread reads is an ancestor, so no order is needed.
@@ -95,20 +115,13 @@ template <class Metric>
 __device__ void derive_tree(const TreeContext<Metric>& context,
                             TreeTask<typename Metric::Weight>& result) {
   const bool whole_tree = context.task.target == no_vertex;
-  for_each_vertex(context.team, whole_tree ? context.all_vertices() : context.reached(),
-                  [&](Vertex vertex) { context.predecessors()[vertex] = no_vertex; });
-  context.team.sync();  // Publishes that nothing is linked, and the first tally.
-
-  TreeStatus status = TreeStatus::done;
-  mark_roots(context);
-  if (link_rising_arcs(context) && !link_flat_arcs(context)) {
-    status = TreeStatus::needs_walks;
-  } else if (whole_tree) {
+  TreeStatus status = link_vertices(context);
+  if (status == TreeStatus::done && whole_tree) {
     if (context.launch.nearest_sources) {
       jump_to_roots(context);
     }
     unmark_roots(context);
-  } else if (context.team.is_leader()) {
+  } else if (status == TreeStatus::done && context.team.is_leader()) {
     result.path_length = write_path(context);
     status = result.path_length > 0 ? TreeStatus::done : TreeStatus::waiting;
   }
@@ -162,5 +175,7 @@ template struct TreeKernel<WidenedMetric>;
 template struct TreeKernel<FirstMetric<std::uint64_t>>;
 template struct TreeKernel<FirstMetric<float>>;
 template struct TreeKernel<FirstMetric<double>>;
+template struct TreeKernel<RoundedMetric<float>>;
+template struct TreeKernel<RoundedMetric<double>>;
 
 }  // namespace gpusssp::detail::gpu

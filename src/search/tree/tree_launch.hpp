@@ -43,7 +43,7 @@ struct TreeLayout {
 /// How many of a vertex's arcs of weight zero take part in walks.
 inline constexpr unsigned walk_slots = 4;
 
-enum class TreeStatus : std::uint8_t { waiting, done, needs_walks };
+enum class TreeStatus : std::uint8_t { waiting, done, needs_walks, unlinked };
 
 /// One tree to derive, from estimates that are final. All pointers are to device memory.
 template <Weight W>

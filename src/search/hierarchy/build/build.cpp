@@ -24,18 +24,16 @@ class Builder {
           const Tuning& tuning)
       : graph_(graph), request_(std::move(request)), device_(&device), tuning_(tuning) {}
 
-  Built build() && {
-    const WeightRange range = survey_weights(graph_, device_->context());
-    const std::optional scale = FixedPoint::choose<W>(range);
-    if (!scale) {
-      return {};
+  Built<W> build() && {
+    // Keys need room for many arcs in a row. Narrow ones halve the memory that a descent moves.
+    const double room = 16 * survey_weights(graph_, device_->context()).largest;
+    if constexpr (std::is_integral_v<W>) {
+      if (room < longest_way<std::uint32_t> && build_in<std::uint32_t>()) {
+        return std::move(built_);
+      }
     }
-    built_.scale = *scale;
-    const double heaviest = scale->in_units(range.largest);
-    // Narrow keys halve the memory that a descent moves. They need room for many arcs in a row.
-    const bool may_be_narrow = 16 * heaviest < far<std::uint32_t>;
-    if (is_exact_enough(heaviest) && !(may_be_narrow && build_in<std::uint32_t>())) {
-      static_cast<void>(build_in<std::uint64_t>());
+    if (room / 4 < longest_way<Sum<W>>) {
+      static_cast<void>(build_in<Sum<W>>());
     }
     return std::move(built_);
   }
@@ -49,16 +47,13 @@ class Builder {
     if (!contracted) {
       return !overflowed;
     }
-    const double bound = contracted->distance_bound;
-    if (bound >= 0.999 * static_cast<double>(far<Key>)) {
+    if (contracted->distance_bound >=
+        0.999 * std::min(longest_way<Key>, longest_way<Distance<W>>)) {
       return false;
     }
-    if (is_exact_enough(bound) && built_.scale.is_finite_up_to<W>(bound)) {
-      built_.rounds_reals = !built_.scale.is_exact_up_to<W>(bound);
-      built_.shape = {contracted->levels.level_count, contracted->core,
-                      contracted->levels.has_table};
-      built_.shortcuts = make_shortcuts(std::move(*contracted), built_.scale, *device_, tuning_);
-    }
+    built_.shape = {contracted->levels.level_count, contracted->core, contracted->levels.has_table};
+    built_.shortcuts =
+        make_shortcuts(std::move(*contracted), std::is_same_v<W, float>, *device_, tuning_);
     return true;
   }
 
@@ -67,7 +62,7 @@ class Builder {
     const DeviceContext device = device_->context();
     ContractionPolicy policy({graph_.vertex_count, graph_.arc_count}, tuning_.hierarchy);
     LinkGraph<Key> links(device);
-    if (!load_links(graph_, built_.scale, policy, links, device, request_.stop)) {
+    if (!load_links(graph_, policy, links, device, request_.stop)) {
       return std::nullopt;
     }
     Contraction<Key> contraction(links, device);
@@ -101,34 +96,31 @@ class Builder {
     return has_time;
   }
 
-  [[nodiscard]] bool is_exact_enough(double units) {
-    built_.withheld_for_exactness = !request_.may_round && !built_.scale.is_exact_up_to<W>(units);
-    return !built_.withheld_for_exactness;
-  }
-
   GraphView<W> graph_;
   BuildRequest request_;
   DeviceResources* device_;
   Tuning tuning_;
   Stopwatch stopwatch_;
-  Built built_;
+  Built<W> built_;
 };
 
 }  // namespace
 
+template <Weight W>
 void load_hierarchy_code(cudaStream_t stream) {
+  using Key = std::conditional_t<std::is_integral_v<W>, std::uint32_t, double>;
   load_first_links_code(stream);
   load_link_graph_code(stream);
   load_prefix_sums_code(stream);
   load_contraction_code(stream);
-  ClimbKernels<std::uint32_t>::load();
-  DescentKernels<std::uint32_t>::load(WeightType::u32);
-  MeetingKernels<std::uint32_t>::load();
+  ClimbKernels<Key>::load();
+  DescentKernels<Key>::load(std::is_same_v<W, float>);
+  MeetingKernels<Key>::load();
 }
 
 template <Weight W>
-Built build_hierarchy(const GraphView<W>& graph, const BuildRequest& request,
-                      DeviceResources& device, const Tuning& tuning) {
+Built<W> build_hierarchy(const GraphView<W>& graph, const BuildRequest& request,
+                         DeviceResources& device, const Tuning& tuning) {
   try {
     return Builder<W>(graph, request, device, tuning).build();
   } catch (const OutOfDeviceMemory&) {
@@ -136,9 +128,10 @@ Built build_hierarchy(const GraphView<W>& graph, const BuildRequest& request,
   }
 }
 
-#define GPUSSSP_INSTANTIATE(W)                                                               \
-  template Built build_hierarchy(const GraphView<W>&, const BuildRequest&, DeviceResources&, \
-                                 const Tuning&);
+#define GPUSSSP_INSTANTIATE(W)                                                                  \
+  template void load_hierarchy_code<W>(cudaStream_t);                                           \
+  template Built<W> build_hierarchy(const GraphView<W>&, const BuildRequest&, DeviceResources&, \
+                                    const Tuning&);
 GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
 
 }  // namespace gpusssp::detail::gpu

@@ -162,11 +162,11 @@ Contracted<Key> Contraction<Key>::finish(bool with_table, const std::stop_token&
     core_arcs = arcs_of(*graph_, device_);
   }
   const RoundTotals totals = read_back(round_.totals, stream);
-  const double across = with_table ? static_cast<double>(read_back(max_entry, stream)) +
-                                         static_cast<double>(totals.max_link)
+  const double across = with_table ? length_of_ordinal<Key>(read_back(max_entry, stream)) +
+                                         length_of_ordinal<Key>(totals.max_link)
                                    : totals.row_maxima;
   return {std::move(memory), levels, core, std::move(core_arcs),
-          (2 * static_cast<double>(totals.max_span)) + across};
+          (2 * length_of_ordinal<Key>(totals.max_span)) + across};
 }
 
 template <class Key>
@@ -198,5 +198,6 @@ void Contraction<Key>::retire(Vertex vertices, LinkIndex links) {
 
 template class Contraction<std::uint32_t>;
 template class Contraction<std::uint64_t>;
+template class Contraction<double>;
 
 }  // namespace gpusssp::detail::gpu

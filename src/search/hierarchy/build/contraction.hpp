@@ -32,10 +32,11 @@ class Contraction {
 
   /// Whether a shortcut may have outgrown the keys, as of the round before the last.
   [[nodiscard]] bool overflowed() const {
-    return 2 * static_cast<double>(max_span_) >= static_cast<double>(far<Key>);
+    return 2 * length_of_ordinal<Key>(max_span_) >= longest_way<Key>;
   }
 
-  /// Makes what is left the core. The result is of use only if its distances are bound below `far`.
+  /// Makes what is left the core. The result is of use only if its distances are bound below
+  /// `longest_way`.
   [[nodiscard]] Contracted<Key> finish(bool with_table, const std::stop_token& stop) &&;
 
  private:

@@ -155,7 +155,7 @@ __global__ void __launch_bounds__(patch_count) relax_rest_kernel(Rows<Key> table
   }
 }
 
-/// Leaves the largest distance in `max_entry`.
+/// Leaves the ordinal of the largest distance in `max_entry`.
 template <class Key>
 void fill_table(const LinkArrays<Key>& core, GraphSize size, Rows<Key> table,
                 std::uint64_t* max_entry, cudaStream_t stream, const std::stop_token& stop) {
@@ -182,7 +182,8 @@ void fill_table(const LinkArrays<Key>& core, GraphSize size, Rows<Key> table,
 
   fill_bytes_async(max_entry, 0, 1, stream);
   for_each_on_device(side * side, stream, [=] __device__(std::size_t entry) {
-    const Key largest = warp_max(table.first[entry] < far<Key> ? table.first[entry] : 0);
+    const std::uint64_t largest =
+        warp_max(table.first[entry] < far<Key> ? to_ordinal(table.first[entry]) : 0);
     if (lane_rank() == 0 && largest > load_relaxed(*max_entry)) {
       fetch_max(*max_entry, largest);
     }

@@ -18,7 +18,6 @@ namespace {
 
 /// Reals that are not negative order as their bits do.
 struct RangeBits {
-  std::uint64_t smallest_positive = ~std::uint64_t{0};
   std::uint64_t largest = 0;
   int lowest_bit = std::numeric_limits<int>::max();
 };
@@ -31,8 +30,7 @@ struct UsefulArcs {
 
   CsrView<W> out;
   Vertex vertex_count;
-  FixedPoint scale;
-  HubBounds bounds;
+  HubBounds<Sum<W>> bounds;
 
   struct Staged {
     Vertex tail;
@@ -44,7 +42,7 @@ struct UsefulArcs {
   [[nodiscard]] __device__ Staged operator[](ArcIndex arc) const {
     const Vertex tail = tail_of_arc(out.offsets, vertex_count, arc);
     const Vertex head = out.arcs[arc].head();
-    const std::uint64_t key = scale.to_key(out.arcs[arc].weight());
+    const Sum<W> key = to_key(out.arcs[arc].weight());
     Staged staged{tail, head, {.out = static_cast<Key>(key)}, 0};
     if (!bounds.is_useless(tail, head, key)) {
       if (larger(degree(tail), degree(head)) <= max_scanned_degree) {
@@ -62,7 +60,7 @@ struct UsefulArcs {
   [[nodiscard]] __device__ Key lightest(Vertex from, Vertex to) const {
     for (ArcIndex arc = out.offsets[from]; arc < out.offsets[from + 1]; ++arc) {
       if (out.arcs[arc].head() == to) {
-        const std::uint64_t key = scale.to_key(out.arcs[arc].weight());
+        const Sum<W> key = to_key(out.arcs[arc].weight());
         return bounds.is_useless(from, to, key) ? far<Key> : static_cast<Key>(key);
       }
     }
@@ -126,34 +124,32 @@ WeightRange survey_weights(const GraphView<W>& graph, const DeviceContext& devic
     for (ArcIndex arc = thread; arc < arc_count; arc += threads) {
       if (const auto weight = static_cast<double>(arcs[arc].weight()); weight > 0) {
         const auto bits = cuda::std::bit_cast<std::uint64_t>(weight);
-        own = {smaller(own.smallest_positive, bits), larger(own.largest, bits),
+        own = {larger(own.largest, bits),
                std::is_integral_v<W> ? 0 : smaller(own.lowest_bit, lowest_bit_of(weight))};
       }
     }
-    own = {warp_min(own.smallest_positive), warp_max(own.largest), warp_min(own.lowest_bit)};
+    own = {warp_max(own.largest), warp_min(own.lowest_bit)};
     if (lane_rank() == 0) {
-      fetch_min(range->smallest_positive, own.smallest_positive);
       fetch_max(range->largest, own.largest);
       atomicMin(&range->lowest_bit, own.lowest_bit);
     }
   });
   const RangeBits bits = read_back(range, device.stream);
-  return {std::bit_cast<double>(bits.smallest_positive), std::bit_cast<double>(bits.largest),
-          bits.lowest_bit};
+  return {std::bit_cast<double>(bits.largest), bits.lowest_bit};
 }
 
 template <class Key, Weight W>
-bool load_links(const GraphView<W>& graph, FixedPoint scale, const ContractionPolicy& policy,
-                LinkGraph<Key>& links, const DeviceContext& device, const std::stop_token& stop) {
+bool load_links(const GraphView<W>& graph, const ContractionPolicy& policy, LinkGraph<Key>& links,
+                const DeviceContext& device, const std::stop_token& stop) {
   if (graph.arc_count >= ContractionPolicy::max_links) {
     return false;
   }
-  UsefulArcs<Key, W> arcs{graph.out, graph.vertex_count, scale, {}};
+  UsefulArcs<Key, W> arcs{graph.out, graph.vertex_count, {}};
   DeviceArray<std::uint64_t> hub_memory;
   if (policy.seeks_useless_arcs()) {
     hub_memory =
-        device.allocator->allocate<std::uint64_t>((2 * std::size_t{graph.vertex_count}) + 1);
-    arcs.bounds = find_hub_bounds(graph, scale, hub_memory.get(), device.stream, stop);
+        device.allocator->allocate<std::uint64_t>((hub_words_each<W> * graph.vertex_count) + 1);
+    arcs.bounds = find_hub_bounds(graph, hub_memory.get(), device.stream, stop);
     if (is_hopeless(arcs, graph.arc_count, policy,
                     reinterpret_cast<SampleCounts*>(hub_memory.get()), device.stream)) {
       return false;
@@ -184,25 +180,18 @@ bool load_links(const GraphView<W>& graph, FixedPoint scale, const ContractionPo
   return true;
 }
 
-template <Weight W>
-void convert_arcs(const GraphView<W>& graph, FixedPoint scale, PackedArc<std::uint64_t>* arcs,
-                  cudaStream_t stream) {
-  const PackedArc<W>* from = graph.out.arcs;
-  for_each_on_device(graph.arc_count, stream, [=] __device__(ArcIndex arc) {
-    arcs[arc] = {from[arc].head(), scale.to_key(from[arc].weight())};
-  });
-}
-
-#define GPUSSSP_INSTANTIATE(W)                                                           \
-  template WeightRange survey_weights(const GraphView<W>&, const DeviceContext&);        \
-  template bool load_links(const GraphView<W>&, FixedPoint, const ContractionPolicy&,    \
-                           LinkGraph<std::uint32_t>&, const DeviceContext&,              \
-                           const std::stop_token&);                                      \
-  template bool load_links(const GraphView<W>&, FixedPoint, const ContractionPolicy&,    \
-                           LinkGraph<std::uint64_t>&, const DeviceContext&,              \
-                           const std::stop_token&);                                      \
-  template void convert_arcs(const GraphView<W>&, FixedPoint, PackedArc<std::uint64_t>*, \
-                             cudaStream_t);
+#define GPUSSSP_INSTANTIATE(W) \
+  template WeightRange survey_weights(const GraphView<W>&, const DeviceContext&);
 GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
+
+#define GPUSSSP_INSTANTIATE_LINKS(Key, W)                                                  \
+  template bool load_links(const GraphView<W>&, const ContractionPolicy&, LinkGraph<Key>&, \
+                           const DeviceContext&, const std::stop_token&);
+GPUSSSP_INSTANTIATE_LINKS(std::uint32_t, std::uint32_t)
+GPUSSSP_INSTANTIATE_LINKS(std::uint32_t, std::uint64_t)
+GPUSSSP_INSTANTIATE_LINKS(std::uint64_t, std::uint32_t)
+GPUSSSP_INSTANTIATE_LINKS(std::uint64_t, std::uint64_t)
+GPUSSSP_INSTANTIATE_LINKS(double, float)
+GPUSSSP_INSTANTIATE_LINKS(double, double)
 
 }  // namespace gpusssp::detail::gpu

@@ -9,7 +9,7 @@
 #include "device/runtime/device_memory.hpp"
 #include "search/hierarchy/build/contraction_policy.hpp"
 #include "search/hierarchy/build/link_graph.hpp"
-#include "search/hierarchy/fixed_point.hpp"
+#include "search/hierarchy/keys.hpp"
 
 namespace gpusssp::detail::gpu {
 
@@ -22,13 +22,8 @@ template <Weight W>
 
 /// Fills `links` with the arcs that a shortest path may use, and says whether that was worth it.
 template <class Key, Weight W>
-[[nodiscard]] bool load_links(const GraphView<W>& graph, FixedPoint scale,
-                              const ContractionPolicy& policy, LinkGraph<Key>& links,
-                              const DeviceContext& device, const std::stop_token& stop);
-
-/// The arcs of `graph`, in the same order, with keys for weights. It does not wait.
-template <Weight W>
-void convert_arcs(const GraphView<W>& graph, FixedPoint scale, PackedArc<std::uint64_t>* arcs,
-                  cudaStream_t stream);
+[[nodiscard]] bool load_links(const GraphView<W>& graph, const ContractionPolicy& policy,
+                              LinkGraph<Key>& links, const DeviceContext& device,
+                              const std::stop_token& stop);
 
 }  // namespace gpusssp::detail::gpu

@@ -171,5 +171,6 @@ void LinkGraph<Key>::adopt_stage() {
 
 template class LinkGraph<std::uint32_t>;
 template class LinkGraph<std::uint64_t>;
+template class LinkGraph<double>;
 
 }  // namespace gpusssp::detail::gpu

@@ -46,7 +46,7 @@ struct RoundTotals {
   std::uint64_t scored;
   Removed removed;
   std::uint64_t staged_links;
-  /// Over all rounds so far.
+  /// Over all rounds so far. This and the next are ordinals of keys.
   std::uint64_t max_span;
   /// Of the core: its longest link, and the sum of each row's longest.
   std::uint64_t max_link;

@@ -133,8 +133,8 @@ void retire_links(const Round<Key>& round, const Retirement<Key>& to, cudaStream
       const Key span = round.survivors[tail].span + rows.links[link].length();
       fetch_max(neighbour.depth, round.survivors[tail].depth + 1);
       fetch_max(neighbour.span, span);
-      if (span > load_relaxed(round.totals->max_span)) {
-        fetch_max(round.totals->max_span, span);
+      if (to_ordinal(span) > load_relaxed(round.totals->max_span)) {
+        fetch_max(round.totals->max_span, to_ordinal(span));
       }
     }
   });
@@ -168,13 +168,13 @@ void choose_core(const Round<Key>& round, cudaStream_t stream) {
   });
   // The priorities are free to hold each row's longest link.
   for_each_on_device(round.size.arcs, stream, [=] __device__(LinkIndex link) {
-    fetch_max(round.priorities[round.graph.tails[link]], rows.links[link].length());
+    fetch_max(round.priorities[round.graph.tails[link]], to_ordinal(rows.links[link].length()));
   });
   const std::size_t threads = cuda::ceil_div(round.size.vertices, warp_threads) * warp_threads;
   for_each_on_device(threads, stream, [=] __device__(std::size_t vertex) {
     const std::uint64_t longest = vertex < round.size.vertices ? round.priorities[vertex] : 0;
     const std::uint64_t max_link = warp_max(longest);
-    const double sum = warp_sum(static_cast<double>(longest));
+    const double sum = warp_sum(length_of_ordinal<Key>(longest));
     if (lane_rank() == 0) {
       fetch_max(round.totals->max_link, max_link);
       atomicAdd(&round.totals->row_maxima, sum);

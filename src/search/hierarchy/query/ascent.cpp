@@ -38,7 +38,7 @@ Ascent<Key>::Ascent(Contracted<Key> contracted, DeviceResources& device, const T
 template <class Key>
 std::size_t Ascent<Key>::bytes_for(std::size_t climbs, bool core_estimates) const {
   return (climbs * slots_ * Climbs<Key>::slot_bytes) +
-         (core_estimates ? levels_.core_size() * sizeof(std::uint64_t) : 0);
+         (core_estimates ? levels_.core_size() * sizeof(Sum<Key>) : 0);
 }
 
 template <class Key>
@@ -71,10 +71,8 @@ Ascent<Key>::Result Ascent<Key>::ascend(std::span<const Search> searches, const 
   }
 
   if (wanted.core_estimates && levels_.core_size() > 0) {
-    fill_bytes_async(result.core_estimates.first, 0xff, searches.size() * levels_.core_size(),
-                     stream);
     ClimbKernels<Key>::enter_core(levels_, result.climbs, result.searches, result.core_estimates,
-                                  stream);
+                                  searches.size(), stream);
     if (!levels_.has_table) {
       search_core(result.core_estimates, searches.size(), wanted);
     }
@@ -94,16 +92,16 @@ Ascent<Key>::Result Ascent<Key>::carve(std::size_t climbs, std::size_t searches,
   const std::size_t slots = climbs * slots_;
   const std::size_t core_size = levels_.core_size();
   Result result = scratch_.carve([&](Carver& carver) {
-    return Result{.climbs = {.count = static_cast<std::uint32_t>(climbs),
-                             .starts = carver.take<Vertex>(2 * climbs),
-                             .first = {slots_, carver.take<Rank>(slots), carver.take<Key>(slots),
-                                       carver.take<std::uint32_t>(slots)},
-                             .gate_counts = carver.take<std::uint32_t>(climbs),
-                             .overflowed = carver.take<std::uint32_t>(1)},
-                  .searches = nullptr,
-                  .core_estimates = {
-                      core_estimates ? carver.take<std::uint64_t>(searches * core_size) : nullptr,
-                      core_size}};
+    return Result{
+        .climbs = {.count = static_cast<std::uint32_t>(climbs),
+                   .starts = carver.take<Vertex>(2 * climbs),
+                   .first = {slots_, carver.take<Rank>(slots), carver.take<Key>(slots),
+                             carver.take<std::uint32_t>(slots)},
+                   .gate_counts = carver.take<std::uint32_t>(climbs),
+                   .overflowed = carver.take<std::uint32_t>(1)},
+        .searches = nullptr,
+        .core_estimates = {core_estimates ? carver.take<Sum<Key>>(searches * core_size) : nullptr,
+                           core_size}};
   });
   result.searches = result.climbs.starts + climbs;
   return result;
@@ -111,8 +109,7 @@ Ascent<Key>::Result Ascent<Key>::carve(std::size_t climbs, std::size_t searches,
 
 /// The bucket-heap engine goes on from the gates, and its distances replace them.
 template <class Key>
-void Ascent<Key>::search_core(Rows<std::uint64_t> estimates, std::size_t count,
-                              const Wanted& wanted) {
+void Ascent<Key>::search_core(Rows<Sum<Key>> estimates, std::size_t count, const Wanted& wanted) {
   if (!core_runner_) {
     return;
   }
@@ -127,13 +124,14 @@ void Ascent<Key>::search_core(Rows<std::uint64_t> estimates, std::size_t count,
   for (std::size_t done = 0; done < count;) {
     request.estimates = estimates[done];
     const Batch<Key> batch = run.solve_next(std::span(searches).subspan(done), request);
-    copy_rows_async<std::uint64_t>({estimates[done], estimates.stride}, batch.rows.distances,
-                                   estimates.stride, batch.count, device_->stream());
+    copy_rows_async<Sum<Key>>({estimates[done], estimates.stride}, batch.rows.distances,
+                              estimates.stride, batch.count, device_->stream());
     done += batch.count;
   }
 }
 
 template class Ascent<std::uint32_t>;
 template class Ascent<std::uint64_t>;
+template class Ascent<double>;
 
 }  // namespace gpusssp::detail::gpu

@@ -29,14 +29,14 @@ class Ascent {
     /// The search that each climb belongs to, counted from the first of the call.
     std::uint32_t* searches;
     /// The distances in the core, a row for each search; null unless asked for.
-    Rows<std::uint64_t> core_estimates;
+    Rows<Sum<Key>> core_estimates;
   };
 
   struct Wanted {
     bool from_targets = false;
     bool core_estimates = true;
     /// Larger distances are of no interest.
-    std::uint64_t limit = no_key;
+    Sum<Key> limit = unreached<Key>;
     std::stop_token stop{};
   };
 
@@ -55,7 +55,7 @@ class Ascent {
 
  private:
   [[nodiscard]] Result carve(std::size_t climbs, std::size_t searches, bool core_estimates);
-  void search_core(Rows<std::uint64_t> estimates, std::size_t count, const Wanted& wanted);
+  void search_core(Rows<Sum<Key>> estimates, std::size_t count, const Wanted& wanted);
 
   Arena memory_;
   Levels<Key> levels_;

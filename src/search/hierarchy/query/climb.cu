@@ -191,7 +191,7 @@ constexpr unsigned core_threads = 256;
 template <class Key>
 __global__ void __launch_bounds__(core_threads)
     enter_gates_kernel(const Levels<Key> levels, const Climbs<Key> climbs,
-                       const std::uint32_t* searches, Rows<std::uint64_t> core_estimates) {
+                       const std::uint32_t* searches, Rows<Sum<Key>> core_estimates) {
   const Climb<Key> climb = climbs[blockIdx.x];
   for (unsigned i = threadIdx.x; i < climbs.gate_counts[blockIdx.x]; i += core_threads) {
     const unsigned slot = climb.gates[i];
@@ -204,7 +204,7 @@ __global__ void __launch_bounds__(core_threads)
 template <class Key>
 __global__ void __launch_bounds__(core_threads)
     cross_table_kernel(const Levels<Key> levels, const Climbs<Key> climbs,
-                       const std::uint32_t* searches, Rows<std::uint64_t> core_estimates) {
+                       const std::uint32_t* searches, Rows<Sum<Key>> core_estimates) {
   __shared__ cuda::std::array<Vertex, core_threads> gates;
   __shared__ cuda::std::array<Key, core_threads> keys;
   const Climb<Key> climb = climbs[blockIdx.x];
@@ -261,8 +261,11 @@ void ClimbKernels<Key>::climb(const Levels<Key>& levels, const Climbs<Key>& clim
 
 template <class Key>
 void ClimbKernels<Key>::enter_core(const Levels<Key>& levels, const Climbs<Key>& climbs,
-                                   const std::uint32_t* searches,
-                                   Rows<std::uint64_t> core_estimates, cudaStream_t stream) {
+                                   const std::uint32_t* searches, Rows<Sum<Key>> core_estimates,
+                                   std::size_t count, cudaStream_t stream) {
+  for_each_on_device(count * core_estimates.stride, stream, [=] __device__(std::size_t index) {
+    core_estimates.first[index] = unreached<Key>;
+  });
   if (levels.has_table) {
     const dim3 blocks{climbs.forward_count, cuda::ceil_div(levels.core_size(), core_threads)};
     launch_kernel(cross_table_kernel<Key>, {blocks, core_threads}, stream, levels, climbs, searches,
@@ -275,5 +278,6 @@ void ClimbKernels<Key>::enter_core(const Levels<Key>& levels, const Climbs<Key>&
 
 template struct ClimbKernels<std::uint32_t>;
 template struct ClimbKernels<std::uint64_t>;
+template struct ClimbKernels<double>;
 
 }  // namespace gpusssp::detail::gpu

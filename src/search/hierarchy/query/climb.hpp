@@ -75,11 +75,11 @@ struct ClimbKernels {
   static void climb(const Levels<Key>& levels, const Climbs<Key>& climbs, std::size_t shared_bytes,
                     cudaStream_t stream);
 
-  /// Lowers row `searches[i]` of estimates for the core by forward climb `i`: at its gates, or with
-  /// a table at every vertex. An estimate is `no_key` where there is no way.
+  /// Fills `count` rows of estimates for the core. Forward climb `i` lowers row `searches[i]`: at
+  /// its gates, or with a table at every vertex.
   static void enter_core(const Levels<Key>& levels, const Climbs<Key>& climbs,
-                         const std::uint32_t* searches, Rows<std::uint64_t> core_estimates,
-                         cudaStream_t stream);
+                         const std::uint32_t* searches, Rows<Sum<Key>> core_estimates,
+                         std::size_t count, cudaStream_t stream);
 };
 
 }  // namespace gpusssp::detail::gpu

@@ -28,9 +28,9 @@ __device__ void copy_core_estimates(Team grid, const Descent<Key>& descent) {
   for_each_index(grid, count, [&](bool present, std::uint64_t index) {
     const auto column = static_cast<unsigned>(index & (columns.width - 1));
     if (present) {
-      const std::uint64_t key =
-          column < columns.count ? descent.core_estimates[column][index >> shift] : no_key;
-      estimates[index] = static_cast<Key>(smaller<std::uint64_t>(key, far<Key>));
+      const Sum<Key> key =
+          column < columns.count ? descent.core_estimates[column][index >> shift] : unreached<Key>;
+      estimates[index] = static_cast<Key>(smaller<Sum<Key>>(key, far<Key>));
     }
   });
 }
@@ -184,12 +184,13 @@ template <class Key>
 constexpr unsigned wide_strip = 32 / sizeof(Key);
 
 template <class Key, bool Wide>
-auto gather_kernel_for(WeightType type) {
-  if (type == WeightType::f32) {
-    return gather_kernel<Key, float, Wide>;
+auto gather_kernel_for(bool as_floats) {
+  if constexpr (std::is_floating_point_v<Key>) {
+    if (as_floats) {
+      return gather_kernel<Key, float, Wide>;
+    }
   }
-  return type == WeightType::f64 ? gather_kernel<Key, double, Wide>
-                                 : gather_kernel<Key, std::uint64_t, Wide>;
+  return gather_kernel<Key, Sum<Key>, Wide>;
 }
 
 template <class... Parameters>
@@ -203,9 +204,9 @@ LaunchShape whole_grid(void (*kernel)(Parameters...), const Tuning& tuning) {
 }  // namespace
 
 template <class Key>
-void DescentKernels<Key>::load(WeightType type) {
+void DescentKernels<Key>::load(bool as_floats) {
   load_kernels(select_kernel<Key>, descend_kernel<Key, 1>, descend_kernel<Key, wide_strip<Key>>,
-               gather_kernel_for<Key, false>(type), gather_kernel_for<Key, true>(type));
+               gather_kernel_for<Key, false>(as_floats), gather_kernel_for<Key, true>(as_floats));
 }
 
 template <class Key>
@@ -230,20 +231,26 @@ void DescentKernels<Key>::descend(const Descent<Key>& descent, const Tuning& tun
 }
 
 template <class Key>
-void DescentKernels<Key>::gather(const Descent<Key>& descent, const Gather& gather,
+void DescentKernels<Key>::gather(const Descent<Key>& descent, const Gather<Sum<Key>>& gather,
                                  cudaStream_t stream) {
-  const auto kernel = descent.columns.width > 1 ? gather_kernel_for<Key, true>(gather.scale.type)
-                                                : gather_kernel_for<Key, false>(gather.scale.type);
+  const auto kernel = descent.columns.width > 1 ? gather_kernel_for<Key, true>(gather.as_floats)
+                                                : gather_kernel_for<Key, false>(gather.as_floats);
   // Few enough blocks that their totals do not queue up.
   const unsigned tiles_across = cuda::ceil_div(descent.columns.count, unsigned{warp_threads});
+  const unsigned most_blocks =
+      std::min(resident_blocks(kernel, gather_threads), unsigned{Gather<Sum<Key>>::max_blocks});
   const auto blocks = static_cast<unsigned>(
       std::min<std::size_t>(cuda::ceil_div(gather.count, std::size_t{gather_threads}),
-                            std::max(resident_blocks(kernel, gather_threads) / tiles_across, 1U)));
+                            std::max(most_blocks / tiles_across, 1U)));
   launch_kernel(kernel, {{blocks, tiles_across}, gather_threads}, stream, descent.levels.ranks,
                 descent.selection, descent.columns, gather);
+  if constexpr (std::is_floating_point_v<Key>) {
+    add_block_sums(gather, gather.totals == nullptr ? 0 : descent.columns.count, blocks, stream);
+  }
 }
 
 template struct DescentKernels<std::uint32_t>;
 template struct DescentKernels<std::uint64_t>;
+template struct DescentKernels<double>;
 
 }  // namespace gpusssp::detail::gpu

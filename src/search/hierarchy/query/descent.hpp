@@ -11,7 +11,7 @@
 #include <cuda_runtime_api.h>
 
 #include "device/kernel/tuning.hpp"
-#include "search/hierarchy/fixed_point.hpp"
+#include "search/hierarchy/keys.hpp"
 #include "search/hierarchy/levels.hpp"
 #include "search/hierarchy/query/climb.hpp"
 
@@ -55,41 +55,47 @@ struct Descent {
   /// The column of each climb.
   const std::uint32_t* searches;
   /// Final, and a row for each column.
-  Rows<std::uint64_t> core_estimates;
+  Rows<Sum<Key>> core_estimates;
   Columns<Key> columns;
   /// A bit for each place that a climb reached. Only those places are read before they are written,
   /// which saves clearing all estimates.
   std::uint32_t* seeded;
 };
 
-/// Over the reached vertices of one search. The sum comes in halves, so that it is exact.
+/// Over the reached vertices of one search. An integer sum may wrap.
+template <class S>
 struct KeyTotals {
   std::uint64_t reached;
-  std::uint64_t max_key;
-  std::uint64_t sum_of_low_halves;
-  std::uint64_t sum_of_high_halves;
+  S max_key;
+  S sum;
 };
 
 /// From estimates to distances in the user's order.
+template <class S>
 struct Gather {
+  static constexpr unsigned max_blocks = 4096;
+
   /// Null for all, in order.
   const Vertex* vertices = nullptr;
   std::size_t count = 0;
   /// How far apart the rows lie.
   std::size_t stride = 0;
   /// Larger keys count as unreached.
-  std::uint64_t limit = 0;
-  FixedPoint scale;
-  /// A row of `count` for each column, in the distance type that `scale` names.
+  S limit = 0;
+  /// A row of `count` for each column, of floats or else of `S`.
+  bool as_floats = false;
   void* distances = nullptr;
   /// One for each column, zero at first; or null.
-  KeyTotals* totals = nullptr;
+  KeyTotals<S>* totals = nullptr;
+  /// Scratch for the totals of reals, which are added in a fixed order: `max_blocks` for each of
+  /// up to 32 columns.
+  double* block_sums = nullptr;
 };
 
 /// None of these waits for the stream. The first two launch cooperatively.
 template <class Key>
 struct DescentKernels {
-  static void load(WeightType type);
+  static void load(bool as_floats);
 
   /// Fills the arrays of `selection` with the targets, all above them, and the core, which comes
   /// first. `level_sizes` is scratch.
@@ -99,7 +105,8 @@ struct DescentKernels {
 
   static void descend(const Descent<Key>& descent, const Tuning& tuning, cudaStream_t stream);
 
-  static void gather(const Descent<Key>& descent, const Gather& gather, cudaStream_t stream);
+  static void gather(const Descent<Key>& descent, const Gather<Sum<Key>>& gather,
+                     cudaStream_t stream);
 };
 
 }  // namespace gpusssp::detail::gpu

@@ -17,25 +17,25 @@ namespace gpusssp::detail::gpu {
 template <class Key>
 class DescentRunner {
  public:
-  DescentRunner(Ascent<Key>& ascent, FixedPoint scale, DeviceResources& device,
-                const Tuning& tuning)
+  DescentRunner(Ascent<Key>& ascent, bool as_floats, DeviceResources& device, const Tuning& tuning)
       : ascent_(&ascent),
-        scale_(scale),
+        as_floats_(as_floats),
         device_(&device),
         tuning_(tuning),
         selection_memory_(device.context()),
         memory_(device.context()) {
-    DescentKernels<Key>::load(scale.type);
+    DescentKernels<Key>::load(as_floats);
   }
 
-  [[nodiscard]] Descended descend(std::span<const Search> searches, const DescentRequest& request) {
+  [[nodiscard]] Descended<Sum<Key>> descend(std::span<const Search> searches,
+                                            const DescentRequest<Sum<Key>>& request) {
     const bool whole = request.distances || request.keys;
     aim(searches.front(), whole, request.stop);
     searches = searches.first(batch_size(searches, request));
     const auto ascent = ascent_->ascend(searches, {.limit = request.limit, .stop = request.stop});
     const Arrays arrays =
         memory_.carve([&](Carver& carver) { return carve(carver, searches.size(), request); });
-    Descended result = arrays.result;
+    Descended<Sum<Key>> result = arrays.result;
     result.sources = ascent.climbs.starts;
 
     const Turn turn(*device_, request.stop);
@@ -44,7 +44,7 @@ class DescentRunner {
         ascent_->levels(),     selection_,     ascent.climbs, ascent.searches,
         ascent.core_estimates, arrays.columns, arrays.seeded};
     DescentKernels<Key>::descend(descent, tuning_, stream);
-    const auto gather = [&](const Gather& what) {
+    const auto gather = [&](const Gather<Sum<Key>>& what) {
       if (what.distances != nullptr) {
         DescentKernels<Key>::gather(descent, what, stream);
       }
@@ -53,10 +53,10 @@ class DescentRunner {
     const Vertex vertices = ascent_->levels().vertex_count;
     result.totals.resize(request.distances ? searches.size() : 0);
     fill_bytes_async(arrays.totals, 0, searches.size(), stream);
-    gather(
-        {nullptr, vertices, result.stride, request.limit, scale_, result.distances, arrays.totals});
-    gather({nullptr, vertices, result.stride, request.limit, FixedPoint{}, result.keys});
-    gather({targets_, targets, targets, request.limit, scale_, result.target_distances});
+    gather({nullptr, vertices, result.stride, request.limit, as_floats_, result.distances,
+            arrays.totals, arrays.block_sums});
+    gather({nullptr, vertices, result.stride, request.limit, false, result.keys});
+    gather({targets_, targets, targets, request.limit, as_floats_, result.target_distances});
     copy_async(result.totals.data(), arrays.totals, result.totals.size(), stream);
     synchronize(stream);
     return result;
@@ -84,8 +84,9 @@ class DescentRunner {
   struct Arrays {
     Columns<Key> columns;
     std::uint32_t* seeded;
-    KeyTotals* totals;
-    Descended result;
+    KeyTotals<Sum<Key>>* totals;
+    double* block_sums;
+    Descended<Sum<Key>> result;
   };
 
   /// Uploads the targets and selects what they need, unless the batch before did.
@@ -117,7 +118,7 @@ class DescentRunner {
   }
 
   [[nodiscard]] std::size_t batch_size(std::span<const Search> searches,
-                                       const DescentRequest& request) const {
+                                       const DescentRequest<Sum<Key>>& request) const {
     Carver one(nullptr);
     static_cast<void>(carve(one, 1, request));
     const std::size_t each = one.bytes() + ascent_->bytes_for(1, true);
@@ -142,30 +143,34 @@ class DescentRunner {
   }
 
   [[nodiscard]] Arrays carve(Carver& carver, std::size_t count,
-                             const DescentRequest& request) const {
+                             const DescentRequest<Sum<Key>>& request) const {
     const std::size_t width = std::bit_ceil(count);
     // Rows that begin on a line are written in whole lines.
     const std::size_t stride = padded_count(ascent_->levels().vertex_count);
     const std::size_t entries = count * stride;
-    const std::size_t distance_bytes = scale_.type == WeightType::f32 ? 4 : 8;
+    const std::size_t distance_bytes = as_floats_ ? 4 : 8;
     const auto take = [&](bool wanted, std::size_t bytes) {
       return wanted && bytes > 0 ? carver.take<std::byte>(bytes) : nullptr;
     };
     return {.columns = {carver.take<Key>(width * selection_.count),
                         static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(count)},
             .seeded = carver.take<std::uint32_t>(group_count(selection_.count)),
-            .totals = carver.take<KeyTotals>(count),
+            .totals = carver.take<KeyTotals<Sum<Key>>>(count),
+            .block_sums =
+                carver.take<double>(std::is_integral_v<Key> ? 0
+                                                            : std::min<std::size_t>(width, 32) *
+                                                                  Gather<double>::max_blocks),
             .result = {
                 .count = count,
                 .stride = stride,
                 .distances = take(request.distances, entries * distance_bytes),
-                .keys = request.keys ? carver.take<std::uint64_t>(entries) : nullptr,
+                .keys = request.keys ? carver.take<Sum<Key>>(entries) : nullptr,
                 .target_distances = take(true, count * aimed_at_.targets.size() * distance_bytes),
                 .workspaces = take(true, count * request.workspace_bytes)}};
   }
 
   Ascent<Key>* ascent_;
-  FixedPoint scale_;
+  bool as_floats_;
   DeviceResources* device_;
   Tuning tuning_;
 

@@ -4,12 +4,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 
 #include <cub/thread/thread_store.cuh>
 #include <cuda/std/array>
 #include <cuda/std/bit>
 
+#include "device/kernel/launching.cuh"
 #include "device/kernel/team.cuh"
 #include "search/hierarchy/query/descent.hpp"
 
@@ -18,36 +20,54 @@ namespace gpusssp::detail::gpu {
 inline constexpr unsigned gather_warps = 4;
 inline constexpr unsigned gather_threads = gather_warps * warp_threads;
 
-/// A real distance may have fewer digits than its key, and the totals are those of the distances.
+/// A float has fewer digits than its key, and the totals are those of the distances.
 template <Weight W>
-__device__ void add_key(KeyTotals& totals, std::uint64_t key) {
-  const auto rounded = static_cast<std::uint64_t>(static_cast<Distance<W>>(key));
+__device__ void add_key(KeyTotals<Sum<W>>& totals, Sum<W> key) {
+  const auto rounded = static_cast<Sum<W>>(static_cast<Distance<W>>(key));
   ++totals.reached;
   totals.max_key = larger(totals.max_key, rounded);
-  totals.sum_of_low_halves += static_cast<std::uint32_t>(rounded);
-  totals.sum_of_high_halves += rounded >> 32;
+  totals.sum += rounded;
 }
 
 /// By a block, in which threads that are `columns` apart have totals of the same column.
-__device__ inline void report_totals(KeyTotals own, unsigned columns, unsigned wanted_columns,
-                                     KeyTotals* totals) {
-  __shared__ cuda::std::array<KeyTotals, gather_threads> all;
+template <class S>
+__device__ void report_totals(KeyTotals<S> own, unsigned columns, unsigned wanted_columns,
+                              const Gather<S>& gather) {
+  __shared__ cuda::std::array<KeyTotals<S>, gather_threads> all;
   for (unsigned apart = gather_threads / 2; apart >= columns; apart /= 2) {
     all[threadIdx.x] = own;
     __syncthreads();  // Publishes the totals so far.
-    const KeyTotals other = all[threadIdx.x ^ apart];
-    own = {own.reached + other.reached, larger(own.max_key, other.max_key),
-           own.sum_of_low_halves + other.sum_of_low_halves,
-           own.sum_of_high_halves + other.sum_of_high_halves};
+    const KeyTotals<S> other = all[threadIdx.x ^ apart];
+    own = {own.reached + other.reached, larger(own.max_key, other.max_key), own.sum + other.sum};
     __syncthreads();  // Frees their places.
   }
   if (threadIdx.x < wanted_columns) {
-    KeyTotals& total = totals[threadIdx.x];
+    const unsigned column = (blockIdx.y * columns) + threadIdx.x;
+    KeyTotals<S>& total = gather.totals[column];
     fetch_add(total.reached, own.reached);
     fetch_max(total.max_key, own.max_key);
-    fetch_add(total.sum_of_low_halves, own.sum_of_low_halves);
-    fetch_add(total.sum_of_high_halves, own.sum_of_high_halves);
+    if constexpr (std::is_integral_v<S>) {
+      fetch_add(total.sum, own.sum);
+    } else {
+      gather.block_sums[(column * gridDim.x) + blockIdx.x] = own.sum;
+    }
   }
+}
+
+/// A warp to each column.
+inline void add_block_sums(Gather<double> gather, unsigned columns, unsigned blocks,
+                           cudaStream_t stream) {
+  for_each_on_device(std::size_t{columns} * warp_threads, stream,
+                     [=] __device__(std::size_t thread) {
+                       const std::size_t column = thread / warp_threads;
+                       double sum = 0;
+                       for (unsigned block = lane_rank(); block < blocks; block += warp_threads) {
+                         sum += gather.block_sums[(column * blocks) + block];
+                       }
+                       if (sum = warp_sum(sum); lane_rank() == 0) {
+                         gather.totals[column].sum = sum;
+                       }
+                     });
 }
 
 /// Nothing reads a distance again soon, so it should not evict the estimates from L2.
@@ -66,17 +86,17 @@ class GatherTile {
   using Storage =
       cuda::std::array<cuda::std::array<Key, warp_threads + 1>, Wide ? warp_threads : 1>;
 
-  __device__ GatherTile(Storage& storage, const Columns<Key>& from, std::uint64_t limit)
+  __device__ GatherTile(Storage& storage, const Columns<Key>& from, Sum<Key> limit)
       : storage_(&storage),
         width_(from.width),
         columns_(Wide ? smaller<unsigned>(from.width, warp_threads) : 1),
         estimates_(from.estimates + (blockIdx.y * columns_) + own_column()),
-        limit_(static_cast<Key>(smaller<std::uint64_t>(limit, far<Key> - 1))) {}
+        limit_(static_cast<Key>(smaller<Sum<Key>>(limit, last_key))) {}
 
   [[nodiscard]] __device__ unsigned columns() const { return columns_; }
 
   /// Each lane names the place of one vertex, or `no_rank`.
-  __device__ void load(Rank own_place, KeyTotals& totals) const {
+  __device__ void load(Rank own_place, KeyTotals<Sum<Key>>& totals) const {
     for (unsigned first_step = 0; first_step < columns_; first_step += batch) {
       cuda::std::array<Key, batch> keys;
 #pragma unroll
@@ -99,16 +119,18 @@ class GatherTile {
   }
 
   /// Each lane writes the first `count` columns of its vertex.
-  __device__ void store(Rows<Distance<W>> to, unsigned count, FixedPoint scale) const {
+  __device__ void store(Rows<Distance<W>> to, unsigned count) const {
 #pragma unroll 4
     for (unsigned column = 0; column < count; ++column) {
       const Key key = (*storage_)[column][lane_rank()];
-      store_once(*to[column], scale.to_distance<W>(key <= limit_ ? key : no_key));
+      store_once(*to[column], key <= limit_ ? static_cast<Distance<W>>(key) : unreached<W>);
     }
     __syncwarp();  // Frees the tile.
   }
 
  private:
+  static constexpr Key last_key =
+      std::is_integral_v<Key> ? far<Key> - 1 : std::numeric_limits<Key>::max();
   /// Loads that are on their way at once.
   static constexpr unsigned batch = Wide ? 16 : 1;
 
@@ -128,7 +150,7 @@ class GatherTile {
 template <class Key, Weight W, bool Wide>
 __global__ void __launch_bounds__(gather_threads)
     gather_kernel(const Rank* ranks, const Selection selection, const Columns<Key> from,
-                  const Gather gather) {
+                  const Gather<Sum<Key>> gather) {
   using Tile = GatherTile<Key, W, Wide>;
   using Storage = Tile::Storage;
   __shared__ cuda::std::array<Storage, gather_warps> storage;
@@ -140,15 +162,15 @@ __global__ void __launch_bounds__(gather_threads)
     return selection.place_of(ranks[gather.vertices == nullptr ? index : gather.vertices[index]]);
   };
 
-  KeyTotals totals{};
+  KeyTotals<Sum<Key>> totals{};
   for (std::size_t index = (std::size_t{blockIdx.x} * gather_threads) + threadIdx.x;
        index - lane_rank() < gather.count; index += std::size_t{gridDim.x} * gather_threads) {
     const bool present = index < gather.count;
     tile.load(present ? place_at(index) : no_rank, totals);
-    tile.store({rows + index, gather.stride}, present ? wanted_columns : 0, gather.scale);
+    tile.store({rows + index, gather.stride}, present ? wanted_columns : 0);
   }
   if (gather.totals != nullptr) {
-    report_totals(totals, tile.columns(), wanted_columns, gather.totals + first_column);
+    report_totals(totals, tile.columns(), wanted_columns, gather);
   }
 }
 

@@ -11,9 +11,10 @@
 
 namespace gpusssp::detail::gpu {
 
+template <class Key>
 struct Meeting {
-  /// `no_key` if there is no way.
-  std::uint64_t key;
+  /// `unreached<Key>` if there is no way.
+  Sum<Key> key;
   /// The highest vertex on the way, or the one at which it leaves the core.
   Rank rank;
 };
@@ -25,8 +26,8 @@ struct Pairs {
   Climbs<Key> climbs;
   const std::uint32_t* searches;
   /// Final, and a row for each forward climb. Where there is a table, only paths need them.
-  Rows<std::uint64_t> core_estimates;
-  Meeting* meetings;
+  Rows<Sum<Key>> core_estimates;
+  Meeting<Key>* meetings;
 
   [[nodiscard]] GPUSSSP_HOST_DEVICE std::uint32_t count() const {
     return climbs.count - climbs.forward_count;
@@ -46,7 +47,7 @@ struct PathNode {
 struct PathHead {
   std::uint32_t first;
   std::uint32_t length;
-  /// The nodes ran out, or a step has weight zero, and so might be part of a loop.
+  /// The nodes ran out, or a step weighs next to nothing, and so might be part of a loop.
   bool failed;
 };
 

@@ -20,12 +20,12 @@ template <class Key>
 class MeetingRunner {
  public:
   MeetingRunner(Ascent<Key>& ascent, DeviceResources& device)
-      : ascent_(&ascent), stream_(device.stream()), memory_(device.context()) {
+      : ascent_(&ascent), device_(&device), stream_(device.stream()), memory_(device.context()) {
     MeetingKernels<Key>::load();
   }
 
-  [[nodiscard]] Met meet(std::span<const Search> searches, bool with_paths, std::uint64_t limit,
-                         const std::stop_token& stop) {
+  [[nodiscard]] Met<Sum<Key>> meet(std::span<const Search> searches, bool with_paths,
+                                   Sum<Key> limit, const std::stop_token& stop) {
     const Levels<Key>& levels = ascent_->levels();
     const bool core_estimates = with_paths || !levels.has_table;
     searches = searches.first(batch_size(searches, with_paths, core_estimates));
@@ -38,7 +38,7 @@ class MeetingRunner {
         std::min<std::size_t>(levels.vertex_count, max_nodes / searches.size());
     PathHead* heads = nullptr;
     const Rows<PathNode> nodes = memory_.carve([&](Carver& carver) {
-      pairs.meetings = carver.take<Meeting>(pairs.count());
+      pairs.meetings = carver.take<Meeting<Key>>(pairs.count());
       heads = carver.take<PathHead>(paths);
       return Rows<PathNode>{carver.take<PathNode>(paths * nodes_each), nodes_each};
     });
@@ -47,9 +47,9 @@ class MeetingRunner {
       MeetingKernels<Key>::unpack(pairs, heads, nodes, stream_);
     }
 
-    Met met{.count = searches.size()};
-    for (const Meeting& meeting : download(pairs.meetings, pairs.count(), stream_)) {
-      met.keys.push_back(meeting.key <= limit ? meeting.key : no_key);
+    Met<Sum<Key>> met{.count = searches.size()};
+    for (const Meeting<Key>& meeting : download(pairs.meetings, pairs.count(), stream_)) {
+      met.keys.push_back(meeting.key <= limit ? meeting.key : unreached<Key>);
     }
     if (with_paths) {
       fetch_paths(download(heads, paths, stream_), nodes, met);
@@ -81,16 +81,25 @@ class MeetingRunner {
     return count;
   }
 
-  void fetch_paths(const std::vector<PathHead>& heads, Rows<PathNode> nodes, Met& met) const {
+  void fetch_paths(const std::vector<PathHead>& heads, Rows<PathNode> nodes,
+                   Met<Sum<Key>>& met) const {
+    // One copy of as much of each list as the longest has.
+    std::size_t longest = 0;
     for (const PathHead& head : heads) {
+      longest = std::max<std::size_t>(longest, head.failed ? 0 : head.length);
+    }
+    Download<PathNode> lists({nodes.first, nodes.stride}, longest, heads.size(), *device_);
+    std::vector<PathNode> list;
+    for (const PathHead& head : heads) {
+      list.clear();
+      lists.append_to(list, longest);
       const std::size_t index = met.paths.size();
-      const bool reached = met.keys[index] != no_key;
+      const bool reached = met.keys[index] != unreached<Key>;
       if (reached && head.failed) {
         break;
       }
       std::vector<Vertex>& path = met.paths.emplace_back();
       if (reached) {
-        const std::vector<PathNode> list = download(nodes[index], head.length, stream_);
         path.reserve(head.length);
         for (std::uint32_t node = head.first; node != PathNode::last; node = list[node].next) {
           path.push_back(list[node].vertex);
@@ -101,6 +110,7 @@ class MeetingRunner {
   }
 
   Ascent<Key>* ascent_;
+  DeviceResources* device_;
   cudaStream_t stream_;
   Arena memory_;
 };

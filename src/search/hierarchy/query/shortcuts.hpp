@@ -1,7 +1,6 @@
 #pragma once
 
-// Queries on a hierarchy, in keys. They know nothing of the weights' type, and their caller nothing
-// of the keys' width.
+// Queries on a hierarchy. Their caller knows its `Sum`, here `S`, and nothing of the keys' width.
 
 #include <cstddef>
 #include <cstdint>
@@ -13,15 +12,16 @@
 
 #include "device/runtime/resources.hpp"
 #include "query/request.hpp"
-#include "search/hierarchy/fixed_point.hpp"
+#include "search/hierarchy/keys.hpp"
 #include "search/hierarchy/levels.hpp"
 #include "search/hierarchy/query/descent.hpp"
 
 namespace gpusssp::detail::gpu {
 
+template <class S>
 struct DescentRequest {
   /// Larger keys count as unreached.
-  std::uint64_t limit = 0;
+  S limit = 0;
   /// For every vertex, as distances and as keys. Without either, only the targets' are found.
   bool distances = false;
   bool keys = false;
@@ -31,29 +31,32 @@ struct DescentRequest {
 };
 
 /// The results of a descent, in device memory but for the totals. They last until the next call.
+template <class S>
 struct Descended {
   std::size_t count = 0;
   /// How far apart the rows of all vertices lie.
   std::size_t stride = 0;
   /// Those of all searches, end to end.
   const Vertex* sources = nullptr;
-  /// A row for each search. Distances are of the type that the scale names.
+  /// A row for each search. Distances are of the weights' `Distance`.
   void* distances = nullptr;
-  std::uint64_t* keys = nullptr;
+  S* keys = nullptr;
   void* target_distances = nullptr;
   std::byte* workspaces = nullptr;
   /// Over all vertices, if they were asked for.
-  std::vector<KeyTotals> totals{};
+  std::vector<KeyTotals<S>> totals{};
 };
 
+template <class S>
 struct Met {
   std::size_t count = 0;
-  /// For the targets of all searches, end to end; `no_key` where there is no way.
-  std::vector<std::uint64_t> keys{};
+  /// For the targets of all searches, end to end; `unreached<S>` where there is no way.
+  std::vector<S> keys{};
   std::vector<std::vector<Vertex>> paths{};
 };
 
 /// Each call answers the first few of its searches, and waits for the stream.
+template <class S>
 class Shortcuts {
  public:
   Shortcuts() = default;
@@ -64,21 +67,23 @@ class Shortcuts {
   virtual ~Shortcuts() = default;
 
   /// Takes searches that share their targets, if they have any.
-  [[nodiscard]] virtual Descended descend(std::span<const Search> searches,
-                                          const DescentRequest& request) = 0;
+  [[nodiscard]] virtual Descended<S> descend(std::span<const Search> searches,
+                                             const DescentRequest<S>& request) = 0;
 
   /// Takes searches with one source and few targets, as the first must be. With paths it stops
   /// before one that cannot be unpacked, and so may answer none.
-  [[nodiscard]] virtual Met meet(std::span<const Search> searches, bool with_paths,
-                                 std::uint64_t limit, const std::stop_token& stop) = 0;
+  [[nodiscard]] virtual Met<S> meet(std::span<const Search> searches, bool with_paths, S limit,
+                                    const std::stop_token& stop) = 0;
 
   /// Ends a run: forgets its targets, and gives back all memory that one search would not need.
   virtual void rest() = 0;
 };
 
+/// `as_floats` is for the distances of a descent.
 template <class Key>
-[[nodiscard]] std::unique_ptr<Shortcuts> make_shortcuts(Contracted<Key> contracted,
-                                                        FixedPoint scale, DeviceResources& device,
-                                                        const Tuning& tuning);
+[[nodiscard]] std::unique_ptr<Shortcuts<Sum<Key>>> make_shortcuts(Contracted<Key> contracted,
+                                                                  bool as_floats,
+                                                                  DeviceResources& device,
+                                                                  const Tuning& tuning);
 
 }  // namespace gpusssp::detail::gpu

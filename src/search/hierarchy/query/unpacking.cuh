@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "device/kernel/metric.hpp"
 #include "device/kernel/team.cuh"
 #include "search/hierarchy/query/meeting.hpp"
 
@@ -19,6 +20,7 @@ class Unpacker {
         forward_(pairs.climbs[pair]),
         backward_(pairs.climbs[pairs.climbs.forward_count + pair]),
         core_estimates_(pairs.core_estimates[pair]),
+        length_(pairs.meetings[pair].key),
         head_(&head),
         nodes_(nodes[pair]),
         capacity_(static_cast<std::uint32_t>(nodes.stride)) {}
@@ -68,16 +70,17 @@ class Unpacker {
   /// By a warp: the vertex before `rank` on a way through the core, over an arc that is not flat.
   [[nodiscard]] __device__ Rank step_back_in_core(Rank rank) const {
     const auto estimate = [&](Rank of) { return core_estimates_[of - levels_->core_begin]; };
-    Rank best = no_rank;
+    std::uint64_t best = ~std::uint64_t{0};
     for (LinkIndex link = levels_->offsets[rank] + lane_rank(); link < levels_->offsets[rank + 1];
          link += warp_threads) {
       const PackedArc<Key> arc = levels_->down[link];
-      if (estimate(arc.head()) < estimate(rank) &&
-          estimate(arc.head()) + arc.weight() == estimate(rank)) {
-        best = smaller(best, arc.head());
+      const std::uint32_t excess = excess_over<Key>(to_ordinal(estimate(arc.head()) + arc.weight()),
+                                                    to_ordinal(estimate(rank)));
+      if (estimate(arc.head()) < estimate(rank) && excess != not_tight) {
+        best = smaller(best, (std::uint64_t{excess} << 32) | arc.head());
       }
     }
-    return warp_min(best);
+    return static_cast<Rank>(warp_min(best));
   }
 
   /// By a warp, whose lanes all take the same way: lists the path as the hierarchy has it.
@@ -125,7 +128,7 @@ class Unpacker {
       const std::uint32_t next = nodes_[node].next;
       const auto [via, weight] = look_up(nodes_[node].vertex, nodes_[next].vertex);
       const std::uint32_t middle = via == no_rank ? 0 : atomicAdd(&head_->length, 1U);
-      failed = failed || weight == 0 || middle >= capacity_;
+      failed = failed || is_negligible(weight, length_) || middle >= capacity_;
       if (via == no_rank) {
         nodes_[node].is_open = 0;
       } else if (middle < capacity_) {
@@ -159,7 +162,8 @@ class Unpacker {
   const Levels<Key>* levels_;
   Climb<Key> forward_;
   Climb<Key> backward_;
-  const std::uint64_t* core_estimates_;
+  const Sum<Key>* core_estimates_;
+  Sum<Key> length_;
   PathHead* head_;
   PathNode* nodes_;
   std::uint32_t capacity_;
