@@ -73,6 +73,7 @@ endif()
 gpusssp_add_test(solver_tests
   SOURCES
     solver/answers_test.cpp
+    solver/differential_test.cpp
     solver/edges_test.cpp
     solver/plan_test.cpp
     solver/planning_test.cpp
