@@ -26,7 +26,7 @@ class Trial {
         reverse_(reverse),
         vertex_count_(1 + below(seed % 8 == 0 ? 300 : 30)),
         graph_(make_graph(vertex_count_, random_arcs())),
-        solver_(graph_, {.backend = backend, .reverse = reverse}),
+        solver_(graph_, {.backend = backend, .reverse = reverse, .hierarchy = keeps_every_bit}),
         verifier_(graph_, reverse),
         sources_(random_vertices()),
         targets_(random_vertices()) {}
@@ -46,6 +46,9 @@ class Trial {
   }
 
  private:
+  static constexpr Hierarchy keeps_every_bit =
+      std::is_integral_v<W> ? Hierarchy::automatic : Hierarchy::off;
+
   Vertex below(std::uint32_t bound) { return static_cast<Vertex>(random_() % bound); }
 
   /// Many ties and zeros; integers that sum past 2^32; reals that absorb one another.
@@ -72,13 +75,16 @@ class Trial {
     for (const Vertex source : sources) {
       distances[source] = 0;
     }
+    Distance<W> reach = options_.cutoff.value_or(unreached<W>);
+    if constexpr (std::is_same_v<W, double>) {
+      reach *= 1 + 1e-12;
+    }
     const Arcs<W> arcs = arcs_of(graph_);
     for (bool improved = true; std::exchange(improved, false);) {
       for (const auto [tail, head, weight] : arcs) {
         const Distance<W> from = distances[reverse_ ? head : tail];
         Distance<W>& to = distances[reverse_ ? tail : head];
-        if (from != unreached<W> && from + weight < to &&
-            from + weight <= options_.cutoff.value_or(unreached<W>)) {
+        if (from != unreached<W> && from + weight < to && from + weight <= reach) {
           to = from + weight;
           improved = true;
         }
