@@ -18,6 +18,8 @@ from ._solving.solver import Solver
 from ._strictness import adds_up_exactly, strict_cutoff
 
 _SCIPY_NO_VERTEX = -9999
+# In vertices and arcs visited. One core does as much while a GPU's solver is being made.
+_LEAST_GPU_WORK = 20_000
 
 
 @overload
@@ -222,7 +224,13 @@ def _fill(
     rows: list[Array] = [array.reshape(-1, graph.vertex_count) for array in results]
     names = ("distances", "predecessors", "nearest_sources")
     is_exact = adds_up_exactly(graph.weights, graph.vertex_count)
-    solver = Solver(graph, keep_arcs=False, hierarchy="auto" if is_exact else "off")
+    work = (1 if min_only else len(sources)) * (graph.vertex_count + graph.arc_count)
+    solver = Solver(
+        graph,
+        backend="cpu" if work < _LEAST_GPU_WORK else "auto",
+        keep_arcs=False,
+        hierarchy="auto" if is_exact else "off",
+    )
     if min_only:
         solver.solve_nearest_into(sources, cutoff=cutoff, **dict(zip(names, results, strict=False)))
     else:

@@ -13,6 +13,11 @@ from scipy.sparse.csgraph import dijkstra as scipy_dijkstra
 import gpusssp
 
 
+@pytest.fixture(autouse=True)
+def _small_graphs_reach_the_gpu(monkeypatch):
+    monkeypatch.setattr(gpusssp._scipy, "_LEAST_GPU_WORK", 0)
+
+
 def random_matrix(count=60, density=0.04):
     """Random reals leave no ties, so predecessors can be compared too."""
     rng = np.random.default_rng(count)
@@ -63,6 +68,20 @@ def test_sparse_layouts_and_types(layout, kind, dtype):
     matrix = random_matrix()
     matrix.data = 1 + 100 * matrix.data
     assert_as_scipy(kind(matrix).astype(dtype).asformat(layout))
+
+
+def test_tiny_calls_stay_on_the_cpu(monkeypatch):
+    backends = []
+
+    def solver(graph, backend, **options):
+        backends.append(backend)
+        return gpusssp.Solver(graph, backend=backend, **options)
+
+    monkeypatch.undo()
+    monkeypatch.setattr(gpusssp._scipy, "Solver", solver)
+    path = scipy.sparse.eye_array(400, k=1)
+    assert gpusssp.dijkstra(path, indices=0)[-1] == gpusssp.dijkstra(path)[0, -1] == 399
+    assert backends == ["cpu", "auto"]
 
 
 def test_the_zeros_that_pad_a_block_are_no_arc():
