@@ -136,9 +136,9 @@ class CpuEngine final : public Engine<W> {
         hire(job, workers, searches.size());
       }
       // Later searches may be far larger than these, so a wave grows by degrees.
-      const double rounds =
-          std::clamp(wave_ms / each_ms, 1.0, 1 + static_cast<double>(2 * wave / workers.size()));
-      wave = workers.size() * static_cast<std::size_t>(std::min(rounds, 256.0));
+      const auto most_rounds = std::min<std::size_t>(1 + (2 * wave / workers.size()), 256);
+      const double rounds = std::clamp(wave_ms / each_ms, 1.0, static_cast<double>(most_rounds));
+      wave = workers.size() * static_cast<std::size_t>(rounds);
     }
   }
 
@@ -146,8 +146,7 @@ class CpuEngine final : public Engine<W> {
   void hire(const Job<W>& job, std::vector<Worker<W>>& workers, std::size_t searches) {
     const double bytes_each =
         (100.0 * searched_.vertex_count()) + (16.0 * static_cast<double>(job.order.side_count()));
-    const auto affordable =
-        static_cast<std::size_t>(static_cast<double>(memory_limit()) / 4 / bytes_each);
+    const auto affordable = static_cast<std::size_t>(memory_limit() / 4 / bytes_each);
     const auto count = std::min<std::size_t>({thread_count(), searches, affordable});
     while (scratches_.size() < count) {
       scratches_.push_back({Dijkstra<W>(searched_.vertex_count())});

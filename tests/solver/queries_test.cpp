@@ -75,10 +75,8 @@ class Trial {
     for (const Vertex source : sources) {
       distances[source] = 0;
     }
-    Distance<W> reach = options_.cutoff.value_or(unreached<W>);
-    if constexpr (std::is_same_v<W, double>) {
-      reach *= 1 + 1e-12;
-    }
+    constexpr auto allowance = static_cast<Distance<W>>(1 + 1e-12);  // 1 in all but doubles
+    const Distance<W> reach = options_.cutoff.value_or(unreached<W>) * allowance;
     const Arcs<W> arcs = arcs_of(graph_);
     for (bool improved = true; std::exchange(improved, false);) {
       for (const auto [tail, head, weight] : arcs) {
