@@ -33,9 +33,10 @@ _DLPACK_DEFAULT_STREAM = 1
 
 def gpu_of(array: Array) -> int | None:
     """The GPU that holds the array, or None if it is on the host."""
-    if not hasattr(array, "__dlpack_device__"):
+    try:
+        kind, index = array.__dlpack_device__()
+    except (AttributeError, TypeError):  # Some versions of Arrow refuse for an array with nulls.
         return None
-    kind, index = array.__dlpack_device__()
     return int(index) if kind in (_DLPACK_CUDA, _DLPACK_CUDA_MANAGED) else None
 
 
