@@ -72,7 +72,7 @@ class SmallSearch {
     }
     const bool falls = key < fetch_min(estimates_[slot], key);
     if (falls) {
-      store_relaxed(due_[slot], round);
+      atomicExch(&due_[slot], round);  // racecheck takes a relaxed store for a plain one
     }
     return falls;
   }
