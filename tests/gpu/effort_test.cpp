@@ -1,6 +1,9 @@
 // A broken queue or policy still gives right distances, so these bound the work that it took.
 
+#include <cmath>
 #include <cstdint>
+#include <random>
+#include <vector>
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
@@ -36,8 +39,21 @@ Graph<W> graph_of(Vertex vertex_count, Shape shape, Weights weights) {
 
 TEST_CASE("A search at default settings merges levels of its heap", "[gpu][effort]") {
   require_gpu();
-  const CheckedEngine engine(graph_of(4'000'000, Shape::sparse, Weights::wide));
-  CHECK(engine.check(1).statistics.merges > 0);
+  constexpr Vertex count = 1 << 22;
+  std::mt19937 random(1);
+  std::uniform_real_distribution<double> order(0, 24);
+  std::vector<Arc<W>> arcs;
+  for (Vertex arc = 0; arc < 4 * count; ++arc) {
+    arcs.push_back(
+        {arc / 4, static_cast<Vertex>(random() % count), static_cast<W>(std::exp2(order(random)))});
+  }
+  const CheckedEngine engine(Graph<W>::from_arcs(count, arcs));
+  // Only about every other search leaves two levels of like size.
+  std::uint64_t merges = 0;
+  for (Vertex source = 0; source < 24 && merges == 0; ++source) {
+    merges = engine.check(source).statistics.merges;
+  }
+  CHECK(merges > 0);
 }
 
 TEST_CASE("With a window of one key, each vertex is extracted once", "[gpu][effort]") {
