@@ -199,6 +199,12 @@ TEST_CASE("Contraction ends where the core is small, stalls or grows", "[decisio
   CHECK_FALSE(policy.is_hopeless(30'000'000, 0.9));
 }
 
+TEST_CASE("One-way arcs, which make two links each, are no growth", "[decisions]") {
+  ContractionPolicy policy({1'000'000, 3'000'000}, {});
+  CHECK(policy.goes_on({1'000'000, 6'000'000}));
+  CHECK(policy.goes_on({800'000, 6'200'000}));
+}
+
 TEST_CASE("A build is tried when work justifies it, for less time than it may save",
           "[decisions]") {
   HierarchyPolicy policy({20'000'000, 60'000'000}, 132);

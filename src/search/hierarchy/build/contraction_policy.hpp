@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 
 #include <gpusssp/types.hpp>
 
@@ -28,7 +29,7 @@ struct GraphSize {
 class ContractionPolicy {
  public:
   ContractionPolicy(GraphSize graph, const HierarchyTuning& tuning)
-      : graph_(graph), tuning_(tuning), lowest_cost_(graph.cost()) {}
+      : graph_(graph), tuning_(tuning) {}
 
   /// Whether to look for arcs that no shortest path uses. Sparse graphs have few.
   [[nodiscard]] bool seeks_useless_arcs() const { return graph_.mean_degree() >= 12; }
@@ -104,7 +105,8 @@ class ContractionPolicy {
 
   GraphSize graph_;
   HierarchyTuning tuning_;
-  double lowest_cost_;
+  /// Of links, and not of the graph: a one-way arc, as every turn is, makes two.
+  double lowest_cost_ = std::numeric_limits<double>::infinity();
   std::uint64_t last_vertices_ = 0;
   std::uint32_t levels_ = 0;
 };
