@@ -40,9 +40,10 @@ Graph<W> graph_of(Vertex vertex_count, Shape shape, Weights weights) {
 TEST_CASE("A search at default settings merges levels of its heap", "[gpu][effort]") {
   require_gpu();
   constexpr Vertex count = 1 << 22;
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the same graph each time
   std::uniform_real_distribution<double> order(0, 24);
   std::vector<Arc<W>> arcs;
+  arcs.reserve(std::size_t{4} * count);
   for (Vertex arc = 0; arc < 4 * count; ++arc) {
     arcs.push_back(
         {arc / 4, static_cast<Vertex>(random() % count), static_cast<W>(std::exp2(order(random)))});
