@@ -6,6 +6,7 @@ add_library(gpusssp
   graph/labels.cpp
   graph/network.cpp
   graph/share.cpp
+  graph/turns.cpp
   graph/vertex_ids.cpp
   io/bytes/archive.cpp
   io/bytes/decoder.cpp

@@ -108,6 +108,8 @@ struct Loads {
   std::vector<double> each_way;
   /// The positions in `Query::demand`, rising, of the amounts above zero that have no path.
   std::vector<std::size_t> unserved;
+  /// What all the demand together pays for its turns.
+  double turn_cost = 0;
 };
 
 }  // namespace gpusssp

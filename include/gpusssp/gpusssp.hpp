@@ -10,6 +10,7 @@
 #include <gpusssp/graph_share.hpp>
 #include <gpusssp/hierarchy.hpp>
 #include <gpusssp/labels.hpp>
+#include <gpusssp/places.hpp>
 #include <gpusssp/planning_files.hpp>
 #include <gpusssp/potentials.hpp>
 #include <gpusssp/query.hpp>

@@ -8,7 +8,9 @@
 #include <variant>
 
 #include <gpusssp/edges.hpp>
+#include <gpusssp/geometry.hpp>
 #include <gpusssp/labels.hpp>
+#include <gpusssp/turns.hpp>
 #include <gpusssp/types.hpp>
 
 namespace gpusssp {
@@ -69,6 +71,20 @@ class Graph {
   /// may start or end at a zone, but no solver passes one.
   [[nodiscard]] Graph with_zones(Vertex count) const;
 
+  /// The same arcs, with these rules beside those that it has. Every query of a solver obeys them.
+  /// Throws InputError for arcs that the graph lacks or that do not meet, and for a cost that is
+  /// negative or no `W`.
+  [[nodiscard]] Graph with_turns(Turns turns) const;
+  [[nodiscard]] Graph with_turns(std::span<const VertexTurn> turns) const;
+
+  /// The same arcs, lying there. A solver of such a graph takes places, and keeps a copy of the
+  /// graph for that, so the arrays of a view must outlive it.
+  [[nodiscard]] Graph with_geometry(Geometry geometry) const;
+
+  /// Null if it has none.
+  [[nodiscard]] const std::shared_ptr<const Turns>& turns() const { return turns_; }
+  [[nodiscard]] const std::shared_ptr<const Geometry>& geometry() const { return geometry_; }
+
   [[nodiscard]] Vertex zone_count() const { return zone_count_; }
   [[nodiscard]] Vertex vertex_count() const { return static_cast<Vertex>(offsets_.size() - 1); }
   [[nodiscard]] ArcIndex arc_count() const { return heads_.size(); }
@@ -105,6 +121,8 @@ class Graph {
   Vertex zone_count_ = 0;
   std::shared_ptr<const void> owner_;
   std::shared_ptr<const Labels> labels_;
+  std::shared_ptr<const Turns> turns_;
+  std::shared_ptr<const Geometry> geometry_;
 };
 
 /// A graph whose weight type is known only at run time. The order is that of `WeightType`.

@@ -3,8 +3,8 @@
 // The files that give a query its demand, its vertex values and its coordinates.
 
 #include <filesystem>
-#include <limits>
 
+#include <gpusssp/geometry.hpp>
 #include <gpusssp/types.hpp>
 #include <gpusssp/vertex_ids.hpp>
 
@@ -14,12 +14,6 @@ struct Trip {
   Vertex origin;
   Vertex destination;
   double amount;
-};
-
-/// In degrees, or as the x and y of whatever plane the file uses; NaN where unknown.
-struct Place {
-  double longitude = std::numeric_limits<double>::quiet_NaN();
-  double latitude = std::numeric_limits<double>::quiet_NaN();
 };
 
 /// Reads a TNTP trip table, or a table with an origin, a destination and an amount in each row.

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <gpusssp/geometry.hpp>
 #include <gpusssp/types.hpp>
 
 namespace gpusssp {
@@ -49,6 +50,9 @@ struct Query {
 
   /// What a table calls the sums.
   std::vector<std::string> sum_names{};
+  /// Points on the edges of a graph with a geometry. Among sources and targets, and in the answers,
+  /// place `i` goes by the number of vertices plus `i`.
+  std::span<const Landing> places{};
 
   [[nodiscard]] bool needs_arcs() const { return arcs || !sums.empty() || !demand.empty(); }
 };

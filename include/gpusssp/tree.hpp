@@ -59,6 +59,15 @@ struct Summary {
   }
 };
 
+/// One arrival at a vertex.
+struct Arrival {
+  Vertex vertex = no_vertex;
+  /// The position of the arrival before; `no_vertex` if there is none.
+  Vertex previous = no_vertex;
+  /// From there, if arcs were asked for.
+  ArcIndex arc = no_arc;
+};
+
 /// The result of one search. It owns its data, and arrays that were not asked for are empty.
 template <Weight W>
 struct Tree {
@@ -71,6 +80,10 @@ struct Tree {
   std::vector<Vertex> nearest_sources;
   Summary<W> summary;
   Statistics statistics;
+  /// With turns, a path need not pass its vertices by their own shortest paths, so predecessors
+  /// form no chains. Then, and with places, these come with them: the path to `v` ends in number
+  /// `v`.
+  std::vector<Arrival> arrivals{};
 
   /// Needs `distances`; throws InputError without them or for a vertex outside the graph.
   [[nodiscard]] bool reached(Vertex vertex) const;

@@ -8,12 +8,12 @@
 #include <vector>
 
 #include <gpusssp/collective/detail/min_max.hpp>
+#include <gpusssp/turns.hpp>
 #include <gpusssp/types.hpp>
 
 namespace gpusssp::detail {
 
-/// Twice the edge's position, and one more if it leads backward.
-using Side = ArcIndex;
+using gpusssp::Side;
 
 [[nodiscard]] GPUSSSP_HOST_DEVICE constexpr Side side_at(ArcIndex position, bool backward = false) {
   return (2 * position) + (backward ? 1 : 0);

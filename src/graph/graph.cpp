@@ -1,5 +1,6 @@
 #include <gpusssp/graph.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <utility>
@@ -108,6 +109,28 @@ Graph<W> Graph<W>::with_labels(Labels labels) const {
   Graph labelled = *this;
   labelled.labels_ = std::make_shared<const Labels>(std::move(labels));
   return labelled;
+}
+
+template <Weight W>
+Graph<W> Graph<W>::with_geometry(Geometry geometry) const {
+  if (geometry.vertices.size() != vertex_count()) {
+    throw InputError(concat("there are ", geometry.vertices.size(), " coordinates for ",
+                            vertex_count(), " vertices"));
+  }
+  const std::vector<std::uint64_t>& offsets = geometry.bend_offsets;
+  if (offsets.empty() ? !geometry.bends.empty()
+                      : offsets.size() != edge_count() + 1 || !std::ranges::is_sorted(offsets) ||
+                            offsets.back() != geometry.bends.size()) {
+    throw InputError("the bends need an offset for each edge, rising, and then their number");
+  }
+  for (const ArcIndex edge : geometry.no_stopping) {
+    if (edge >= edge_count()) {
+      throw InputError(concat("no_stopping has edge ", edge, ", but there are ", edge_count()));
+    }
+  }
+  Graph placed = *this;
+  placed.geometry_ = std::make_shared<const Geometry>(std::move(geometry));
+  return placed;
 }
 
 template <Weight W>
