@@ -6,7 +6,10 @@ add_library(gpusssp
   graph/labels.cpp
   graph/network.cpp
   graph/share.cpp
-  graph/turns.cpp
+  graph/streets/expansion.cpp
+  graph/streets/fragments.cpp
+  graph/streets/snapper.cpp
+  graph/streets/turns.cpp
   graph/vertex_ids.cpp
   io/bytes/archive.cpp
   io/bytes/decoder.cpp
@@ -64,6 +67,7 @@ add_library(gpusssp
   search/potentials/on_host.cpp
   solver/caller_arrays.cpp
   solver/cpu_engine.cpp
+  solver/expanded/engine.cpp
   solver/planner.cpp
   solver/potentials.cpp
   solver/solver.cpp

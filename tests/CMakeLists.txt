@@ -82,6 +82,8 @@ gpusssp_add_test(solver_tests
     solver/real_graphs_test.cpp
     solver/verify_test.cpp)
 
+gpusssp_add_test(turns_tests SOURCES solver/turns_test.cpp)
+
 add_subdirectory(docs)
 add_subdirectory(embedding)
 

@@ -40,10 +40,17 @@ std::vector<Vertex> Tree<W>::path_to(Vertex target) const {
     throw InputError("this tree has no predecessors; solve with `.predecessors = true`");
   }
   detail::check_vertex(target, predecessors.size(), "target");
+  std::vector<Vertex> path;
+  if (!arrivals.empty()) {
+    for (Vertex at = target; at != no_vertex && arrivals.at(at).vertex != no_vertex;
+         at = arrivals[at].previous) {
+      path.push_back(arrivals[at].vertex);
+    }
+    return {path.rbegin(), path.rend()};
+  }
   if (predecessors[target] == no_vertex && std::ranges::find(sources, target) == sources.end()) {
     return {};
   }
-  std::vector<Vertex> path;
   for (Vertex step = target; step != no_vertex; step = predecessors[step]) {
     detail::check_vertex(step, predecessors.size(), "predecessor");
     path.push_back(step);

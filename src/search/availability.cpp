@@ -7,6 +7,7 @@
 #include <gpusssp/error.hpp>
 
 #include "device/runtime/device.hpp"
+#include "device/runtime/device_memory.hpp"
 #include "search/stepping/search_runner.hpp"
 
 namespace gpusssp::detail::gpu {
@@ -38,6 +39,12 @@ bool is_readable_on(int device, const void* pointer) {
   return cudaPointerGetAttributes(&memory, pointer) == cudaSuccess &&
          memory.type != cudaMemoryTypeUnregistered &&
          (memory.type != cudaMemoryTypeDevice || memory.device == device);
+}
+
+void copy_bytes(void* to, const void* from, std::size_t count, int device, CUstream_st* stream) {
+  const CurrentDevice current(device);
+  check(cudaMemcpyAsync(to, from, count, cudaMemcpyDefault, stream), "copying an array");
+  synchronize(stream);
 }
 
 }  // namespace gpusssp::detail::gpu

@@ -2,8 +2,11 @@
 
 // What can be asked of a GPU before there is a graph on it. A build without CUDA has these too.
 
+#include <cstddef>
 #include <optional>
 #include <string>
+
+struct CUstream_st;
 
 namespace gpusssp::detail::gpu {
 
@@ -16,5 +19,8 @@ namespace gpusssp::detail::gpu {
 
 /// Whether a kernel on `device` can read from there.
 [[nodiscard]] bool is_readable_on(int device, const void* pointer);
+
+/// Between any two of host and device memory, behind what the stream has queued, and waits for it.
+void copy_bytes(void* to, const void* from, std::size_t count, int device, CUstream_st* stream);
 
 }  // namespace gpusssp::detail::gpu

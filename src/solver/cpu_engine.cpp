@@ -34,11 +34,16 @@ class Worker {
     }
   }
 
-  void answer(const Search& search, std::size_t first_row, Answer<W>& answer) {
+  /// `first_row` and `first_source` count those of the searches before.
+  void answer(const Search& search, std::size_t first_row, std::size_t first_source,
+              Answer<W>& answer) {
     const Stopwatch stopwatch;
     const Plan<W>& plan = job_->plan;
     const Vertex vertex_count = job_->network.vertex_count();
-    const SettledTree<W>& tree = scratch_->dijkstra.run(job_->network, search, plan.request);
+    Request<W> request = plan.request;
+    request.source_distances =
+        request.source_distances.subspan(request.source_distances.empty() ? 0 : first_source);
+    const SettledTree<W>& tree = scratch_->dijkstra.run(job_->network, search, request);
     if (plan.reads_arcs) {
       scratch_->entering.resize(vertex_count, no_arc);
       arcs_->find_entering(tree.settled, tree.predecessors, reverse_, scratch_->entering);
@@ -109,11 +114,14 @@ class CpuEngine final : public Engine<W> {
     constexpr double wave_ms = 10;
     std::vector<Answer<W>> answers;
     std::vector<std::size_t> first_rows{0};
+    std::vector<std::size_t> first_sources{0};
     std::size_t wave = 1;
     for (std::span searches(job.plan.searches); !searches.empty();) {
       answers.resize(std::min(wave, searches.size()));
       first_rows = {first_rows.back()};
+      first_sources = {first_sources.back()};
       for (const Search& next : searches.first(answers.size())) {
+        first_sources.push_back(first_sources.back() + next.sources.size());
         first_rows.push_back(first_rows.back() + (next.targets.empty() ? searched_.vertex_count()
                                                                        : next.targets.size()));
       }
@@ -122,7 +130,8 @@ class CpuEngine final : public Engine<W> {
       const Stopwatch stopwatch;
       parallel_for(threads, static_cast<unsigned>(threads), [&](std::size_t thread) {
         for (std::size_t index = started++; index < answers.size(); index = started++) {
-          workers[thread].answer(searches[index], first_rows[index], answers[index]);
+          workers[thread].answer(searches[index], first_rows[index], first_sources[index],
+                                 answers[index]);
         }
       });
       const double each_ms = stopwatch.elapsed_ms() * static_cast<double>(threads) /

@@ -24,6 +24,11 @@ bool is_readable_on(int /*device*/, const void* /*pointer*/) {
   return false;
 }
 
+void copy_bytes(void* /*to*/, const void* /*from*/, std::size_t /*count*/, int /*device*/,
+                CUstream_st* /*stream*/) {
+  throw DeviceError(reason);
+}
+
 std::unique_ptr<BellmanFord> make_bellman_ford(const SignedCsr& /*graph*/, int /*device*/) {
   throw DeviceError(reason);
 }

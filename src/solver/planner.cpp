@@ -14,7 +14,11 @@
 namespace gpusssp::detail {
 namespace {
 
-void check_vertices(const Query& query, Vertex vertex_count) {
+void check_vertices(const Query& query, const NetworkOutline& network) {
+  const std::size_t vertex_count = network.vertex_count + query.places.size();
+  require(query.places.empty() || network.takes_places,
+          "places need a solver of a graph with coordinates");
+  require(vertex_count <= no_vertex, "there are too many places");
   require(query.pairing != Pairing::pairs || query.sources.size() == query.targets.size(),
           "pairs need as many targets as sources");
   require(query.pairing != Pairing::nearest || !query.sources.empty(),
@@ -70,9 +74,27 @@ void search_pairs(Plan<W>& plan) {
 }  // namespace
 
 template <Weight W>
+void plan_outputs(Plan<W>& plan) {
+  Request<W>& request = plan.request;
+  request.is_sparse = true;  // until an output says otherwise
+  for (const Output<W>& output : all_outputs<W>()) {
+    if (output.is_asked(plan.query)) {
+      plan.outputs.push_back(&output);
+    }
+  }
+  for (const Output<W>* output : plan.outputs) {
+    output->plan(plan);
+  }
+  if (!plan.reads_trees) {
+    request.is_sparse = false;
+    request.predecessors = plan.gives.predecessors;
+  }
+}
+
+template <Weight W>
 std::unique_ptr<Plan<W>> make_plan(const Query& query, const SolveOptions<W>& options,
                                    const NetworkOutline& network, const TreeArrays<W>* arrays) {
-  check_vertices(query, network.vertex_count);
+  check_vertices(query, network);
   auto plan = std::make_unique<Plan<W>>(query, network);
   Request<W>& request = plan->request;
   take_limits(options, request);
@@ -94,25 +116,14 @@ std::unique_ptr<Plan<W>> make_plan(const Query& query, const SolveOptions<W>& op
                            arrays->nearest_sources.data()};
   }
 
-  request.is_sparse = true;  // until an output says otherwise
-  for (const Output<W>& output : all_outputs<W>()) {
-    if (output.is_asked(query)) {
-      plan->outputs.push_back(&output);
-    }
-  }
-  for (const Output<W>* output : plan->outputs) {
-    output->plan(*plan);
-  }
-  if (!plan->reads_trees) {
-    request.is_sparse = false;
-    request.predecessors = plan->gives.predecessors;
-  }
+  plan_outputs(*plan);
   require(arrays == nullptr || !(plan->reads_trees || plan->has_targets()),
           "only whole trees, and nothing that follows from them, go into given arrays");
   return plan;
 }
 
 #define GPUSSSP_INSTANTIATE(W)                                                      \
+  template void plan_outputs(Plan<W>&);                                             \
   template std::unique_ptr<Plan<W>> make_plan(const Query&, const SolveOptions<W>&, \
                                               const NetworkOutline&, const TreeArrays<W>*);
 GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)

@@ -15,4 +15,8 @@ template <Weight W>
                                                  const NetworkOutline& network,
                                                  const TreeArrays<W>* arrays = nullptr);
 
+/// The last step of that, for a plan that has its searches, its limits and what it `gives`.
+template <Weight W>
+void plan_outputs(Plan<W>& plan);
+
 }  // namespace gpusssp::detail

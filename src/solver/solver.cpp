@@ -11,6 +11,7 @@
 #include "search/availability.hpp"
 #include "solver/caller_arrays.hpp"
 #include "solver/engines.hpp"
+#include "solver/expanded/engine.hpp"
 #include "solver/planner.hpp"
 #include "support/instantiate.hpp"
 
@@ -21,7 +22,7 @@ using detail::Engine;
 using detail::Plan;
 
 template <Weight W>
-std::unique_ptr<Engine<W>> make_engine(const Graph<W>& graph, const SolverOptions& options) {
+std::unique_ptr<Engine<W>> make_plain_engine(const Graph<W>& graph, const SolverOptions& options) {
   const detail::Network<W> network(graph, options);
   const std::optional obstacle =
       options.backend == Backend::automatic ? why_gpu_unusable(options.device) : std::nullopt;
@@ -31,6 +32,13 @@ std::unique_ptr<Engine<W>> make_engine(const Graph<W>& graph, const SolverOption
   std::unique_ptr engine = detail::cpu::make_engine(network);
   engine->info.fallback_reason = obstacle.value_or("");
   return engine;
+}
+
+template <Weight W>
+std::unique_ptr<Engine<W>> make_engine(const Graph<W>& graph, const SolverOptions& options) {
+  return graph.turns() || graph.geometry()
+             ? detail::expanded::make_engine<W>(graph, options, make_plain_engine<W>)
+             : make_plain_engine(graph, options);
 }
 
 template <Weight W>

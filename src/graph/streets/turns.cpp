@@ -12,7 +12,7 @@
 #include <gpusssp/graph.hpp>
 
 #include "graph/checks.hpp"
-#include "graph/sides.hpp"
+#include "graph/streets/sides.hpp"
 #include "support/instantiate.hpp"
 #include "support/text.hpp"
 
