@@ -6,6 +6,7 @@ nanobind_add_module(_core NB_SUPPRESS_WARNINGS
   binding/graph.cpp
   binding/interruptible.cpp
   binding/module.cpp
+  binding/raster.cpp
   binding/reading.cpp
   binding/solver.cpp
   binding/tables.cpp)

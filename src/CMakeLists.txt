@@ -1,10 +1,23 @@
+# A raster's distances have the same bits everywhere only if no product is fused with a sum.
+set(raster_sources
+  search/raster/cpu_search.cpp
+  search/raster/directions.cpp
+  search/raster/given_costs.cpp
+  search/raster/grid.cpp
+  search/raster/narrows.cpp
+  solver/raster/engine.cpp
+  solver/raster/verifier.cpp)
+set_source_files_properties(${raster_sources} PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+
 add_library(gpusssp
+  ${raster_sources}
   graph/build.cpp
   graph/edges.cpp
   graph/generate.cpp
   graph/graph.cpp
   graph/labels.cpp
   graph/network.cpp
+  graph/raster.cpp
   graph/share.cpp
   graph/streets/expansion.cpp
   graph/streets/fragments.cpp
@@ -27,6 +40,7 @@ add_library(gpusssp
   io/formats/galois.cpp
   io/formats/matrix_market.cpp
   io/formats/metis.cpp
+  io/formats/npy_raster.cpp
   io/formats/read.cpp
   io/formats/side_files.cpp
   io/labels/label_dictionary.cpp
@@ -134,6 +148,9 @@ if(GPUSSSP_HAS_CUDA)
     search/hierarchy/query/meeting.cu
     search/hierarchy/query/shortcuts.cpp
     search/potentials/on_device.cu
+    search/raster/device_passes.cu
+    search/raster/gpu_search.cpp
+    search/raster/tile_kernel.cu
     search/searcher.cpp
     search/small/small_searches.cu
     search/stepping/instances/f32.cu

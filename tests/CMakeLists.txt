@@ -79,8 +79,10 @@ gpusssp_add_test(solver_tests
     solver/planning_test.cpp
     solver/potentials_test.cpp
     solver/queries_test.cpp
+    solver/raster_test.cpp
     solver/real_graphs_test.cpp
     solver/verify_test.cpp)
+set_source_files_properties(solver/raster_test.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 
 gpusssp_add_test(turns_tests SOURCES solver/turns_test.cpp)
 
@@ -95,6 +97,7 @@ if(GPUSSSP_APPS)
       cli/files_test.cpp
       cli/mpi_test.cpp
       cli/planning_test.cpp
+      cli/raster_test.cpp
       cli/shell.cpp
       cli/solve_test.cpp
       cli/subcommands_test.cpp

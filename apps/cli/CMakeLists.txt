@@ -9,6 +9,7 @@ add_library(gpusssp_commands OBJECT
   report/json_report.cpp
   report/text_report.cpp
   solve/question.cpp
+  solve/raster.cpp
   solve/solve.cpp)
 target_include_directories(gpusssp_commands PUBLIC ${PROJECT_SOURCE_DIR}/apps)
 target_link_libraries(gpusssp_commands

@@ -24,6 +24,8 @@ void run(const InfoArguments& arguments, const Invocation& invocation);
 void run(const ConvertArguments& arguments, const Invocation& invocation);
 void run(const GenerateArguments& arguments, const Invocation& invocation);
 
+void solve_raster(const SolveArguments& arguments, const Ranks& ranks, const std::stop_token& stop);
+
 /// Only `gpusssp-mpi` can.
 void solve_partitioned(const SolveArguments& arguments, const Ranks& ranks,
                        const std::stop_token& stop);

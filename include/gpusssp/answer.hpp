@@ -64,7 +64,7 @@ struct Answer : Tree<W> {
 };
 
 /// What a column's values stand for. A type's largest value, or infinity, stands for none.
-enum class Meaning : std::uint8_t { vertex, arc, distance, number };
+enum class Meaning : std::uint8_t { vertex, arc, distance, number, direction };
 
 struct ColumnName {
   /// Of the whole array, and of one value.
@@ -84,6 +84,7 @@ void for_each_column(const Visit& visit, Answers&... answers) {
   visit(ColumnName{"distances", "distance", distance}, answers.distances...);
   visit(ColumnName{"nearest_sources", "nearest_source", vertex}, answers.nearest_sources...);
   visit(ColumnName{"predecessors", "predecessor", vertex}, answers.predecessors...);
+  visit(ColumnName{"directions", "direction", direction}, answers.directions...);
   visit(ColumnName{"arcs", "arc", arc}, answers.arcs...);
   visit(ColumnName{"path_vertices", "path", vertex, true}, answers.paths.vertices...);
   visit(ColumnName{"path_arcs", "arcs", arc, true}, answers.paths.arcs...);

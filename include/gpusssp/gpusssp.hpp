@@ -14,6 +14,7 @@
 #include <gpusssp/planning_files.hpp>
 #include <gpusssp/potentials.hpp>
 #include <gpusssp/query.hpp>
+#include <gpusssp/raster.hpp>
 #include <gpusssp/read.hpp>
 #include <gpusssp/results.hpp>
 #include <gpusssp/solver.hpp>

@@ -48,6 +48,11 @@ struct Query {
   /// It needs `Pairing::nearest`, and goes with none of the above.
   std::uint32_t k_nearest = 0;
 
+  /// On a raster, and without targets: for each cell, the step back to its predecessor.
+  bool directions = false;
+  /// On a raster: the distance at which each source starts, if that is not zero.
+  std::span<const double> starting_costs{};
+
   /// What a table calls the sums.
   std::vector<std::string> sum_names{};
   /// Points on the edges of a graph with a geometry. Among sources and targets, and in the answers,
@@ -69,6 +74,8 @@ void for_each_parameter(AnyQuery& query, const Visit& visit) {
   visit("vertex_values", query.vertex_values);
   visit("demand", query.demand);
   visit("k_nearest", query.k_nearest);
+  visit("directions", query.directions);
+  visit("starting_costs", query.starting_costs);
 }
 
 /// Each array has a value for each arc, or is empty and then changes nothing. They are in host

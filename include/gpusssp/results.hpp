@@ -70,6 +70,8 @@ class ResultWriter {
   template <Weight W>
   ResultWriter(const std::filesystem::path& path, const GraphOutline<W>& graph,
                const ResultLayout& layout = {});
+  ResultWriter(const std::filesystem::path& path, const Raster& raster,
+               const ResultLayout& layout = {});
   ResultWriter(ResultWriter&&) noexcept;
   ResultWriter& operator=(ResultWriter&&) noexcept;
   ~ResultWriter();

@@ -22,6 +22,8 @@ struct CUstream_st;  // what a cudaStream_t points to
 
 namespace gpusssp {
 
+class Raster;
+
 namespace detail {
 template <Weight W>
 class Engine;
@@ -81,6 +83,8 @@ struct TreeArrays {
   std::span<Distance<W>> distances{};
   std::span<Vertex> predecessors{};
   std::span<Vertex> nearest_sources{};
+  /// Only for a raster.
+  std::span<std::uint8_t> directions{};
 };
 
 /// Where a solver runs, and what it took to get there.
@@ -155,6 +159,10 @@ class Solver {
   /// Checks and copies the arrays on the GPU, and does not need them afterwards. Without a stream
   /// in `options`, they must be completely written by now.
   explicit Solver(const DeviceGraphView<W>& graph, const SolverOptions& options = {});
+  /// Copies the costs, and does not need them afterwards. Throws OutOfDeviceMemory unless all of
+  /// the raster fits the GPU.
+  explicit Solver(const Raster& raster, const SolverOptions& options = {})
+    requires std::same_as<W, double>;
   Solver(Solver&& other) noexcept;
   Solver& operator=(Solver&& other) noexcept;
   ~Solver();
@@ -226,5 +234,7 @@ class Solver {
  private:
   std::unique_ptr<detail::Engine<W>> engine_;
 };
+
+Solver(const Raster& raster, const SolverOptions& options = {}) -> Solver<double>;
 
 }  // namespace gpusssp

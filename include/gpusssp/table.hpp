@@ -21,8 +21,9 @@ namespace gpusssp {
 /// It refers to its values. A *key* says what each row is about, and has no array of its own.
 struct Column {
   /// Vertices are `std::uint32_t`, and arcs `std::uint64_t`.
-  using Values = std::variant<std::span<const std::uint32_t>, std::span<const std::uint64_t>,
-                              std::span<const float>, std::span<const double>>;
+  using Values =
+      std::variant<std::span<const std::uint32_t>, std::span<const std::uint64_t>,
+                   std::span<const float>, std::span<const double>, std::span<const std::uint8_t>>;
 
   std::string heading;
   Meaning meaning = Meaning::number;

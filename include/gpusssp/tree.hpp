@@ -84,6 +84,8 @@ struct Tree {
   /// form no chains. Then, and with places, these come with them: the path to `v` ends in number
   /// `v`.
   std::vector<Arrival> arrivals{};
+  /// Per cell of a raster, which of its `steps` leads to the predecessor, or `no_direction`.
+  std::vector<std::uint8_t> directions{};
 
   /// Needs `distances`; throws InputError without them or for a vertex outside the graph.
   [[nodiscard]] bool reached(Vertex vertex) const;

@@ -7,6 +7,7 @@
 
 #include <gpusssp/graph.hpp>
 #include <gpusssp/query.hpp>
+#include <gpusssp/raster.hpp>
 #include <gpusssp/solver.hpp>
 #include <gpusssp/tree.hpp>
 #include <gpusssp/types.hpp>
@@ -61,6 +62,20 @@ class Verifier {
 
  private:
   std::unique_ptr<detail::Reference<W>> reference_;
+};
+
+/// The same for a raster in host memory, whose arrays must outlive the verifier.
+class RasterVerifier {
+ public:
+  explicit RasterVerifier(const Raster& raster, bool reverse = false);
+
+  [[nodiscard]] std::optional<Difference> check(const Query& query, const Answer<double>& answer,
+                                                const SolveOptions<double>& options = {});
+
+ private:
+  Raster raster_;
+  bool reverse_;
+  Solver<double> reference_;
 };
 
 }  // namespace gpusssp

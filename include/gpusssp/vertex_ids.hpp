@@ -15,6 +15,8 @@
 
 namespace gpusssp {
 
+class Raster;
+
 enum class IdBase : std::uint8_t { zero, one };
 
 /// How a user writes one graph's vertices: by label if it has labels, and otherwise by number.
@@ -29,13 +31,20 @@ class VertexIds {
   explicit VertexIds(Vertex vertex_count, IdBase base = IdBase::zero)
       : VertexIds(vertex_count, nullptr, base) {}
   VertexIds(Vertex vertex_count, std::shared_ptr<const Labels> labels, IdBase base);
+  /// A cell is written `ROW:COLUMN`, or with three indices.
+  explicit VertexIds(const Raster& raster, IdBase base = IdBase::zero);
 
   [[nodiscard]] Vertex vertex_count() const { return vertex_count_; }
   /// Null if the vertices are numbered.
   [[nodiscard]] const Labels* labels() const { return labels_.get(); }
   /// The number of the first vertex, where they are numbered.
   [[nodiscard]] Vertex base() const { return base_; }
-  [[nodiscard]] bool all_integers() const { return !labels_ || labels_->all_integers(); }
+  [[nodiscard]] bool all_integers() const {
+    return labels_ ? labels_->all_integers() : shape_.empty();
+  }
+  [[nodiscard]] bool is_numbered() const { return !labels_ && shape_.empty(); }
+  /// Empty but for a raster.
+  [[nodiscard]] const std::vector<std::size_t>& shape() const { return shape_; }
 
   [[nodiscard]] std::string id_of(Vertex vertex) const;
   /// An accent may be composed or not, and a whole number may have any spelling, such as `8.0` or
@@ -48,6 +57,7 @@ class VertexIds {
   Vertex vertex_count_;
   std::shared_ptr<const Labels> labels_;
   Vertex base_;
+  std::vector<std::size_t> shape_;
 };
 
 /// What stands before the fraction of a number in a table.

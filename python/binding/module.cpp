@@ -99,6 +99,7 @@ void bind_all(nb::module_& module) {
   bind_errors(module);
   bind_geojson(module);
   bind_graph(module);
+  bind_raster(module);
   bind_reading(module);
   bind_solver(module);
   module.attr("__version__") = GPUSSSP_VERSION;

@@ -20,6 +20,7 @@
 #include <nanobind/stl/vector.h>
 
 #include <gpusssp/error.hpp>
+#include <gpusssp/raster.hpp>
 #include <gpusssp/solver.hpp>
 
 #include "answers.hpp"
@@ -35,9 +36,8 @@ using namespace nb::literals;
 using Vertices = nb::ndarray<const Vertex, nb::c_contig, nb::device::cpu>;
 /// Offsets, heads and weights.
 using DeviceArrays = std::tuple<InputArray, InputArray, InputArray>;
-/// Distances, predecessors and nearest sources.
-using Into =
-    std::tuple<std::optional<OutputArray>, std::optional<OutputArray>, std::optional<OutputArray>>;
+/// Distances, predecessors, nearest sources and, for a raster, directions.
+using Into = std::vector<std::optional<OutputArray>>;
 using AnySolver =
     std::variant<Solver<std::uint32_t>, Solver<std::uint64_t>, Solver<float>, Solver<double>>;
 
@@ -74,10 +74,11 @@ void set_parameters(Query& query, const nb::kwargs& given) {
 
 template <Weight W>
 TreeArrays<W> tree_arrays(const Into& into) {
-  const auto& [distances, predecessors, nearest_sources] = into;
-  return {elements<Distance<W>>(distances.value_or(OutputArray())),
-          elements<Vertex>(predecessors.value_or(OutputArray())),
-          elements<Vertex>(nearest_sources.value_or(OutputArray()))};
+  const auto at = [&](std::size_t index) {
+    return index < into.size() ? into[index].value_or(OutputArray()) : OutputArray();
+  };
+  return {elements<Distance<W>>(at(0)), elements<Vertex>(at(1)), elements<Vertex>(at(2)),
+          elements<std::uint8_t>(at(3))};
 }
 
 /// A forked process must not hand its parent's memory back to CUDA.
@@ -104,6 +105,8 @@ class SharedSolver {
   SharedSolver(const GraphHandle& handle, const SolverOptions& options) {
     std::visit([&](const auto& graph) { prepare(graph, options); }, handle.graph);
   }
+
+  SharedSolver(const Raster& raster, const SolverOptions& options) { prepare(raster, options); }
 
   SharedSolver(const DeviceArrays& arrays, const SolverOptions& options) {
     const InputArray& weights = std::get<2>(arrays);
@@ -237,6 +240,7 @@ void bind_solver(nb::module_& module) {
   bind_reports(module);
   nb::class_<SharedSolver>(module, "Solver")
       .def(nb::init<const GraphHandle&, const SolverOptions&>())
+      .def(nb::init<const Raster&, const SolverOptions&>())
       .def(nb::init<const DeviceArrays&, const SolverOptions&>(), "arrays"_a.noconvert(),
            "options"_a)
       .def("ask", &SharedSolver::ask, "sources"_a, "targets"_a = nb::none(),

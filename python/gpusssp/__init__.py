@@ -18,6 +18,8 @@ from ._drawing import draw
 from ._geojson import to_geojson
 from ._graph import Graph
 from ._input.reading import read_graph
+from ._raster.raster import Raster
+from ._raster.results import NO_DIRECTION, Surface
 from ._results import Route, Statistics, Summary, Tree
 from ._scipy import bellman_ford, dijkstra, johnson, shortest_path
 from ._solving.session import CpuFallbackWarning, DeviceMemoryWarning
@@ -25,6 +27,7 @@ from ._solving.solver import Solver, UnservedDemandWarning
 
 __all__ = [
     "NO_ARC",
+    "NO_DIRECTION",
     "NO_VERTEX",
     "Catchments",
     "CpuFallbackWarning",
@@ -41,10 +44,12 @@ __all__ = [
     "OutOfDeviceMemory",
     "OutOfHostMemory",
     "Pairs",
+    "Raster",
     "Route",
     "Solver",
     "Statistics",
     "Summary",
+    "Surface",
     "Tree",
     "UnservedDemandWarning",
     "__version__",

@@ -39,6 +39,22 @@ class Graph:
     def edges(self) -> tuple[NDArray[Any], ...]: ...
     def csr(self) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]: ...
 
+class StepCost(enum.Enum):
+    mean = 0
+    entered = 1
+
+class Raster:
+    def __init__(
+        self,
+        costs: object,
+        mask: object,
+        spacing: list[float],
+        neighbours: int | None,
+        step_cost: StepCost,
+        nodata: float | None,
+    ) -> None: ...
+    def steps(self) -> list[list[int]]: ...
+
 class Format(enum.Enum):
     dimacs = 0
     galois = 1
@@ -178,7 +194,7 @@ class SolverOptions:
     def set_stream(self, address: int, /) -> None: ...
 
 class Solver:
-    def __init__(self, graph: Graph | tuple[object, ...], options: SolverOptions, /) -> None: ...
+    def __init__(self, graph: Graph | Raster | tuple[object, ...], options: SolverOptions, /) -> None: ...
     @property
     def memory_notice(self) -> str: ...
     @property
@@ -192,7 +208,7 @@ class Solver:
         pairing: Pairing = ...,
         distances: bool = True,
         predecessors: bool = False,
-        into: tuple[object, object, object] | None = None,
+        into: tuple[object, ...] | None = None,
         cutoff: float | None = None,
         progress: _Listener = None,
         **parameters: object,

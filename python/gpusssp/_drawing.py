@@ -11,14 +11,16 @@ from ._bulk_results import Loads
 from ._core import InputError
 from ._distances import as_reals
 from ._graph import Graph
+from ._raster.drawing import RasterPicture
+from ._raster.raster import Raster
 from ._results import Route, Tree, require_own
+from ._style import ROUTE, SOURCES, band_limits, new_axes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.collections import LineCollection
 
 _STREETS = "#d0d0d0"
-_ROUTE = "#111111"
 _LOADS = "#c2410c"
 # Tableau's colours without its grey, which could be taken for a street that nothing reaches.
 _CATCHMENTS = ("blue", "orange", "green", "red", "purple", "brown", "pink", "olive", "cyan")
@@ -26,29 +28,21 @@ _WIDEST_LOAD = 6
 
 
 def draw(
-    graph: Graph,
+    graph: Graph | Raster,
     *results: Route | Tree | Loads,
     bands: Sequence[float] | None = None,
     ax: "Axes | None" = None,
 ) -> "Axes":
-    """Draws a graph that has coordinates, with the results on top in their order.
+    """Draws a raster, or a graph that has coordinates, with the results on top in their order.
 
     A route is a line, and loads are lines as wide as they are heavy. A tree of `solve_nearest` has
     a colour for each source's catchment, and any other tree is coloured by distance. `bands`, such
-    as [5, 10, 15], colours either by steps of distance, and leaves out what lies beyond.
+    as [5, 10, 15], colours either by steps of distance, and leaves out what lies beyond. A
+    raster's surface is always coloured by distance.
     """
-
-    picture = _Picture(graph, ax)
-    picture.lines(slice(None), color=_STREETS, linewidth=0.5)
+    picture = RasterPicture(graph, ax) if isinstance(graph, Raster) else _Picture(graph, ax)
     for result in results:
-        if isinstance(result, Route):
-            picture.route(result)
-        elif isinstance(result, Loads):
-            picture.loads(result)
-        elif isinstance(result, Tree):
-            picture.tree(result, bands)
-        else:
-            raise TypeError(f"can draw a route, a tree or loads, not {type(result).__name__}")
+        picture.add(result, bands)
     return picture.ax
 
 
@@ -60,13 +54,19 @@ class _Picture:
             raise InputError("only a graph on the host can be drawn")
         offsets, self._heads, _ = graph._arcs.csr
         self._tails = np.repeat(np.arange(graph.vertex_count), np.diff(offsets.view(np.int64)))
-        if ax is None:
-            from matplotlib import pyplot
+        self.ax = ax or new_axes()
+        self.ax.set_aspect(_aspect(self._places))
+        self.lines(slice(None), color=_STREETS, linewidth=0.5)
 
-            ax = pyplot.subplots(layout="constrained")[1]
-            ax.set_axis_off()
-        self.ax = ax
-        ax.set_aspect(_aspect(self._places))
+    def add(self, result: object, bands: Sequence[float] | None) -> None:
+        if isinstance(result, Route):
+            self.route(result)
+        elif isinstance(result, Loads):
+            self.loads(result)
+        elif isinstance(result, Tree):
+            self.tree(result, bands)
+        else:
+            raise TypeError(f"can draw a route, a tree or loads, not {type(result).__name__}")
 
     def lines(self, chosen: NDArray[Any] | slice, **style: Array) -> "LineCollection":
         return self._lines(self._tails[chosen], self._heads[chosen], **style)
@@ -83,7 +83,7 @@ class _Picture:
     def route(self, route: Route) -> None:
         x, y = self._places[self._graph.indices_of(route.path)].T
         if len(x) > 0:
-            self.ax.plot(x, y, color=_ROUTE, linewidth=2, marker="o", markevery=[0, -1], zorder=3)
+            self.ax.plot(x, y, **ROUTE)
 
     def loads(self, loads: Loads) -> None:
         require_own(len(loads.arcs), len(self._graph._arcs))
@@ -99,7 +99,7 @@ class _Picture:
         else:
             self._distances(as_reals(tree.distances), bands)
         x, y = self._places[tree.source_indices].T
-        self.ax.scatter(x, y, s=40, facecolor="white", edgecolor="black", zorder=4)
+        self.ax.scatter(x, y, **SOURCES)
 
     def _catchments(self, nearest: NDArray[np.uint32], sources: NDArray[np.uint32]) -> None:
         from matplotlib.colors import to_rgba_array
@@ -117,9 +117,7 @@ class _Picture:
         if bands is None:
             chosen, norm = np.flatnonzero(np.isfinite(farther)), None
         else:
-            limits = np.array([0, *bands], np.float64)
-            if len(limits) < 2 or not (np.all(np.diff(limits) > 0) and np.isfinite(limits[-1])):
-                raise InputError(f"bands must be finite, above zero and rising, not {list(bands)}")
+            limits = band_limits(bands)
             chosen, norm = np.flatnonzero(farther <= limits[-1]), BoundaryNorm(limits, 256)
             farther = np.nextafter(farther.astype(np.float64), 0)  # a band includes its limit
         lines = self.lines(chosen, array=farther[chosen], cmap="viridis", norm=norm, linewidth=1)

@@ -21,6 +21,7 @@ struct NetworkOutline {
   /// Of the open arcs at the start, and null unless the engine keeps its arcs.
   std::shared_ptr<const ArcOrder> order{};
   ArcIndex arc_count = 0;
+  bool is_raster = false;
   bool takes_places = false;
 
   /// Throws InputError if there is none.

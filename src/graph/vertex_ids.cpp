@@ -3,7 +3,9 @@
 #include <utility>
 
 #include <gpusssp/error.hpp>
+#include <gpusssp/raster.hpp>
 
+#include "graph/cell_ids.hpp"
 #include "graph/checks.hpp"
 #include "support/message.hpp"
 
@@ -20,12 +22,22 @@ VertexIds::VertexIds(Vertex vertex_count, std::shared_ptr<const Labels> labels, 
   }
 }
 
+VertexIds::VertexIds(const Raster& raster, IdBase base) : VertexIds(raster.vertex_count(), base) {
+  shape_ = raster.shape();
+}
+
 std::string VertexIds::id_of(Vertex vertex) const {
   detail::check_vertex(vertex, vertex_count_, "vertex");
+  if (!shape_.empty()) {
+    return detail::id_of_cell(vertex, shape_, base_);
+  }
   return labels_ ? (*labels_)[vertex] : concat(vertex + base_);
 }
 
 std::optional<Vertex> VertexIds::find(std::string_view id) const {
+  if (!shape_.empty()) {
+    return detail::find_cell(id, shape_, base_);
+  }
   const auto find_as_spelt = [&](std::string_view spelling) -> std::optional<Vertex> {
     if (labels_) {
       return labels_->find(spelling);
@@ -49,11 +61,11 @@ Vertex VertexIds::index_of(std::string_view id) const {
   }
   const std::string first = id_of(0);
   const std::string last = id_of(vertex_count_ - 1);
-  throw InputError(
-      detail::message("the graph has no vertex ", quote(id), "; its ",
-                      labels_ ? concat("labels run from ", quote(first), " to ", quote(last))
-                              : concat("ids run from ", first, " to ", last),
-                      detail::encoding_advice(id)));
+  throw InputError(detail::message(
+      shape_.empty() ? "the graph has no vertex " : "the raster has no cell ", quote(id), "; its ",
+      labels_ ? concat("labels run from ", quote(first), " to ", quote(last))
+              : concat("ids run from ", first, " to ", last),
+      detail::encoding_advice(id)));
 }
 
 }  // namespace gpusssp

@@ -40,7 +40,7 @@ inline constexpr std::size_t max_met_targets = 512;
 template <Weight W>
 [[nodiscard]] bool suits_hierarchy(const Search& search, const Request<W>& request) {
   constexpr std::size_t max_sources = 4096;
-  return search.sources.size() <= max_sources && request.source_distances.empty() &&
+  return search.sources.size() <= max_sources && request.starting_costs.empty() &&
          request.estimates == nullptr;
 }
 

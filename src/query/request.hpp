@@ -3,6 +3,7 @@
 // What a search is asked, whichever kind it is.
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <span>
@@ -49,6 +50,7 @@ struct Destination {
   Distance<W>* distances = nullptr;
   Vertex* predecessors = nullptr;
   Vertex* nearest_sources = nullptr;
+  std::uint8_t* directions = nullptr;
 };
 
 /// What a run of searches shares.
@@ -71,7 +73,7 @@ struct Request {
   std::optional<double> delta;
   std::stop_token stop;
   /// The distance at which each source starts, for all searches end to end; empty for zero.
-  std::span<const Distance<W>> source_distances;
+  std::span<const Distance<W>> starting_costs;
   /// On the GPU in place of sources, a row of one distance per vertex for every search, in memory
   /// as for `destination`. Each vertex starts at its own. No tree or path can be asked for then.
   const Distance<W>* estimates = nullptr;
@@ -79,9 +81,9 @@ struct Request {
   /// Whether more than distances is asked for.
   [[nodiscard]] bool wants_tree() const { return predecessors || nearest_sources || path; }
 
-  /// Moves `source_distances` and `estimates` on past searches that are done.
+  /// Moves `starting_costs` and `estimates` on past searches that are done.
   void pass(std::span<const Search> done, Vertex vertex_count) {
-    source_distances = source_distances.subspan(source_distances.empty() ? 0 : count_sources(done));
+    starting_costs = starting_costs.subspan(starting_costs.empty() ? 0 : count_sources(done));
     estimates = estimates == nullptr ? nullptr : estimates + (done.size() * vertex_count);
   }
 };

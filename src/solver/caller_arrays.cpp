@@ -61,6 +61,7 @@ void check_tree_arrays(const TreeArrays<W>& arrays, std::size_t searches, Vertex
   check_rows(arrays.distances, "distances", searches, vertex_count);
   check_rows(arrays.predecessors, "predecessors", searches, vertex_count);
   check_rows(arrays.nearest_sources, "nearest sources", searches, vertex_count);
+  check_rows(arrays.directions, "directions", searches, vertex_count);
 }
 
 #define GPUSSSP_INSTANTIATE(W)                                      \

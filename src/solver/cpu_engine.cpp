@@ -41,8 +41,8 @@ class Worker {
     const Plan<W>& plan = job_->plan;
     const Vertex vertex_count = job_->network.vertex_count();
     Request<W> request = plan.request;
-    request.source_distances =
-        request.source_distances.subspan(request.source_distances.empty() ? 0 : first_source);
+    request.starting_costs =
+        request.starting_costs.subspan(request.starting_costs.empty() ? 0 : first_source);
     const SettledTree<W>& tree = scratch_->dijkstra.run(job_->network, search, request);
     if (plan.reads_arcs) {
       scratch_->entering.resize(vertex_count, no_arc);

@@ -2,6 +2,7 @@
 
 #include "search/availability.hpp"
 #include "search/potentials/bellman_ford.hpp"
+#include "search/raster/raster_search.hpp"
 #include "solver/engines.hpp"
 #include "support/instantiate.hpp"
 
@@ -44,3 +45,12 @@ std::unique_ptr<Engine<W>> make_engine(const Network<W>& /*network*/,
 GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
 
 }  // namespace gpusssp::detail::gpu
+
+namespace gpusssp::detail::raster {
+
+std::unique_ptr<RasterSearch> make_gpu_search(const Raster& /*raster*/, const Grid& /*grid*/,
+                                              const SolverOptions& /*options*/) {
+  throw DeviceError(gpu::reason);
+}
+
+}  // namespace gpusssp::detail::raster

@@ -9,6 +9,7 @@
 #include "outputs/output.hpp"
 #include "query/arithmetic.hpp"
 #include "solver/caller_arrays.hpp"
+#include "solver/raster/queries.hpp"
 #include "support/instantiate.hpp"
 
 namespace gpusssp::detail {
@@ -94,6 +95,7 @@ void plan_outputs(Plan<W>& plan) {
 template <Weight W>
 std::unique_ptr<Plan<W>> make_plan(const Query& query, const SolveOptions<W>& options,
                                    const NetworkOutline& network, const TreeArrays<W>* arrays) {
+  check_suits_network(query, arrays != nullptr && !arrays->directions.empty(), network);
   check_vertices(query, network);
   auto plan = std::make_unique<Plan<W>>(query, network);
   Request<W>& request = plan->request;
@@ -113,7 +115,7 @@ std::unique_ptr<Plan<W>> make_plan(const Query& query, const SolveOptions<W>& op
     plan->gives = {!arrays->distances.empty(), !arrays->predecessors.empty(),
                    !arrays->nearest_sources.empty()};
     request.destination = {arrays->distances.data(), arrays->predecessors.data(),
-                           arrays->nearest_sources.data()};
+                           arrays->nearest_sources.data(), arrays->directions.data()};
   }
 
   plan_outputs(*plan);

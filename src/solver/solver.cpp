@@ -139,6 +139,9 @@ void Solver<W>::ask_into(const Query& query, const TreeArrays<W>& arrays,
 
 template <Weight W>
 void Solver<W>::set_weights(const NewWeights<W>& update) {
+  if (engine_->network.is_raster) {
+    throw InputError("a raster has no arcs, and so no set_weights; make a solver of the new costs");
+  }
   const detail::ArcOrderView order = engine_->network.kept_order();
   const auto check = [&](std::size_t count, const char* things) {
     order.check_length(count == 0 ? order.edge_count : count, things);

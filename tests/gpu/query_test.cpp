@@ -122,7 +122,7 @@ TEMPLATE_TEST_CASE("A search starts from distances, or from estimates", "[gpu][s
     REQUIRE(run<W>(*engine, {&sourceless, 1}, request)[0].distances == expected);
 
     request.estimates = nullptr;
-    request.source_distances = starts;
+    request.starting_costs = starts;
     request.predecessors = true;
     const Search search{sources, {}};
     const Answer<W> tree = run<W>(*engine, {&search, 1}, request)[0];

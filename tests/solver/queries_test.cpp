@@ -210,7 +210,7 @@ TEST_CASE("Dijkstra's sources can start at distances of their own", "[queries]")
   const auto solve = [&](const std::vector<Vertex>& sources, const Distances& starts) {
     detail::Request<W> request;
     request.cutoff = 9;
-    request.source_distances = starts;
+    request.starting_costs = starts;
     return dijkstra.run(network, {sources, {}}, request).distances;
   };
   constexpr std::uint64_t none = unreached<W>;

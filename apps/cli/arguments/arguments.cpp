@@ -10,6 +10,7 @@
 
 #include "cli/arguments/graph_options.hpp"
 #include "cli/arguments/option_kinds.hpp"
+#include "cli/arguments/raster_options.hpp"
 
 namespace gpusssp::cli {
 namespace {
@@ -198,7 +199,8 @@ void complete(SolveArguments& solve) {
   layout.inputs = solve.graph.files();
   for (const auto& file :
        {solve.sources_file, solve.targets_file, solve.pairs_file, solve.no_through_file,
-        solve.demand_file, solve.total_file, solve.coordinates_file}) {
+        solve.demand_file, solve.total_file, solve.coordinates_file, solve.raster.labels_file,
+        solve.raster.starts_file}) {
     layout.inputs.emplace_back(file.value_or(""));
   }
 }
@@ -289,6 +291,7 @@ std::optional<Command> parse_arguments(int argc, char** argv) {
   add_results(app, solve);
   add_planning(app, solve);
   add_execution(app, solve);
+  add_raster(app, solve);
   add_graph(app, solve.graph, "GRAPH");
   app.footer("Example: gpusssp graph.gr --source 0 -o distances.csv");
 
@@ -312,6 +315,9 @@ std::optional<Command> parse_arguments(int argc, char** argv) {
     return generate;
   }
   complete(solve);
+  if (solve.raster.is_given) {
+    check_raster(app, solve);
+  }
   if (solve.partition) {
     check_partition(app, solve);
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <gpusssp/generate.hpp>
+#include <gpusssp/raster.hpp>
 #include <gpusssp/read.hpp>
 #include <gpusssp/results.hpp>
 #include <gpusssp/solver.hpp>
@@ -23,6 +24,13 @@ struct GraphArguments {
   [[nodiscard]] std::vector<std::filesystem::path> files() const {
     return {path, path + ".gpusssp", options.labels.value_or(path + ".labels")};
   }
+};
+
+struct RasterArguments {
+  bool is_given = false;
+  RasterOptions options;
+  std::optional<std::string> labels_file;
+  std::optional<std::string> starts_file;
 };
 
 struct InfoArguments {
@@ -43,6 +51,7 @@ struct ConvertArguments {
 /// Vertices and the cutoff stay text until the graph says what they mean.
 struct SolveArguments {
   GraphArguments graph;
+  RasterArguments raster;
   /// As the flags say, and so without its arrays.
   Query query;
   SolverOptions solver;

@@ -74,9 +74,13 @@ std::string describe_size(const AnyGraph& graph) {
 }
 
 void print_graph(std::ostream& out, const GraphDescription& graph) {
-  print_field(out, "Graph",
-              graph.name + " (" + std::string(name_of(graph.format)) + ", " +
-                  describe_direction(graph) + ")");
+  if (const std::optional format = graph.format) {
+    print_field(
+        out, "Graph",
+        graph.name + " (" + std::string(name_of(*format)) + ", " + describe_direction(graph) + ")");
+  } else {
+    print_field(out, "Raster", graph.name);
+  }
   print_field(out, "", graph.size);
   if (graph.columns) {
     print_field(out, "Columns", describe_columns(*graph.columns));

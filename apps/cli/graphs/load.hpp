@@ -20,9 +20,10 @@ struct LoadedGraph {
 /// What a summary says of a graph.
 struct GraphDescription {
   std::string name;
-  Format format;
-  Direction direction;
-  std::optional<TableColumns> columns;
+  /// None for a raster.
+  std::optional<Format> format = std::nullopt;
+  Direction direction = Direction::directed;
+  std::optional<TableColumns> columns = std::nullopt;
   std::string size;
   double read_ms = 0;
 };

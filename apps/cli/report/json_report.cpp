@@ -159,7 +159,7 @@ class JsonReport final : public Report {
     if (vertex == no_vertex) {
       return nullptr;
     }
-    if (question_.ids.labels() == nullptr) {
+    if (question_.ids.is_numbered()) {
       return std::uint64_t{vertex} + question_.ids.base();
     }
     const std::string text = question_.ids.id_of(vertex);

@@ -135,7 +135,8 @@ class TextReport final : public Report {
   }
 
   void print_id_base() {
-    const bool file_counts_from_one = setting_.graph.format != Format::galois;
+    const bool file_counts_from_one =
+        setting_.graph.format.value_or(Format::galois) != Format::galois;
     if (question_.ids.labels() != nullptr) {
       field("Ids", "the file's labels");
     } else if (question_.ids.base() == 0 && file_counts_from_one) {
@@ -248,6 +249,16 @@ class TextReport final : public Report {
       field("Stats", "the CPU backend keeps none");
       return;
     }
+    if (arguments_.raster.is_given) {
+      field("Visits", grouped(total_.rounds) + " to tiles");
+    } else {
+      print_graph_statistics();
+    }
+    field("Memory", fixed(ratio(peak_device_bytes_, 1'000'000), 1) + " MB on the device at most" +
+                        (setting_.partition ? ", for any one rank" : ""));
+  }
+
+  void print_graph_statistics() {
     field("Rounds", grouped(total_.rounds) + ", with " + grouped(total_.push_sweeps) +
                         " push and " + grouped(total_.pull_sweeps) + " pull sweeps");
     field("Relaxed", grouped(total_.relaxations) + " arcs, " +
@@ -264,8 +275,6 @@ class TextReport final : public Report {
                                  grouped(hierarchy_.core_vertices) + " vertices and " +
                                  grouped(hierarchy_.core_arcs) + " arcs"
                            : "none");
-    field("Memory", fixed(ratio(peak_device_bytes_, 1'000'000), 1) + " MB on the device at most" +
-                        (setting_.partition ? ", for any one rank" : ""));
   }
 
   void print_times(double write_ms) {

@@ -19,7 +19,7 @@ namespace gpusssp::cli {
 /// Takes the results, in order, to the report and the output file. Only the root has those.
 class Delivery {
  public:
-  /// `graph` is a Graph or a GraphOutline.
+  /// `graph` is a Graph, a GraphOutline or a Raster.
   Delivery(const Setting& setting, const auto& graph, const Ranks& ranks,
            const std::stop_token& stop)
       : layout(setting.question.arguments.layout),
@@ -57,7 +57,7 @@ class Delivery {
 
   /// The next rows of the output file.
   template <Weight W>
-  void write_rows(const Answer<W>& answer) {
+  void write_rows(const Answer<W>& answer, std::span<const Column> more = {}) {
     if (!writer_) {
       return;
     }
@@ -66,6 +66,7 @@ class Delivery {
                                arguments_.sources_file || arguments_.total_file ||
                                !arguments_.writes_distances();
     Table table = table_to_show(answer, names_sources, arguments_.query.paths);
+    table.columns.insert(table.columns.end(), more.begin(), more.end());
     table.reached_only = table.reached_only || arguments_.query.reached_only;
     writer_->add(arguments_.total_file ? total_of(table, "totals") : table);
   }

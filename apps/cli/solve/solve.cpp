@@ -66,6 +66,10 @@ void run(const SolveArguments& arguments, const Invocation& invocation) {
     throw InputError(
         "under MPI every process reads the graph, so it cannot come from standard input");
   }
+  if (arguments.raster.is_given) {
+    solve_raster(arguments, ranks, invocation.stop);
+    return;
+  }
   std::future<SolverOptions> backend = start_backend(arguments, ranks.local_rank());
   const LoadedGraph loaded = load_graph(arguments.graph, invocation.stop, !ranks.is_root());
   std::visit(

@@ -44,16 +44,19 @@ class Session:
     def __init__(
         self, graph: Graph, options: _core.SolverOptions, dtype: DTypeLike | None, stream: int
     ) -> None:
-        self.graph, self._options = graph, options
+        self.graph = graph
         self.dtype = _distances.chosen_type(dtype, graph._arcs.weight_type)
-        # Our worker thread has another per-thread stream. The default stream waits for them all.
-        self._stream = 0 if stream == _PER_THREAD_STREAM else stream
-        options.set_stream(self._stream)
         own = graph._arcs.weight_type
         self._weights = Weights(graph._arcs, self.dtype, own if own.kind == "u" else self.dtype)
+        self._start(options, stream, self._weights.type)
+
+    def _start(self, options: _core.SolverOptions, stream: int, weight_type: np.dtype[Any]) -> None:
+        # Our worker thread has another per-thread stream. The default stream waits for them all.
+        self._options, self._stream = options, 0 if stream == _PER_THREAD_STREAM else stream
+        options.set_stream(self._stream)
         self._process, self._lock = os.getpid(), threading.Lock()
         self._has_warned, self._memory_notice = False, ""
-        self._core, self._core_type = self._prepare(self._weights.type), self._weights.type
+        self._core, self._core_type = self._prepare(weight_type), weight_type
         if reason := self._core.info.fallback_reason:
             warn(f"gpusssp is using the CPU: {reason}", CpuFallbackWarning)
         self._options.backend = self._core.info.backend
@@ -134,10 +137,12 @@ class Session:
             raise DeviceError(_USE_SPAWN)
         return self._lock
 
+    def _network(self, weight_type: np.dtype[Any]) -> Array:
+        return self._weights.arcs.for_solver(weight_type, self._stream)
+
     def _prepare(self, weight_type: np.dtype[Any]) -> _core.Solver:
-        arcs = self._weights.arcs
         try:
-            core = _core.Solver(arcs.for_solver(weight_type, self._stream), self._options)
+            core = _core.Solver(self._network(weight_type), self._options)
         except DeviceError as error:
             _explain_fork(str(error))
             raise

@@ -17,6 +17,7 @@ from .._graph import Graph
 from .._input import vertex_files
 from .._input.column_pairs import two_columns
 from .._options import Progress, choose, warn
+from .._raster.raster import Raster
 from .._results import Route, Summary, Tree
 from .._values import side_by_side
 from .amounts import demand_between, values_by_vertex
@@ -45,9 +46,14 @@ class Solver:
     by their position in the input. `sums` adds up other columns along each path.
     """
 
+    def __new__(cls, graph: Graph | Raster, **options: Array) -> "Solver":
+        from .._raster.solver import RasterSolver  # which builds on this class
+
+        return super().__new__(RasterSolver if isinstance(graph, Raster) else cls)
+
     def __init__(
         self,
-        graph: Graph,
+        graph: Graph | Raster,
         *,
         backend: Literal["auto", "gpu", "cpu"] = "auto",
         device: int | None = None,
@@ -75,8 +81,8 @@ class Solver:
         `device_memory` is the most bytes to allocate on the GPU; by default, whatever is free. What
         does not fit stays on the host, with a `DeviceMemoryWarning`.
         """
-        if not isinstance(graph, Graph):
-            raise TypeError(f"a Solver needs a Graph, not {type(graph).__name__}")
+        if not isinstance(graph, Graph | Raster):
+            raise TypeError(f"a Solver needs a Graph or a Raster, not {type(graph).__name__}")
         if device_memory is not None and not 0 < operator.index(device_memory) < 2**64:
             raise InputError(f"device_memory must be a positive number of bytes: {device_memory}")
         self._labels = graph._labels
@@ -86,12 +92,22 @@ class Solver:
         options.hierarchy = choose(_core.Hierarchy, hierarchy, "hierarchy")
         options.device = (graph.device or 0) if device is None else device
         options.reverse, options.device_memory = bool(reverse), device_memory
+        options.no_through = barred
+        self._session = self._open(graph, options, keep_arcs, dtype, stream)
+
+    def _open(
+        self,
+        graph: Array,
+        options: _core.SolverOptions,
+        keep_arcs: bool | None,
+        dtype: DTypeLike | None,
+        stream: int,
+    ) -> Session:
         is_small = graph.arc_count <= _MOST_ARCS_KEPT_UNASKED
         options.keep_arcs = is_small if keep_arcs is None else bool(keep_arcs)
-        options.no_through = sorted(
-            {*barred, *(() if graph._zones is None else graph._zones.tolist())}
-        )
-        self._session = Session(graph, options, dtype, stream)
+        zones = () if graph._zones is None else graph._zones.tolist()
+        options.no_through = sorted({*options.no_through, *zones})
+        return Session(graph, options, dtype, stream)
 
     @property
     def vertex_count(self) -> int:

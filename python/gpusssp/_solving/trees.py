@@ -104,14 +104,7 @@ def fill_trees(
     vertex_types = ("uint32", "int32") if labels.count <= 2**31 else ("uint32",)
     dtypes = session.fillable_types(), vertex_types, vertex_types
     for array, name, allowed in zip(arrays, _ARRAY_NAMES, dtypes, strict=True):
-        if array is None:
-            continue
-        _arrays.require_layout(array, name, allowed)
-        if tuple(array.shape) != shape:
-            raise InputError(f"{name} must have the shape {shape}, not {tuple(array.shape)}")
-        if isinstance(array, np.ndarray) and not array.flags.writeable:
-            raise InputError(f"{name} must be writeable")
-        session.require_reachable(array, name)
+        require_fillable(session, array, name, allowed, shape)
     of_vertices = [array for array in arrays[1:] if array is not None]
     of_labels = [] if indices or not of_vertices or labels.are_indices else of_vertices
     if not all(_can_hold(array, labels.values) for array in of_labels):
@@ -124,6 +117,19 @@ def fill_trees(
         is_vertex = array.view(np.uint32) != NO_VERTEX
         array[is_vertex] = labels.values[array[is_vertex]]
     return summaries(found)
+
+
+def require_fillable(
+    session: Session, array: Array, name: str, dtypes: tuple[str, ...], shape: tuple[int, ...]
+) -> None:
+    if array is None:
+        return
+    _arrays.require_layout(array, name, dtypes)
+    if tuple(array.shape) != shape:
+        raise InputError(f"{name} must have the shape {shape}, not {tuple(array.shape)}")
+    if isinstance(array, np.ndarray) and not array.flags.writeable:
+        raise InputError(f"{name} must be writeable")
+    session.require_reachable(array, name)
 
 
 def _can_hold(array: Array, labels: NDArray[Any]) -> bool:

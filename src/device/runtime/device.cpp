@@ -1,5 +1,7 @@
 #include "device/runtime/device.hpp"
 
+#include <array>
+
 #include <cuda.h>
 #include <cuda_runtime_api.h>
 
@@ -86,9 +88,13 @@ bool has_watchdog(int device) {
 }
 
 std::string device_name(int device) {
-  cudaDeviceProp properties{};
-  check(cudaGetDeviceProperties(&properties, device), "asking about the GPU");
-  return static_cast<const char*>(properties.name);
+  // The runtime tells it only with all the other properties, which is slow.
+  static auto* const get_name = driver_function<decltype(cuDeviceGetName)>("cuDeviceGetName");
+  std::array<char, 256> name{};
+  if (get_name(name.data(), name.size(), device) != CUDA_SUCCESS) {
+    throw DeviceError("CUDA failed while asking about the GPU");
+  }
+  return name.data();
 }
 
 std::optional<std::string> why_unfit(int device) {

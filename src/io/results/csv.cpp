@@ -61,10 +61,10 @@ class CsvFile final : public TableFile {
 
   void append_cell(std::string& text, Meaning meaning, auto value) const {
     if (is_none(value)) {
-      text += meaning == Meaning::vertex || meaning == Meaning::arc ? "" : "inf";
+      text += meaning == Meaning::distance || meaning == Meaning::number ? "inf" : "";
     } else if (meaning != Meaning::vertex) {
       append(text, value);
-    } else if (const auto vertex = static_cast<Vertex>(value); ids_.labels() == nullptr) {
+    } else if (const auto vertex = static_cast<Vertex>(value); ids_.is_numbered()) {
       append(text, vertex + ids_.base());
     } else if (ids_.all_integers()) {
       text += ids_.id_of(vertex);

@@ -21,7 +21,7 @@ std::string json_string(std::string_view text) {
 
 AppendJsonId json_ids(VertexIds ids) {
   return [ids = std::move(ids)](std::string& text, Vertex vertex) {
-    if (ids.labels() == nullptr) {
+    if (ids.is_numbered()) {
       append(text, vertex + ids.base());
     } else {
       text += ids.all_integers() ? ids.id_of(vertex) : json_string(ids.id_of(vertex));

@@ -91,7 +91,7 @@ class NpyFile final : public TableFile {
     bool is_matrix = false;
     bool holds_vertices = false;
     for (const Column& column : first.columns) {
-      files_of_columns_.push_back(open(column, &column == &*main, first.shape));
+      files_of_columns_.push_back(open(column, &column == &*main, shape_of(first)));
       is_matrix = is_matrix || column.axis == 1;
       holds_vertices =
           holds_vertices || (!column.array.empty() && column.meaning == Meaning::vertex);
@@ -116,6 +116,23 @@ class NpyFile final : public TableFile {
   void commit() override { files_.commit(); }
 
  private:
+  /// A raster's cells keep their axes, and a single search of it adds none.
+  [[nodiscard]] std::vector<std::size_t> shape_of(const Table& table) const {
+    const auto has = [&](std::string_view key) {
+      return std::ranges::count(table.columns, key, &Column::heading) > 0;
+    };
+    std::vector<std::size_t> shape = ids_.shape();
+    if (shape.empty() || !has("vertex")) {
+      return table.shape;
+    }
+    if (has("rank")) {
+      shape.push_back(table.shape.back());
+    } else if (table.shape.front() > 1) {
+      shape.insert(shape.begin(), table.shape.front());
+    }
+    return shape;
+  }
+
   /// Null for a column that is not written, or that goes with another.
   OutputFile* open(const Column& column, bool is_main, std::vector<std::size_t> shape) {
     if (column.axis && ids_.labels() != nullptr) {
@@ -130,7 +147,8 @@ class NpyFile final : public TableFile {
     OutputFile& file =
         is_main ? files_.main() : files_.side_file(concat('.', column.array, ".npy"));
     const char* const number_type = is_main && keeps_integers_ ? "<u8" : "<f8";
-    file.write(npy_header(holds_indices(column) ? "<i8" : number_type, shape));
+    const char* const wide_type = holds_indices(column) ? "<i8" : number_type;
+    file.write(npy_header(column.meaning == Meaning::direction ? "|u1" : wide_type, shape));
     return &file;
   }
 
@@ -141,7 +159,8 @@ class NpyFile final : public TableFile {
       write_converted(file, values, [base](T index) {
         return is_none(index) ? -1 : static_cast<std::int64_t>(index) + base;
       });
-    } else if (std::is_same_v<T, double> || (keeps_integers_ && &file == &files_.main())) {
+    } else if (std::is_same_v<T, double> || sizeof(T) == 1 ||
+               (keeps_integers_ && &file == &files_.main())) {
       file.write_array(values);
     } else {
       write_converted(file, values, [](T value) { return to_float64(value); });

@@ -108,6 +108,12 @@ ResultWriter::ResultWriter(const std::filesystem::path& path, const GraphOutline
     : file_(open_file(path, VertexIds(graph.vertex_count, graph.labels, layout.base), layout,
                       [&] { return graph; })) {}
 
+ResultWriter::ResultWriter(const std::filesystem::path& path, const Raster& raster,
+                           const ResultLayout& layout)
+    : file_(open_file(path, VertexIds(raster, layout.base), layout, []() -> GraphOutline<double> {
+        throw InputError("a .chk file cannot hold the results of a raster");
+      })) {}
+
 ResultWriter::ResultWriter(ResultWriter&&) noexcept = default;
 ResultWriter& ResultWriter::operator=(ResultWriter&&) noexcept = default;
 ResultWriter::~ResultWriter() = default;

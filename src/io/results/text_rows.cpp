@@ -69,7 +69,7 @@ class ColumnCopy {
   std::string heading_;
   Meaning meaning_;
   std::variant<std::vector<std::uint32_t>, std::vector<std::uint64_t>, std::vector<float>,
-               std::vector<double>>
+               std::vector<double>, std::vector<std::uint8_t>>
       values_;
   std::vector<std::uint64_t> offsets_;
 };

@@ -163,7 +163,7 @@ class Dijkstra<W>::State {
     };
     for (std::size_t index = 0; index < search.sources.size(); ++index) {
       offer(search.sources[index],
-            request.source_distances.empty() ? 0 : request.source_distances[index]);
+            request.starting_costs.empty() ? 0 : request.starting_costs[index]);
     }
     return distinct(sources);
   }

@@ -159,7 +159,7 @@ class HostSearch final : public ShareSearch<W> {
     std::vector<Distance<W>> starts(sources.size());
     std::ranges::transform(sources, starts.begin(),
                            [&](Vertex source) { return estimates_[source]; });
-    request.source_distances = starts;
+    request.starting_costs = starts;
     const cpu::SettledTree<W>& tree = dijkstra_.run(network_, {sources, {}}, request, estimates_);
     for (const Vertex vertex : tree.settled) {
       lower(vertex, tree.distances[vertex]);

@@ -29,7 +29,7 @@ struct SearchTask {
 
   const Vertex* sources;
   const Vertex* targets;
-  /// Where its sources' distances lie in `Launch::source_distances`.
+  /// Where its sources' distances lie in `Launch::starting_costs`.
   std::uint64_t first_source;
   std::uint64_t source_count;
   std::uint64_t target_count;
@@ -63,7 +63,7 @@ struct Launch {
   /// One team of all blocks, or a team for each.
   bool whole_grid;
   /// Null if all sources start at zero.
-  const Distance<W>* source_distances;
+  const Distance<W>* starting_costs;
   Distance<W>* target_distances;
 
   /// `unreached<W>` for none.

@@ -166,7 +166,7 @@ const Teams& SearchRunner<W>::Run::choose_teams(std::size_t searches) {
 template <Weight W>
 void SearchRunner<W>::Run::load(const Job& job, std::span<const Search> batch) {
   const Request<W>& request = *job.request;
-  const std::span distances = request.source_distances;
+  const std::span distances = request.starting_costs;
   runner_->buffers_.load(batch, distances.first(distances.empty() ? 0 : count_sources(batch)));
   if (request.estimates != nullptr) {
     const Vertex vertices = runner_->graph_.vertex_count;
@@ -188,7 +188,7 @@ bool SearchRunner<W>::Run::search(Job& job) {
         request.estimates != nullptr
             ? !runner_->estimates_fit_weights_
             : std::ranges::any_of(
-                  request.source_distances.first(std::min(starts, request.source_distances.size())),
+                  request.starting_costs.first(std::min(starts, request.starting_costs.size())),
                   is_wide);
     if (!job.wide) {
       if (!launch_to_the_end<FirstMetric<W>>(job)) {
@@ -285,7 +285,7 @@ void SearchRunner<W>::Run::derive_trees(const Job& job, std::span<const Search> 
             team, Metric::is_narrow ? layout.narrow_estimates : layout.distances),
         .touched = bounded ? workspaces.array<std::uint8_t>(team, layout.touched) : nullptr,
         .sources = task.sources,
-        .source_distances = buffers.source_distances(index),
+        .starting_costs = buffers.starting_costs(index),
         .source_count = task.source_count,
         .target = job.request->path ? batch[index].targets.front() : no_vertex,
         .farthest = report.summary.max_distance,

@@ -26,7 +26,7 @@ class TaskBuffers {
 
   /// Starts copying the searches' ids, and their sources' distances if there are any. The tasks
   /// follow with `send`.
-  void load(std::span<const Search> searches, std::span<const Distance<W>> source_distances) {
+  void load(std::span<const Search> searches, std::span<const Distance<W>> starting_costs) {
     count_ = searches.size();
     std::size_t ids = 0;
     for (std::size_t i = 0; i < count_; ++i) {
@@ -36,11 +36,11 @@ class TaskBuffers {
     arrays_ = arena_.carve([&](Carver& carver) {
       return Arrays{
           carver.take<Vertex>(ids), carver.take<Distance<W>>(count_targets(searches)),
-          source_distances.empty() ? nullptr : carver.take<Distance<W>>(source_distances.size())};
+          starting_costs.empty() ? nullptr : carver.take<Distance<W>>(starting_costs.size())};
     });
     lay_out_tasks(searches);
     copy_async(arrays_.ids, host_ids_.data(), host_ids_.size(), stream_);
-    copy_async(arrays_.source_distances, source_distances.data(), source_distances.size(), stream_);
+    copy_async(arrays_.starting_costs, starting_costs.data(), starting_costs.size(), stream_);
   }
 
   /// Starts copying the tasks as they now are, and points `launch` at them.
@@ -49,7 +49,7 @@ class TaskBuffers {
     launch.tasks = tasks_.get();
     launch.reports = reports_.get();
     launch.task_count = static_cast<std::uint32_t>(count_);
-    launch.source_distances = arrays_.source_distances;
+    launch.starting_costs = arrays_.starting_costs;
     launch.target_distances = arrays_.target_distances;
   }
 
@@ -65,8 +65,8 @@ class TaskBuffers {
   /// The kernel writes these in place.
   [[nodiscard]] std::span<Report<W>> reports() const { return {reports_.get(), count_}; }
   /// In device memory; null if there are none.
-  [[nodiscard]] const Distance<W>* source_distances(std::size_t index) const {
-    const Distance<W>* all = arrays_.source_distances;
+  [[nodiscard]] const Distance<W>* starting_costs(std::size_t index) const {
+    const Distance<W>* all = arrays_.starting_costs;
     return all == nullptr ? nullptr : all + tasks()[index].first_source;
   }
   /// In device memory, for all tasks end to end.
@@ -78,7 +78,7 @@ class TaskBuffers {
   struct Arrays {
     Vertex* ids = nullptr;
     Distance<W>* target_distances = nullptr;
-    Distance<W>* source_distances = nullptr;
+    Distance<W>* starting_costs = nullptr;
   };
 
   void lay_out_tasks(std::span<const Search> searches) {

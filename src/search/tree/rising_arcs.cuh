@@ -37,7 +37,7 @@ __device__ void mark_roots(const TreeContext<Metric>& context) {
     if (present) {
       const Vertex source = task.sources[index];
       const auto start =
-          task.source_distances == nullptr ? 0 : Metric::to_key(task.source_distances[index]);
+          task.starting_costs == nullptr ? 0 : Metric::to_key(task.starting_costs[index]);
       if (start != Metric::unreached && context.estimate(source) == start) {
         store_relaxed(context.predecessors()[source], source);
       }

@@ -54,7 +54,7 @@ struct TreeTask {
   const std::uint8_t* touched = nullptr;
   const Vertex* sources = nullptr;
   /// Null if all are zero.
-  const Distance<W>* source_distances = nullptr;
+  const Distance<W>* starting_costs = nullptr;
   std::uint64_t source_count = 0;
   /// Only the path to this vertex is wanted; `no_vertex` for the whole tree.
   Vertex target = no_vertex;

@@ -97,7 +97,7 @@ class Ends {
            std::span(cells).subspan(begin, end - begin)});
     }
     if (std::ranges::any_of(distances_, [](Distance<W> distance) { return distance != 0; })) {
-      inner.request.source_distances = distances_;
+      inner.request.starting_costs = distances_;
     }
   }
 

@@ -82,7 +82,7 @@ __device__ void adopt_estimates(const Context<Metric>& context) {
 template <class Metric>
 __device__ void insert_sources(const Context<Metric>& context, HeapRound<Metric>& round) {
   const SearchTask& task = context.task();
-  const auto* distances = context.launch.source_distances;
+  const auto* distances = context.launch.starting_costs;
   const Relaxer<Metric> relaxer(context, 0);
   for_each_index(context.team, task.source_count, [&](bool present, std::uint64_t index) {
     const Vertex source = present ? task.sources[index] : 0;

@@ -1,0 +1,1 @@
+"""Rasters and volumes, whose vertices are their cells."""
