@@ -2,6 +2,7 @@ find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS
+  binding/equilibrium.cpp
   binding/geojson.cpp
   binding/graph.cpp
   binding/interruptible.cpp

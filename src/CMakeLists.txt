@@ -11,6 +11,8 @@ set_source_files_properties(${raster_sources} PROPERTIES COMPILE_OPTIONS -ffp-co
 
 add_library(gpusssp
   ${raster_sources}
+  analysis/assignment.cpp
+  analysis/equilibrium.cpp
   graph/build.cpp
   graph/edges.cpp
   graph/generate.cpp
@@ -73,6 +75,7 @@ add_library(gpusssp
   io/text/weights.cpp
   io/writers/text_graphs.cpp
   io/writers/write.cpp
+  outputs/betweenness/path_graph.cpp
   outputs/outputs.cpp
   query/answer.cpp
   query/table.cpp

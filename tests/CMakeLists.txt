@@ -84,6 +84,7 @@ gpusssp_add_test(solver_tests
     solver/verify_test.cpp)
 set_source_files_properties(solver/raster_test.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 
+gpusssp_add_test(studies_tests SOURCES solver/betweenness_test.cpp solver/equilibrium_test.cpp)
 gpusssp_add_test(turns_tests SOURCES solver/turns_test.cpp)
 
 add_subdirectory(docs)
@@ -100,6 +101,7 @@ if(GPUSSSP_APPS)
       cli/raster_test.cpp
       cli/shell.cpp
       cli/solve_test.cpp
+      cli/studies_test.cpp
       cli/subcommands_test.cpp
       partition/command_test.cpp)
   add_dependencies(cli_tests gpusssp_programs gpusssp_bench)

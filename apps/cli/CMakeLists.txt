@@ -10,7 +10,8 @@ add_library(gpusssp_commands OBJECT
   report/text_report.cpp
   solve/question.cpp
   solve/raster.cpp
-  solve/solve.cpp)
+  solve/solve.cpp
+  studies/studies.cpp)
 target_include_directories(gpusssp_commands PUBLIC ${PROJECT_SOURCE_DIR}/apps)
 target_link_libraries(gpusssp_commands
   PUBLIC gpusssp::gpusssp Threads::Threads

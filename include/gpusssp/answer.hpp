@@ -49,7 +49,9 @@ struct Answer : Tree<W> {
   /// Each row's sums side by side; infinity where there is no path.
   std::vector<double> sums;
   Paths paths;
-  /// Of `Query::vertex_values`.
+  /// Of `Query::vertex_values`: for each column, each radius and each decay, the last changing
+  /// fastest. `total` is the first.
+  std::vector<double> totals;
   double total = 0;
 
   /// As a tree's, but throws InputError unless row `i` is vertex `i`.
@@ -91,14 +93,14 @@ void for_each_column(const Visit& visit, Answers&... answers) {
   visit(ColumnName{"sums", "sum", number}, answers.sums...);
 }
 
-/// Likewise for the numbers that an answer has once.
+/// Likewise for the numbers that an answer has once, of which the last are a vector.
 template <class Visit, class... Answers>
 void for_each_total(const Visit& visit, Answers&... answers) {
   using enum Meaning;
   visit(ColumnName{"reached", "reached", number}, answers.summary.reached...);
   visit(ColumnName{"max_distance", "max_distance", distance}, answers.summary.max_distance...);
   visit(ColumnName{"checksum", "checksum", number}, answers.summary.checksum...);
-  visit(ColumnName{"totals", "total", number}, answers.total...);
+  visit(ColumnName{"totals", "total", number}, answers.totals...);
 }
 
 /// Where a query's demand went. No order of addition has a part in it.
@@ -109,6 +111,8 @@ struct Loads {
   std::vector<double> each_way;
   /// The positions in `Query::demand`, rising, of the amounts above zero that have no path.
   std::vector<std::size_t> unserved;
+  /// For betweenness, the amount that passes through each vertex.
+  std::vector<double> vertices{};
   /// What all the demand together pays for its turns.
   double turn_cost = 0;
 };

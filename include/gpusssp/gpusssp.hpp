@@ -4,6 +4,7 @@
 
 #include <gpusssp/answer.hpp>
 #include <gpusssp/edges.hpp>
+#include <gpusssp/equilibrium.hpp>
 #include <gpusssp/error.hpp>
 #include <gpusssp/generate.hpp>
 #include <gpusssp/graph.hpp>

@@ -21,7 +21,7 @@ struct Trip {
                                           const QueryFileOptions& options = {});
 
 /// Reads a table with a vertex and a value in each row, and gives one entry for each vertex of the
-/// graph: the sum of its rows, or zero.
+/// graph: the sum of its rows, or zero. Several columns of values, if named, come end to end.
 [[nodiscard]] QueryFile<double> read_vertex_values(const std::filesystem::path& path,
                                                    const VertexIds& ids,
                                                    const QueryFileOptions& options = {});

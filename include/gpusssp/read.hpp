@@ -68,6 +68,8 @@ struct ReadOptions {
   std::optional<DecimalMark> decimal_mark = std::nullopt;
   /// Whether a bare `NA`, `null` or the like is a label, and not a missing cell.
   bool keep_na = false;
+  /// Whether any table, and not only a TNTP network, fills `GraphFile::congestion`.
+  bool congestion = false;
 };
 
 /// The columns that a table's arcs came from: each a name, a position from 1, or empty for none.
@@ -100,6 +102,9 @@ struct GraphFile {
   std::vector<ArcColumn> kept_columns{};
   /// For a GMNS table of links, where its nodes would be: for `QueryFileOptions::node_file`.
   std::optional<std::filesystem::path> node_file = std::nullopt;
+  /// Where positions are kept, those of the BPR curves' "capacity", "b" and "power" that the table
+  /// has. NaN stands for a cell that is no number.
+  std::vector<ArcColumn> congestion{};
 };
 
 /// Reads a file, or standard input for "-": plain, compressed with gzip, bzip2, xz or zstd, or the

@@ -88,7 +88,19 @@ class ResultWriter {
   std::size_t rows_added_ = 0;
 };
 
-/// Writes `arc,from,to,load` for each open arc, in the order of the input, as CSV or GeoJSON.
+struct ArcNumbers {
+  std::string heading;
+  /// One for each edge, or two if the graph is two-way.
+  std::span<const double> values;
+};
+
+/// Writes `arc,from,to` and the columns, in the order of the input, as CSV or GeoJSON. An arc has
+/// a row if it is open, or if its first value is above zero.
+template <Weight W>
+void write_arcs(const std::filesystem::path& path, const Graph<W>& graph,
+                std::span<const ArcNumbers> columns, const ResultLayout& layout = {});
+
+/// The same with one column, `load`.
 template <Weight W>
 void write_loads(const std::filesystem::path& path, const Graph<W>& graph, const Loads& loads,
                  const ResultLayout& layout = {});

@@ -80,7 +80,7 @@ template <Weight W>
 [[nodiscard]] Table table_of(const Query& query, const Answer<W>& answer, Vertex vertex_count,
                              std::span<const std::string_view> hidden = {});
 
-/// One row for the whole answer, with its source and the total whose array has this name.
+/// One row for the whole answer, with its source and the totals whose array has this name.
 [[nodiscard]] Table total_of(const Table& table, std::string_view array);
 
 }  // namespace gpusssp

@@ -187,10 +187,60 @@ def _average(
     return _many_searches(G._adj, G, None if method == "unweighted" else weight, min_work)
 
 
+def _from_each(min_work: int, G: AnyGraph, sources: object, weight: Hashable) -> bool:
+    if callable(weight) or not isinstance(sources, Collection) or len(sources) < _LEAST_SEARCHES:
+        return False
+    return _many_searches(G._adj, sources, weight, min_work)
+
+
+def _betweenness(
+    min_work: int,
+    G: AnyGraph,
+    k: int | None = None,
+    normalized: bool = True,
+    weight: Hashable = None,
+    *_: object,
+    **__: object,
+) -> bool:
+    """Evenly spaced nodes stand in for a sample."""
+    sources = G if k is None else list(G)[:: max(len(G) // max(k, 1), 1)]
+    return _from_each(min_work, G, sources, weight)
+
+
+def _subset(
+    min_work: int,
+    G: AnyGraph,
+    sources: object,
+    targets: object,
+    normalized: bool = False,
+    weight: Hashable = None,
+) -> bool:
+    return _from_each(min_work, G, sources, weight)
+
+
+def _harmonic(
+    min_work: int,
+    G: AnyGraph,
+    nbunch: object = None,
+    distance: Hashable = None,
+    sources: object = None,
+) -> bool:
+    """NetworkX searches from the fewer of the two."""
+    both = [G if nodes is None else nodes for nodes in (nbunch, sources)]
+    if not all(isinstance(nodes, Collection) for nodes in both):
+        return False
+    return _from_each(min_work, G, min((list(G.nbunch_iter(n)) for n in both), key=len), distance)
+
+
 JUDGES: dict[str, Callable[..., bool]] = {
     "average_shortest_path_length": _average,
+    "betweenness_centrality": _betweenness,
+    "betweenness_centrality_subset": _subset,
     "closeness_centrality": _closeness,
     "eccentricity": _eccentricity,
+    "edge_betweenness_centrality": _betweenness,
+    "edge_betweenness_centrality_subset": _subset,
+    "harmonic_centrality": _harmonic,
     "multi_source_dijkstra": _one_search,
     "multi_source_dijkstra_path_length": _lengths,
 }

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <iterator>
+#include <span>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -13,19 +16,33 @@
 
 namespace gpusssp::python {
 
+/// A total is one number or several.
+template <class T>
+std::span<const T> as_span(const T& value) {
+  return {&value, 1};
+}
+inline std::span<const double> as_span(const std::vector<double>& values) {
+  return values;
+}
+template <class Total>
+using ListOf = std::vector<typename decltype(as_span(std::declval<Total>()))::value_type>;
+
 /// All of a query's answers, laid end to end in flat arrays. Only `to_dict` needs the GIL.
 template <Weight W>
 class FlatAnswers {
  public:
   FlatAnswers() {
-    for_each_total([&]<class T>(const ColumnName&, T) { totals_.emplace_back(std::vector<T>()); },
-                   rows_);
+    const auto start = [&](const ColumnName&, const auto& value) {
+      totals_.emplace_back(ListOf<decltype(value)>());
+    };
+    for_each_total(start, rows_);
   }
 
   void add(Answer<W> answer) {
     auto total = totals_.begin();
-    const auto keep = [&]<class T>(const ColumnName&, T value) {
-      std::get<std::vector<T>>(*total++).push_back(value);
+    const auto keep = [&](const ColumnName&, const auto& value) {
+      std::ranges::copy(as_span(value),
+                        std::back_inserter(std::get<ListOf<decltype(value)>>(*total++)));
     };
     for_each_total(keep, answer);
     offsets_.push_back(offsets_.back() + answer.row_count);
@@ -45,8 +62,8 @@ class FlatAnswers {
     };
     for_each_column(give, rows_);
     auto total = totals_.begin();
-    const auto give_total = [&]<class T>(const ColumnName& name, T) {
-      give(name, std::get<std::vector<T>>(*total++));
+    const auto give_total = [&](const ColumnName& name, const auto& value) {
+      give(name, std::get<ListOf<decltype(value)>>(*total++));
     };
     for_each_total(give_total, rows_);
     arrays["offsets"] = move_to_numpy(std::move(offsets_));
@@ -57,6 +74,7 @@ class FlatAnswers {
     arrays["relaxations"] = member_to_numpy(statistics_, &Statistics::relaxations);
     arrays["loads"] = move_to_numpy(std::move(loads.arcs));
     arrays["each_way"] = move_to_numpy(std::move(loads.each_way));
+    arrays["passing"] = move_to_numpy(std::move(loads.vertices));
     arrays["unserved"] = move_to_numpy(std::move(loads.unserved));
     return arrays;
   }

@@ -4,6 +4,7 @@
 
 namespace gpusssp::python {
 
+void bind_equilibrium(nanobind::module_& module);
 void bind_geojson(nanobind::module_& module);
 void bind_graph(nanobind::module_& module);
 void bind_raster(nanobind::module_& module);

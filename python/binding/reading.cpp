@@ -51,6 +51,7 @@ nb::dict read(const std::filesystem::path& path, ReadOptions options, nb::handle
   parts["node_file"] = file->node_file;
   parts["notices"] = file->notices;
   nb::dict kept_columns;
+  std::ranges::move(file->congestion, std::back_inserter(file->kept_columns));
   for (ArcColumn& column : file->kept_columns) {
     kept_columns[column.name.c_str()] = move_to_numpy(std::move(column.values));
   }

@@ -199,6 +199,12 @@ void bind_options(nb::module_& module) {
       .value("auto", Hierarchy::automatic)
       .value("on", Hierarchy::on)
       .value("off", Hierarchy::off);
+  nb::enum_<Decay>(module, "Decay")
+      .value("none", Decay::none)
+      .value("linear", Decay::linear)
+      .value("exponential", Decay::exponential)
+      .value("inverse", Decay::inverse)
+      .value("distance", Decay::distance);
   nb::enum_<Pairing>(module, "Pairing")
       .value("each", Pairing::each)
       .value("nearest", Pairing::nearest)

@@ -22,18 +22,24 @@ from ._raster.raster import Raster
 from ._raster.results import NO_DIRECTION, Surface
 from ._results import Route, Statistics, Summary, Tree
 from ._scipy import bellman_ford, dijkstra, johnson, shortest_path
+from ._solving.amounts import UnservedDemandWarning
 from ._solving.session import CpuFallbackWarning, DeviceMemoryWarning
-from ._solving.solver import Solver, UnservedDemandWarning
+from ._solving.solver import Solver
+from ._studies.betweenness import Betweenness
+from ._studies.equilibrium import Equilibrium, GapNotReached, TrafficClass
 
 __all__ = [
     "NO_ARC",
     "NO_DIRECTION",
     "NO_VERTEX",
+    "Betweenness",
     "Catchments",
     "CpuFallbackWarning",
     "DeviceError",
     "DeviceMemoryWarning",
+    "Equilibrium",
     "Error",
+    "GapNotReached",
     "Graph",
     "HierarchyInfo",
     "InputError",
@@ -50,6 +56,7 @@ __all__ = [
     "Statistics",
     "Summary",
     "Surface",
+    "TrafficClass",
     "Tree",
     "UnservedDemandWarning",
     "__version__",

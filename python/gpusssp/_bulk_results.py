@@ -16,7 +16,7 @@ from . import _frames
 from ._arrays import NO_VERTEX, Array
 from ._graph import Graph
 from ._labels import Labels
-from ._results import Route
+from ._results import Route, require_own
 from ._stored import Stored
 
 if TYPE_CHECKING:
@@ -138,10 +138,35 @@ class Loads(Stored):
     unserved_amount: float
     _graph: Graph = field(repr=False)
 
+    @classmethod
+    def _of(
+        cls,
+        graph: Graph,
+        amounts: NDArray[np.float64],
+        unserved: NDArray[np.int64] | None = None,
+        unserved_amount: float = 0,
+    ) -> "Loads":
+        """From one amount for each row, or two if some row leads backward."""
+        count = len(graph._arcs)
+        is_one_way = len(amounts) == count
+        sides = (
+            np.column_stack((amounts, np.zeros(count))) if is_one_way else amounts.reshape(-1, 2)
+        )
+        positions = np.zeros(0, np.int64) if unserved is None else unserved
+        return cls(sides.sum(axis=1), sides, positions, unserved_amount, graph)
+
+    def __sub__(self, other: "Loads") -> "Loads":
+        """What each arc has gained, or if negative lost."""
+        if not isinstance(other, Loads):
+            return NotImplemented
+        require_own(len(other.arcs), len(self.arcs))
+        lost = self.unserved_amount - other.unserved_amount
+        return Loads._of(self._graph, (self.each_way - other.each_way).reshape(-1), None, lost)
+
     def to_frame(self) -> "pandas.DataFrame":
         """A row for each arc and direction, in the input's order: `arc`, `from`, `to`, `load`."""
         arcs = self._graph._arcs
-        frame = _frames.frame(self._columns(arcs.is_open() | (self.each_way > 0)))
+        frame = _frames.frame(self._columns(arcs.is_open() | (self.each_way != 0)))
         if self._graph._index is not None:  # unnamed, these numbers would pass for its labels
             frame.index.name = "position"
         return frame

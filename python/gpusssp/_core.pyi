@@ -178,6 +178,13 @@ class HierarchyInfo:
     @property
     def rounds_reals(self) -> bool: ...
 
+class Decay(enum.Enum):
+    none = 0
+    linear = 1
+    exponential = 2
+    inverse = 3
+    distance = 4
+
 class Pairing(enum.Enum):
     each = 0
     nearest = 1
@@ -215,6 +222,17 @@ class Solver:
     ) -> dict[str, NDArray[Any]]: ...
     def set_weights(self, weights: object, closed: object, infinite: object) -> None: ...
 
+def assign(
+    graph: Graph,
+    options: SolverOptions,
+    congestion: dict[str, Any],
+    classes: list[dict[str, Any]],
+    selections: list[NDArray[np.uint8]],
+    gap: float,
+    max_iterations: int,
+    progress: _Listener,
+    /,
+) -> dict[str, Any]: ...
 def geojson(
     results: list[Any], coordinates: NDArray[Any], json_of_vertex: Callable[[int], str]
 ) -> str: ...

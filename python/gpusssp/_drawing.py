@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _STREETS = "#d0d0d0"
 _LOADS = "#c2410c"
+_LOSSES = "#1d4ed8"
 # Tableau's colours without its grey, which could be taken for a street that nothing reaches.
 _CATCHMENTS = ("blue", "orange", "green", "red", "purple", "brown", "pink", "olive", "cyan")
 _WIDEST_LOAD = 6
@@ -87,10 +88,11 @@ class _Picture:
 
     def loads(self, loads: Loads) -> None:
         require_own(len(loads.arcs), len(self._graph._arcs))
-        is_used = loads.each_way > 0
-        if is_used.any():
-            widths = np.maximum(_WIDEST_LOAD * loads.each_way[is_used] / loads.each_way.max(), 0.3)
-            self._lines(*self._graph._arcs.ends_of(is_used), color=_LOADS, linewidths=widths)
+        sizes = np.abs(loads.each_way)
+        for is_used, color in ((loads.each_way > 0, _LOADS), (loads.each_way < 0, _LOSSES)):
+            if is_used.any():
+                widths = np.maximum(_WIDEST_LOAD * sizes[is_used] / sizes.max(), 0.3)
+                self._lines(*self._graph._arcs.ends_of(is_used), color=color, linewidths=widths)
 
     def tree(self, tree: Tree, bands: Sequence[float] | None) -> None:
         require_own(len(tree.distances), self._graph.vertex_count)

@@ -55,7 +55,7 @@ def _features_of(graph: Graph, result: Result) -> Features:
         return _points(result.indices, sources, result.distances, result.sums)
     if isinstance(result, Loads):
         require_own(len(result.arcs), len(graph._arcs))
-        is_used = result.each_way > 0
+        is_used = result.each_way != 0
         tails, heads = map(_vertices, graph._arcs.ends_of(is_used))
         own: dict[str, NDArray[Any]] = {
             "arc": is_used.nonzero()[0],

@@ -108,8 +108,19 @@ def test_recipes(run):
     assert route.distance == min(times[hospital] for hospital in found["hospitals"])
     assert found["access"][home] == sum(n for node, n in jobs.items() if times[node] <= 600) > 0
     # The gap, again, from NetworkX's paths under the final travel times.
-    nx.set_edge_attributes(G, dict(zip(G.edges, found["times"], strict=True)), "now")
+    before, change = found["before"], found["after"].loads - found["before"].loads
+    nx.set_edge_attributes(G, dict(zip(G.edges, before.times, strict=True)), "now")
     zones = found["zones"]
     rows = (nx.single_source_dijkstra_path_length(G, zone, weight="now") for zone in zones)
     least = np.sum(found["trips"] * [[row[zone] for zone in zones] for row in rows])
-    assert 1 - 1e-3 < least / (found["times"] @ found["flows"]) < 1
+    assert 1 - 1e-4 < least / (before.times @ before.loads.arcs) < 1
+    assert change.arcs[found["busiest"]] == -before.loads.arcs.max()
+    assert Path("closure.png").exists()
+
+
+def test_studies(run):
+    Path("roads.csv").write_text(blocks(DOCS / "studies.md", "")[0])
+    found = run("studies.md")
+    assert found["counted"].arcs.tolist() == [1.5] * 4
+    assert found["found"].selected["selected"].loads.arcs == pytest.approx([6, 6, 0, 0])
+    assert found["mixed"].classes["lorries"].loads.arcs == pytest.approx([0, 0, 2, 2])

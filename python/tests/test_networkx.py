@@ -120,7 +120,29 @@ def outcome(name, graph, options, backend):
         return type(error)
 
 
-@pytest.mark.parametrize("name", _gpusssp_networkx.FUNCTIONS)
+SUBSET = {"sources": [12, "a", 7, 7], "targets": [7, 20, 21, "nowhere"]}
+CENTRALITIES = {
+    "betweenness_centrality": [{}, {"endpoints": True}, {"k": 5, "seed": 3, "normalized": False}],
+    "betweenness_centrality_subset": [SUBSET, SUBSET | {"normalized": True}],
+    "edge_betweenness_centrality": [{"normalized": False}, {"k": 5, "seed": 3}],
+    "edge_betweenness_centrality_subset": [SUBSET],
+    "harmonic_centrality": [{}, {"nbunch": [7, "a"]}, {"sources": [12]}],
+}
+
+
+@pytest.mark.parametrize("name", CENTRALITIES)
+def test_centralities_have_networkxs_ties_and_scale(name):
+    for graph in (random_graph(kind, connected=False) for kind in KINDS):
+        for *_, edge in graph.edges(data=True):
+            edge["tenths"] = (1 + edge["time"] % 3) / 10
+        for options, weight in itertools.product(CENTRALITIES[name], (None, "tenths")):
+            given = options | {"distance" if name == "harmonic_centrality" else "weight": weight}
+            expected = getattr(nx, name)(graph, **given, backend="networkx")
+            found = getattr(nx, name)(graph, **given, backend="gpusssp")
+            assert found == pytest.approx(expected, rel=1e-12), (graph, given)
+
+
+@pytest.mark.parametrize("name", sorted(set(_gpusssp_networkx.FUNCTIONS) - set(CENTRALITIES)))
 def test_the_backend_agrees_with_networkx(name):
     for graph in (random_graph(kind, connected) for kind in KINDS for connected in (True, False)):
         for options in CALLS[name]:

@@ -3,6 +3,7 @@
 // Dijkstra settles each vertex after its predecessor. So a pass in that order carries values away
 // from the sources, and one against it carries them back.
 
+#include <any>
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -10,6 +11,7 @@
 
 #include "outputs/output.hpp"
 #include "search/dijkstra/dijkstra.hpp"
+#include "search/dijkstra/kept_arcs.hpp"
 
 namespace gpusssp::detail::cpu {
 
@@ -20,6 +22,11 @@ struct Job {
   const BoostNetwork<W>& network;
   /// For the slots in `Reading::entering`.
   ArcOrderView order;
+  /// Null unless the engine keeps them. They lead against the searches if `reverse`.
+  const KeptArcs<W>* arcs;
+  bool reverse;
+  /// What the first pass of an output prepares for those of the other threads.
+  mutable std::any shared{};
 
   /// Uninitialised, so that a small search pays only for the pages that it touches.
   template <class T>

@@ -7,6 +7,8 @@
 
 #include <gpusssp/types.hpp>
 
+#include "query/request.hpp"
+
 namespace gpusssp::detail::gpu {
 
 /// One vertex of one tree: `tree * tree_size + place`. A batch is small enough for that to fit.
@@ -28,6 +30,8 @@ struct Forest {
   /// With `Plan::reads_rows`, the node of each of the answers' rows, tree after tree.
   Node* rows;
   std::size_t row_count;
+  /// In host memory, one for each tree; null where the trees are only paths.
+  const Search* searches;
 
   [[nodiscard]] __host__ __device__ std::size_t size() const { return tree_count * tree_size; }
   [[nodiscard]] __device__ Vertex vertex_of(Node node) const {

@@ -28,7 +28,12 @@ class ForestReader {
         arcs_(arcs),
         reverse_(reverse),
         plan_(plan),
-        job_{plan, searcher.resources(), arcs == nullptr ? ArcOrderView() : arcs->view().order},
+        job_{plan,
+             searcher.resources(),
+             arcs == nullptr ? ArcOrderView() : arcs->view().order,
+             arcs,
+             reverse,
+             searcher.zones()},
         device_(searcher.resources().spilling_context()),
         memory_(device_),
         small_scratch_(device_),
@@ -250,6 +255,7 @@ class ForestReader {
     std::vector<TreeStart> starts;
     std::vector<Vertex> targets;
     forest_.row_count = 0;
+    forest_.searches = batch.data();
     for (std::size_t tree = 0; tree < batch.size(); ++tree) {
       const std::span own = batch[tree].targets;
       if (tree == 0 || !share_targets(batch[tree], batch[tree - 1])) {

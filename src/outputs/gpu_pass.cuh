@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "device/kernel/launching.cuh"
+#include "device/network/kept_arcs.hpp"
 #include "device/runtime/arena.hpp"
 #include "device/runtime/download.hpp"
 #include "outputs/forest.cuh"
@@ -20,6 +21,10 @@ struct Job {
   DeviceResources& resources;
   /// In device memory, for `Forest::entering_arcs`.
   ArcOrderView order;
+  /// Null unless the engine keeps them. They lead against the searches if `reverse`.
+  const KeptArcs<W>* arcs;
+  bool reverse;
+  std::span<const Vertex> zones;
 };
 
 /// An output's work on one query, a batch of trees at a time. The device is current throughout.

@@ -3,6 +3,7 @@
 
 #include <gpusssp/error.hpp>
 
+#include "outputs/betweenness/betweenness.hpp"
 #include "outputs/k_nearest/k_nearest.hpp"
 #include "outputs/loads/loads.hpp"
 #include "outputs/paths/paths.hpp"
@@ -35,7 +36,8 @@ constexpr std::array list_of{describe<W, Kinds<W>>()...};
 
 template <Weight W>
 std::span<const Output<W>> all_outputs() {
-  return list_of<W, KNearestOutput, TreeOutput, PathsOutput, SumsOutput, TotalsOutput, LoadsOutput>;
+  return list_of<W, BetweennessOutput, KNearestOutput, TreeOutput, PathsOutput, SumsOutput,
+                 TotalsOutput, LoadsOutput>;
 }
 
 void require(bool holds, const char* message) {

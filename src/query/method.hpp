@@ -41,7 +41,7 @@ template <Weight W>
 [[nodiscard]] bool suits_hierarchy(const Search& search, const Request<W>& request) {
   constexpr std::size_t max_sources = 4096;
   return search.sources.size() <= max_sources && request.starting_costs.empty() &&
-         request.estimates == nullptr;
+         request.estimates == nullptr && !request.adds_in_order;
 }
 
 /// For the first few of `searches`, of which there is at least one.

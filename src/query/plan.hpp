@@ -56,6 +56,9 @@ struct Plan {
   /// For each of those targets, its place in the query.
   std::vector<std::size_t> places;
 
+  /// Where the vertices are states: for each, the first of those at the same vertex.
+  std::span<const Vertex> first_states;
+
   [[nodiscard]] bool has_targets() const {
     return query.pairing == Pairing::pairs || !query.targets.empty();
   }

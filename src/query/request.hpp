@@ -67,6 +67,8 @@ struct Request {
   bool path = false;
   /// Nothing is wanted of the vertices that are not reached.
   bool is_sparse = false;
+  /// Real weights must be added one by one from the source on, and so not by way of shortcuts.
+  bool adds_in_order = false;
   /// Inclusive, and neither negative nor NaN.
   std::optional<Distance<W>> cutoff;
   /// A fixed window width, positive.

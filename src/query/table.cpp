@@ -1,10 +1,12 @@
 #include <gpusssp/table.hpp>
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <utility>
 
 #include "support/instantiate.hpp"
+#include "support/text.hpp"
 
 namespace gpusssp {
 namespace {
@@ -22,11 +24,8 @@ class TableMaker {
     add_keys(vertex_count);
     for_each_column(
         [&](const ColumnName& name, const auto& values) { add(name, std::span(values)); }, answer_);
-    for_each_total(
-        [&](const ColumnName& name, const auto& value) {
-          table_.totals.push_back(column_of(name, std::span(&value, 1)));
-        },
-        answer_);
+    for_each_total([&](const ColumnName& name, const auto& value) { add_total(name, value); },
+                   answer_);
     return std::move(table_);
   }
 
@@ -117,6 +116,27 @@ class TableMaker {
     }
   }
 
+  template <class T>
+  void add_total(const ColumnName& name, const T& value) {
+    table_.totals.push_back(column_of(name, std::span(&value, 1)));
+  }
+
+  /// Their headings name whichever of column, radius and decay there are several of.
+  void add_total(const ColumnName& name, const std::vector<double>& values) {
+    const std::size_t decays = std::max<std::size_t>(query_.decays.size(), 1);
+    const std::size_t radii = std::max<std::size_t>(query_.radii.size(), 1);
+    for (std::size_t index = 0; index < values.size(); ++index) {
+      add_total(name, values[index]);
+      std::string& heading = table_.totals.back().heading;
+      if (const std::size_t column = index / decays / radii; values.size() > decays * radii) {
+        heading += '_' + (column < query_.value_names.size() ? query_.value_names[column]
+                                                             : std::to_string(column));
+      }
+      heading += radii > 1 ? detail::concat('_', query_.radii[index / decays % radii]) : "";
+      heading += decays > 1 ? detail::concat('_', name_of(query_.decays[index % decays])) : "";
+    }
+  }
+
   const Query& query_;
   const Answer<W>& answer_;
   std::span<const std::string_view> hidden_;
@@ -131,6 +151,11 @@ Table table_of(const Query& query, const Answer<W>& answer, Vertex vertex_count,
   return TableMaker<W>(query, answer, hidden).make(vertex_count);
 }
 
+std::string_view name_of(Decay decay) {
+  constexpr std::array names{"none", "linear", "exponential", "inverse", "distance"};
+  return names.at(static_cast<std::size_t>(decay));
+}
+
 Table total_of(const Table& table, std::string_view array) {
   Table total{.row_count = 1, .shape = {table.shape.at(0)}};
   std::ranges::copy_if(table.columns, std::back_inserter(total.geometry),
@@ -138,6 +163,14 @@ Table total_of(const Table& table, std::string_view array) {
   total.columns = total.geometry;
   std::ranges::copy_if(table.totals, std::back_inserter(total.columns),
                        [&](const Column& column) { return column.array == array; });
+  // Several lie side by side, and so make one array.
+  const std::span own = std::span(total.columns).subspan(total.geometry.size());
+  for (std::size_t index = 0; own.size() > 1 && index < own.size(); ++index) {
+    const double* value = std::get<std::span<const double>>(own[index].values).data();
+    own[index].values = std::span(value - index, own.size());
+    own[index].width = own.size();
+    own[index].first = index;
+  }
   return total;
 }
 

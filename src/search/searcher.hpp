@@ -45,6 +45,7 @@ class Searcher {
   [[nodiscard]] DeviceResources& resources() const { return *device_; }
   /// As it is searched, until it is replaced.
   [[nodiscard]] GraphView<W> graph() const;
+  [[nodiscard]] std::span<const Vertex> zones() const { return zones_->host().list(); }
   [[nodiscard]] const SolverInfo& info() const { return info_; }
   [[nodiscard]] HierarchyInfo hierarchy() const;
   [[nodiscard]] std::size_t peak_device_bytes() const {

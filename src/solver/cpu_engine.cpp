@@ -85,7 +85,7 @@ class CpuEngine final : public Engine<W> {
   }
 
   void answer(const Plan<W>& plan, const TakeAnswer<W>& take, Conclusion<W>& conclusion) override {
-    const Job<W> job{plan, searched_, arcs_ ? arcs_->order : ArcOrderView()};
+    const Job<W> job{plan, searched_, arcs_ ? arcs_->order : ArcOrderView(), arcs_.get(), reverse_};
     std::vector<Worker<W>> workers;
     workers.emplace_back(job, arcs_.get(), reverse_, scratches_.front());
     if (std::ranges::none_of(workers.front().passes, &Pass<W>::searches_by_itself)) {

@@ -97,6 +97,15 @@ TEST_CASE("the docs' new weights", "[docs]") {
   CHECK(solver.route(0, 2).distance == 3);
 }
 
+TEST_CASE("the docs' equilibrium", "[docs]") {
+  const Graph<double> graph = town();
+  const Vertices zones{0, 2};
+  const Reals trips{0, 10, 0, 0};
+  const Reals capacities{100};
+#include "examples/studies_1.inc"
+  CHECK(found.loads == Reals{10, 0, 0, 10});
+}
+
 TEST_CASE("the docs' Boost graph", "[docs]") {
   struct Street {
     double length;

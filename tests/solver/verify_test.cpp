@@ -156,7 +156,7 @@ TEST_CASE("wrong arcs, sums, totals and nearest sources fail the verifier", "[ve
     query.vertex_values = numbers;
     CHECK(fails_if([](Answer<W>& answer) { answer.arcs[1] = 1; }));
     CHECK(fails_if([](Answer<W>& answer) { answer.sums[2] = 8; }));
-    CHECK(fails_if([](Answer<W>& answer) { answer.total = 13; }));
+    CHECK(fails_if([](Answer<W>& answer) { answer.totals[0] = 13; }));
   }
   SECTION("on a path") {
     query.targets = targets;

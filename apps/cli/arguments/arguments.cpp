@@ -11,6 +11,7 @@
 #include "cli/arguments/graph_options.hpp"
 #include "cli/arguments/option_kinds.hpp"
 #include "cli/arguments/raster_options.hpp"
+#include "cli/studies/options.hpp"
 
 namespace gpusssp::cli {
 namespace {
@@ -110,7 +111,7 @@ void add_planning(CLI::App& app, SolveArguments& solve) {
         ->allow_extra_args(false)
         ->needs(file);
   };
-  add_columns("--total-columns", solve.total_columns, "--total", "VERTEX,VALUE");
+  add_columns("--total-columns", solve.total_columns, "--total", "VERTEX,VALUE[,VALUE...]");
   add_columns("--demand-columns", solve.demand_columns, "--demand", "ORIGIN,DESTINATION,AMOUNT")
       ->excludes("--source-column", "--target-column");
   add_columns("--coordinate-columns", solve.coordinate_columns, "--coordinates", "VERTEX,X,Y");
@@ -292,6 +293,7 @@ std::optional<Command> parse_arguments(int argc, char** argv) {
   add_planning(app, solve);
   add_execution(app, solve);
   add_raster(app, solve);
+  add_studies(app, solve);
   add_graph(app, solve.graph, "GRAPH");
   app.footer("Example: gpusssp graph.gr --source 0 -o distances.csv");
 
@@ -318,6 +320,7 @@ std::optional<Command> parse_arguments(int argc, char** argv) {
   if (solve.raster.is_given) {
     check_raster(app, solve);
   }
+  complete_studies(solve);
   if (solve.partition) {
     check_partition(app, solve);
   }

@@ -13,6 +13,8 @@
 #include <gpusssp/solver.hpp>
 #include <gpusssp/write.hpp>
 
+#include "cli/studies/arguments.hpp"
+
 namespace gpusssp::cli {
 
 struct GraphArguments {
@@ -73,6 +75,8 @@ struct SolveArguments {
   std::vector<std::string> demand_columns;
   std::vector<std::string> total_columns;
   std::vector<std::string> coordinate_columns;
+  std::vector<double> radii;
+  StudyArguments study;
 
   std::optional<std::string> output;
   std::optional<std::string> coordinates_file;
@@ -87,6 +91,7 @@ struct SolveArguments {
   bool no_mpi = false;
   bool partition = false;
 
+  [[nodiscard]] bool is_study() const { return query.betweenness || study.equilibrium; }
   [[nodiscard]] bool writes_distances() const {
     return output && result_format(*output) != ResultFormat::chk;
   }

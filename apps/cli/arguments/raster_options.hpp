@@ -46,8 +46,8 @@ inline void add_raster(CLI::App& app, SolveArguments& solve) {
 
 inline void check_raster(const CLI::App& app, const SolveArguments& solve) {
   const std::set<std::string> groups{"Queries", "Results", "Running", "Rasters"};
-  const std::set<std::string> others{"--paths", "--reached-only", "--total", "--total-columns",
-                                     "--k-nearest"};
+  const std::set<std::string> others{"--paths",     "--reached-only", "--total", "--total-columns",
+                                     "--k-nearest", "--radii",        "--decay", "--decay-rate"};
   for (const CLI::Option* option : app.parse_order()) {
     const std::string name = option->get_name();
     const bool suits =

@@ -41,7 +41,7 @@ Progress::Progress(std::string activity, Unit unit)
       next_update_(::isatty(STDERR_FILENO) == 1 ? Clock::now() + 300ms : Clock::time_point::max()) {
 }
 
-void Progress::update(std::uint64_t done, std::uint64_t total) {
+void Progress::update(std::uint64_t done, std::uint64_t total, std::string_view remark) {
   if (Clock::now() < next_update_) {
     return;
   }
@@ -49,7 +49,7 @@ void Progress::update(std::uint64_t done, std::uint64_t total) {
   const std::uint64_t scale = unit_ == Unit::bytes ? 1'000'000 : 1;
   std::cerr << erase_line << activity_ << ' ' << grouped(done / scale)
             << (total > 0 ? " of " + grouped(total / scale) : "")
-            << (unit_ == Unit::bytes ? " MB" : " searches");
+            << std::array{" MB", " searches", ""}.at(static_cast<std::size_t>(unit_)) << remark;
   is_shown_ = true;
 }
 
@@ -93,7 +93,7 @@ std::string duration(double milliseconds) {
 }
 
 void print_field(std::ostream& out, std::string_view caption, std::string_view value) {
-  out << std::left << std::setw(10) << caption << value << '\n';
+  out << std::left << std::setw(9) << caption << ' ' << value << '\n';
 }
 
 }  // namespace gpusssp::cli

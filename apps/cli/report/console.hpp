@@ -25,7 +25,7 @@ void flush_output();
 /// taken long enough for a person to wait.
 class Progress {
  public:
-  enum class Unit : std::uint8_t { bytes, searches };
+  enum class Unit : std::uint8_t { bytes, searches, iterations };
 
   Progress(std::string activity, Unit unit);
   Progress(const Progress&) = delete;
@@ -33,7 +33,7 @@ class Progress {
   ~Progress() { clear(); }
 
   /// `total` is zero if unknown.
-  void update(std::uint64_t done, std::uint64_t total);
+  void update(std::uint64_t done, std::uint64_t total, std::string_view remark = {});
   /// Makes way for other output, until the next update.
   void clear();
 

@@ -93,11 +93,7 @@ class Delivery {
     const std::array<std::string_view, 5> hidden{
         sources ? "" : "sources", paths ? "" : "path_vertices", arcs ? "" : "arcs",
         arcs ? "" : "path_arcs", arguments_.predecessors ? "" : "predecessors"};
-    Table table = table_of(question_.query, answer, question_.ids.vertex_count(), hidden);
-    std::erase_if(table.totals, [&](const Column& total) {
-      return total.array == "totals" && !arguments_.total_file;
-    });
-    return table;
+    return table_of(question_.query, answer, question_.ids.vertex_count(), hidden);
   }
 
   template <Weight W>

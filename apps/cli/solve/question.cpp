@@ -43,6 +43,7 @@ constexpr std::string_view of_pairs = "--source-column and --target-column";
 constexpr std::string_view of_demand = "--demand-columns";
 constexpr std::string_view of_total = "--total-columns";
 constexpr std::string_view of_coordinates = "--coordinate-columns";
+constexpr std::string_view of_weights = "a copy that has only the vertices and their weights";
 constexpr std::string_view of_no_through = "a copy that has only the vertices, under 'vertex'";
 
 template <const std::string_view& Columns>
@@ -114,13 +115,18 @@ class Question::Files {
 Question::Question(const SolveArguments& parsed, VertexIds graph_ids, const GraphFile* graph)
     : arguments(parsed), ids(std::move(graph_ids)), query(parsed.query) {
   Files files(*this, graph);
-  read_ends(files);
+  read_study(files);
+  if (!arguments.study.equilibrium) {
+    read_ends(files);
+  }
   if (arguments.no_through_file) {
     no_through = files.read<of_no_through>(read_vertices, *arguments.no_through_file);
   }
   if (arguments.total_file) {
     query.vertex_values = vertex_values_ =
         files.read<of_total>(read_vertex_values, *arguments.total_file, arguments.total_columns);
+    query.radii = radii_ =
+        arguments.radii.empty() ? std::vector{cutoff<double>()} : arguments.radii;
   }
   if (arguments.coordinates_file) {
     places = files.read<of_coordinates>(read_coordinates, *arguments.coordinates_file,
@@ -167,6 +173,22 @@ void Question::read_ends(Files& files) {
   query.sources = sources_;
   query.targets = targets_;
   query.demand = demand_;
+}
+
+void Question::read_study(Files& files) {
+  const StudyArguments& study = arguments.study;
+  if (study.source_weights_file) {
+    source_weights = files.read<of_weights>(read_vertex_values, *study.source_weights_file);
+  }
+  if (study.target_weights_file) {
+    target_weights = files.read<of_weights>(read_vertex_values, *study.target_weights_file);
+  }
+  const std::vector both_columns = given({arguments.source_column, arguments.target_column});
+  for (const ClassArguments& own : study.classes) {
+    trips.push_back(
+        files.read<of_demand>(read_demand, own.demand_file,
+                              both_columns.empty() ? arguments.demand_columns : both_columns));
+  }
 }
 
 bool Question::lists_vertices() const {

@@ -43,6 +43,10 @@ class Question {
   Query query;
   std::vector<Vertex> no_through;
   std::vector<Place> places;
+  /// For --betweenness, and for each class of --equilibrium.
+  std::vector<double> source_weights;
+  std::vector<double> target_weights;
+  std::vector<std::vector<Trip>> trips;
   /// From reading the files.
   std::vector<std::string> notices;
 
@@ -50,6 +54,7 @@ class Question {
   class Files;
 
   void read_ends(Files& files);
+  void read_study(Files& files);
   void widen();
   [[nodiscard]] bool lists_vertices() const;
   /// Infinity if there is none.
@@ -59,6 +64,7 @@ class Question {
   std::vector<Vertex> sources_;
   std::vector<Vertex> targets_;
   std::vector<double> vertex_values_;
+  std::vector<double> radii_;
   std::vector<double> demand_;
 };
 

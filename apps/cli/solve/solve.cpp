@@ -8,6 +8,7 @@
 #include "cli/solve/delivery.hpp"
 #include "cli/solve/sharing.hpp"
 #include "cli/solve/startup.hpp"
+#include "cli/studies/studies.hpp"
 
 namespace gpusssp::cli {
 namespace {
@@ -22,6 +23,10 @@ void solve(const SolveArguments& arguments, const LoadedGraph& loaded, const Gra
   SolverOptions solver_options = backend.get();
   solver_options.keep_arcs = question.query.needs_arcs();
   solver_options.no_through = question.no_through;
+  if (arguments.is_study()) {
+    run_study(question, loaded, solver_options, stop);
+    return;
+  }
   Solver<W> solver(graph, solver_options);
   mention_handicaps(solver, ranks);
 
@@ -69,6 +74,9 @@ void run(const SolveArguments& arguments, const Invocation& invocation) {
   if (arguments.raster.is_given) {
     solve_raster(arguments, ranks, invocation.stop);
     return;
+  }
+  if (ranks.size() > 1 && arguments.is_study()) {
+    throw InputError("--betweenness and --equilibrium run in one process; start only one");
   }
   std::future<SolverOptions> backend = start_backend(arguments, ranks.local_rank());
   const LoadedGraph loaded = load_graph(arguments.graph, invocation.stop, !ranks.is_root());

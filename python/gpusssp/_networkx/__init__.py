@@ -1,5 +1,12 @@
 """The NetworkX backend: the functions that `_gpusssp_networkx` hands calls to."""
 
+from .centrality import (
+    betweenness_centrality,
+    betweenness_centrality_subset,
+    edge_betweenness_centrality,
+    edge_betweenness_centrality_subset,
+    harmonic_centrality,
+)
 from .measures import (
     average_shortest_path_length,
     center,

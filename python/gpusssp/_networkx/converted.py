@@ -38,6 +38,7 @@ class ConvertedGraph:
         self._graph = Graph(self._offsets, indices, numbers)
         self._dtype = np.float64 if numbers.dtype.kind == "f" else np.uint64
         self._solvers: dict[bool, tuple[str, Solver]] = {}
+        self._simple_solver: tuple[str, Solver] | None = None
 
     def __len__(self) -> int:
         return len(self.nodes)
@@ -103,6 +104,24 @@ class ConvertedGraph:
             )
             self._solvers[reverse] = hierarchy, solver
         return self._solvers[reverse][1]
+
+    def simple_solver(self) -> Solver:
+        """For counting paths: on the lightest of parallel arcs."""
+        hierarchy = nx.config.backends["gpusssp"].hierarchy
+        if self._simple_solver is None or self._simple_solver[0] != hierarchy:
+            tails, heads, weights = self._graph._arcs.edges[:3]
+            if np.any(weights[tails != heads] == 0):
+                raise NotImplementedError(
+                    "with a zero weight, the order of NetworkX's heap decides"
+                )
+            order = np.lexsort((weights, heads, tails))
+            is_first = (np.diff(tails[order], prepend=-1) != 0) | (
+                np.diff(heads[order], prepend=-1) != 0
+            )
+            kept = order[is_first]
+            graph = Graph.from_arcs(len(self), tails[kept], heads[kept], weights[kept])
+            self._simple_solver = hierarchy, Solver(graph, hierarchy=hierarchy, keep_arcs=True)
+        return self._simple_solver[1]
 
 
 def converted(G: AnyGraph, weight: Hashable) -> ConvertedGraph:

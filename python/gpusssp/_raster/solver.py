@@ -43,6 +43,8 @@ class RasterSolver(Solver):
 
     set_weights = _refusal("set_weights; make a solver of the new costs")
     loads = _refusal("loads")
+    betweenness = _refusal("betweenness")
+    assign = _refusal("equilibrium")
 
     def solve(
         self,

@@ -9,20 +9,34 @@ from numpy.typing import NDArray
 from .._core import InputError
 from .._input.column_pairs import is_target_first, with_ends_as
 from .._labels import Labels, as_array
+from .._options import warn
 from .._values import Column, aligned, as_doubles, has_rows, is_pandas, side_by_side
 
 
-def values_by_vertex(labels: Labels, values: Column) -> NDArray[np.float64]:
+class UnservedDemandWarning(RuntimeWarning):
+    """Some demand has no path, and so is on no arc."""
+
+
+def mention_unserved(demand: NDArray[np.float64], unserved: NDArray[np.int64]) -> float:
+    """Returns its amount."""
+    lost = float(demand.reshape(-1)[unserved].sum())
+    if len(unserved) > 0:
+        message = f"{len(unserved)} pair(s) have no path, so {lost:g} of the demand is on no arc"
+        warn(f"{message}; see Loads.unserved", UnservedDemandWarning)
+    return lost
+
+
+def values_by_vertex(labels: Labels, values: Column, name: str = "values") -> NDArray[np.float64]:
     places = values.index if is_pandas(values) else None
     if isinstance(values, Mapping):
         places, values = list(values), list(values.values())
-    amounts = as_doubles(values, "values")
+    amounts = as_doubles(values, name)
     shape = (labels.count if places is None else len(places),)
     if amounts.shape != shape:
-        raise InputError(f"values must have the shape {shape}, not {amounts.shape}")
+        raise InputError(f"{name} must have the shape {shape}, not {amounts.shape}")
     if places is None:
         return amounts
-    return np.bincount(labels.find(places, "values"), amounts, labels.count).astype(np.float64)
+    return np.bincount(labels.find(places, name), amounts, labels.count).astype(np.float64)
 
 
 def demand_between(

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from .. import _arrays, _core, _distances
-from .._arcs import WEIGHT_TYPES, column_names
+from .._arcs import WEIGHT_TYPES, by_side, column_names
 from .._arrays import NO_ARC, Array
 from .._core import DeviceError, InputError
 from .._graph import Graph
@@ -75,7 +75,7 @@ class Session:
     ) -> Found:
         """The binding's flat arrays. "sums" is a dictionary of them."""
         columns = self._columns(sums)
-        if arcs or columns or "demand" in query:
+        if arcs or columns or "demand" in query or "betweenness" in query:
             self._require_arcs()
         if "targets" in query and len(query["targets"]) == 0:
             sources = sources[:0]  # the library would take no targets for all vertices
@@ -120,6 +120,21 @@ class Session:
             is_same_type = weights.type == self._weights.type
             self._use(weights, self._core_type if is_same_type else weights.type)
         self._mention_memory()
+
+    def in_doubles(self) -> tuple[_core.Graph, _core.SolverOptions, NDArray[np.float64]]:
+        """What another solver of this network is made of, and the weights in force, with infinity
+        for each arc that is closed."""
+        with self._turn():
+            weights = self._weights
+        if any(map(_is_on_gpu, (weights.arcs.heads, weights.values, weights.closed))):
+            raise InputError("an equilibrium needs its graph, weights and closures on the host")
+        real = np.dtype(np.float64)
+        given = weights.arcs.weights if weights.values is None else weights.values_as(real)[0]
+        values = by_side(np.ma.filled(given.astype(real), np.inf))
+        if weights.closed is not None:
+            values = np.where(by_side(weights.closed), np.inf, values)
+        network: Array = weights.arcs.for_solver(real, self._stream)
+        return network, self._options, np.ascontiguousarray(values)
 
     def require_reachable(self, array: Array, name: str) -> None:
         gpu = _arrays.gpu_of(array)
@@ -202,7 +217,9 @@ class Session:
 
     def _require_arcs(self) -> None:
         if not self._options.keep_arcs:
-            raise InputError("arcs, sums, loads and new weights need a solver with keep_arcs=True")
+            raise InputError(
+                "arcs, sums, loads, betweenness and new weights need a solver with keep_arcs=True"
+            )
 
     def _on_gpu(self, array: Array, name: str, dtypes: tuple[str, ...]) -> Array:
         _arrays.require_layout(array, name, dtypes)
@@ -229,6 +246,10 @@ class Session:
         return {
             name: as_doubles(self.graph._per_arc(each, what), what) for name, what, each in named
         }
+
+
+def _is_on_gpu(array: Array) -> bool:
+    return array is not None and _arrays.gpu_of(array) is not None
 
 
 def _explain_fork(reason: str) -> None:

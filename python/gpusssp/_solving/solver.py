@@ -3,7 +3,7 @@
 import itertools
 import math
 import operator
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
@@ -16,11 +16,16 @@ from .._core import HierarchyInfo, InputError, Pairing
 from .._graph import Graph
 from .._input import vertex_files
 from .._input.column_pairs import two_columns
-from .._options import Progress, choose, warn
+from .._input.omx import read_omx
+from .._options import Progress, choose
 from .._raster.raster import Raster
 from .._results import Route, Summary, Tree
+from .._studies.assignment import GapProgress, find_equilibrium
+from .._studies.betweenness import Betweenness, count_paths
+from .._studies.equilibrium import Equilibrium, TrafficClass
+from .._studies.totals import DecayName, find_totals
 from .._values import side_by_side
-from .amounts import demand_between, values_by_vertex
+from .amounts import demand_between, mention_unserved
 from .session import Found, Session, Sums
 from .trees import TreeQuery, fill_trees
 
@@ -31,10 +36,6 @@ Vertices: TypeAlias = Iterable[Hashable]
 
 # Up to here, a second copy of the arcs costs too little to ask the user about.
 _MOST_ARCS_KEPT_UNASKED = 2**24
-
-
-class UnservedDemandWarning(RuntimeWarning):
-    """Some demand has no path, and so is on no arc."""
 
 
 class Solver:
@@ -369,23 +370,56 @@ class Solver:
         self,
         sources: Vertices,
         values: ArrayLike | Mapping[Any, float],
-        cutoff: float | None,
+        cutoff: float | Sequence[float] | None,
         *,
+        decay: DecayName | Sequence[DecayName] | None = None,
+        rate: float | None = None,
         progress: Progress = False,
     ) -> NDArray[np.float64]:
         """For each source, the sum of `values` over the vertices that it reaches.
 
         `values` is an array in the order of `graph.labels`, or a dictionary or pandas Series by
         label. There a vertex that is left out has none, and one that is repeated has the sum.
+
+        With a `decay`, a vertex at the distance d adds a share of its value: "linear" 1 - d /
+        cutoff; "exponential" exp(-d / cutoff), or exp(-d * rate); "inverse" 1 / d, but nothing at
+        zero; "distance" d.
+
+        Values in several columns, a list of cutoffs and a list of decays each give the result one
+        more axis, in that order. All share one search from each source.
         """
-        found = self._session.ask(
-            self._many(sources, "sources"),
-            distances=False,
-            vertex_values=values_by_vertex(self._labels, values),
+        ids = self._many(sources, "sources")
+        return find_totals(self._session, ids, values, cutoff, decay, rate, progress)
+
+    def betweenness(
+        self,
+        sources: Vertices | None = None,
+        targets: Vertices | None = None,
+        *,
+        source_weights: ArrayLike | Mapping[Any, float] | None = None,
+        target_weights: ArrayLike | Mapping[Any, float] | None = None,
+        sample: int | None = None,
+        seed: int = 0,
+        cutoff: float | None = None,
+        progress: Progress = False,
+    ) -> Betweenness:
+        """How many shortest paths pass each vertex and each arc; by default, between all vertices.
+
+        A pair counts as 1, or as the product of its two weights, which are given as the values of
+        `totals` are. Its shortest paths share that equally. `sample` estimates the result from so
+        many of the sources, drawn by `seed`.
+        """
+        return count_paths(
+            self._session,
+            sources,
+            targets,
+            source_weights=source_weights,
+            target_weights=target_weights,
+            sample=sample,
+            seed=seed,
             cutoff=cutoff,
             progress=progress,
         )
-        return np.asarray(found["totals"])
 
     def k_nearest(self, sources: Vertices, k: int, *, cutoff: float | None = None) -> KNearest:
         """Each vertex's `k` nearest sources. Two at one vertex count as two."""
@@ -427,21 +461,72 @@ class Solver:
         sides = found["each_way"].reshape(-1, 2)
         if len(sides) == 0:  # no row leads backward
             sides = np.column_stack((loads, np.zeros(len(loads))))
-        lost = float(amounts.reshape(-1)[unserved].sum())
-        if len(unserved) > 0:
-            message = (
-                f"{len(unserved)} pair(s) have no path, so {lost:g} of the demand is on no arc"
-            )
-            warn(f"{message}; see Loads.unserved", UnservedDemandWarning)
-        return Loads(loads, sides, unserved, lost, graph)
+        return Loads(loads, sides, unserved, mention_unserved(amounts, unserved), graph)
+
+    def assign(
+        self,
+        origins: Vertices | None = None,
+        destinations: Vertices | None = None,
+        demand: ArrayLike | None = None,
+        *,
+        classes: Mapping[Any, TrafficClass] | None = None,
+        capacity: ArrayLike | None = None,
+        alpha: ArrayLike | None = None,
+        beta: ArrayLike | None = None,
+        fixed_cost: ArrayLike | None = None,
+        gap: float = 1e-5,
+        max_iterations: int = 10_000,
+        start: Equilibrium | None = None,
+        select: ArrayLike | Mapping[Any, ArrayLike] | None = None,
+        progress: GapProgress = False,
+    ) -> Equilibrium:
+        """User equilibrium, for demand as in `loads` or for several named `classes`.
+
+        An arc costs weight * (1 + alpha * (load / capacity) ** beta) + fixed_cost, under the weights
+        and closures in force, which stay as they are. Each of the four is a number, a column's name
+        or an array. The first three default to the graph's columns, and then to 0.15 and 4.
+
+        It ends at the relative `gap`, or raises `GapNotReached`. `start` is an earlier result to go
+        on from. `select` lists the arcs whose users are to be told, or names several such
+        lists or masks.
+        """
+        given = dict(classes or {})
+        if origins is not None and destinations is not None and demand is not None and not given:
+            given = {None: TrafficClass(origins, destinations, demand)}
+        elif not given or any(each is not None for each in (origins, destinations, demand)):
+            raise TypeError("assign takes either origins, destinations and demand, or classes")
+        return find_equilibrium(
+            self._session,
+            given,
+            {"capacity": capacity, "alpha": alpha, "beta": beta, "fixed_cost": fixed_cost},
+            gap=gap,
+            max_iterations=max_iterations,
+            start=start,
+            select=select,
+            progress=progress,
+        )
 
     def read_demand(
         self, path: vertex_files.Path, **reading: "Unpack[vertex_files.FileOptions]"
     ) -> tuple[NDArray[Any], NDArray[Any], NDArray[np.float64]]:
         """The arguments of `loads`, from a TNTP trip table or from rows of origin, destination and
         amount, which take `columns`, `encoding`, `decimal` and `comments` as `read_graph` does."""
+        if str(path).lower().endswith(".omx") and not reading:
+            return self.read_omx(path)
         origins, destinations, amounts = vertex_files.read_demand(path, self._labels, reading)
         return self._labels.take(origins), self._labels.take(destinations), amounts
+
+    def read_omx(
+        self,
+        path: vertex_files.Path,
+        matrix: str | None = None,
+        zones: str | Vertices | None = None,
+    ) -> tuple[NDArray[Any], NDArray[Any], NDArray[np.float64]]:
+        """The same from an OMX file, which needs the `openmatrix` package. `zones` is the name of
+        one of its mappings, or the labels in the matrix's order. If the file has but one matrix or
+        mapping, that needs no name."""
+        indices, demand = read_omx(path, self._labels, matrix, zones)
+        return self._labels.take(indices), self._labels.take(indices), demand
 
     def _one(self, vertex: Hashable, name: str) -> NDArray[np.uint32]:
         return self._labels.find_one(vertex, name)

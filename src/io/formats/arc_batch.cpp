@@ -129,7 +129,8 @@ GraphFile assemble(ListedArcs listed, Format format, const ReadOptions& options)
           std::move(listed.notices),
           std::move(listed.columns),
           std::move(listed.kept_columns),
-          std::move(listed.node_file)};
+          std::move(listed.node_file),
+          std::move(listed.congestion)};
 }
 
 }  // namespace gpusssp::detail::io

@@ -105,6 +105,7 @@ struct ListedArcs {
   std::optional<std::filesystem::path> node_file;
   std::optional<TableColumns> columns;
   std::vector<ArcColumn> kept_columns;
+  std::vector<ArcColumn> congestion;
   Vertex zone_count = 0;
 
   [[nodiscard]] ArcIndex arc_count() const { return count_arcs(batches); }

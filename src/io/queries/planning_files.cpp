@@ -113,14 +113,17 @@ QueryFile<Trip> read_demand(const std::filesystem::path& path, const VertexIds& 
 
 QueryFile<double> read_vertex_values(const std::filesystem::path& path, const VertexIds& ids,
                                      const QueryFileOptions& options) {
-  const io::Shape shape{.roles = {{"VERTEX"}, {"VALUE", io::fit_as_value}},
-                        .vertex_roles = 1,
-                        .row = "a vertex and a value",
-                        .ids = &ids};
-  QueryFile<double> file{std::vector<double>(ids.vertex_count())};
+  io::Shape shape{.roles = {{"VERTEX"}, {"VALUE", io::fit_as_value}},
+                  .vertex_roles = 1,
+                  .row = "a vertex and a value",
+                  .ids = &ids};
+  shape.roles.resize(std::max(options.columns.size(), shape.roles.size()), shape.roles.back());
+  QueryFile<double> file{std::vector<double>((shape.roles.size() - 1) * ids.vertex_count())};
   file.notices = io::read_query_file(path, options, [&](io::TextInput& text) {
     return io::read_query_table(text, path, shape, options, [&](auto vertices, auto numbers) {
-      file.entries[vertices[0]] += numbers[0];
+      for (std::size_t column = 0; column < numbers.size(); ++column) {
+        file.entries[(column * ids.vertex_count()) + vertices[0]] += numbers[column];
+      }
     });
   });
   return file;

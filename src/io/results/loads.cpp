@@ -1,5 +1,6 @@
-// A load for each arc, in the order of the input.
+// Loads or other numbers for each arc, in the order of the input.
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <vector>
@@ -30,15 +31,16 @@ bool is_open(const Edges<W>& edges, ArcIndex edge, std::size_t side) {
 }  // namespace
 
 template <Weight W>
-void write_loads(const std::filesystem::path& path, const Graph<W>& graph, const Loads& loads,
-                 const ResultLayout& layout) {
+void write_arcs(const std::filesystem::path& path, const Graph<W>& graph,
+                std::span<const ArcNumbers> columns, const ResultLayout& layout) {
   const ResultFormat format = result_format(path);
   if (format != ResultFormat::csv && format != ResultFormat::geojson) {
     throw InputError("loads are written as .csv or .geojson");
   }
   const std::size_t sides = graph.is_two_way() ? 2 : 1;
-  const std::span<const double> given = sides == 2 ? loads.each_way : loads.arcs;
-  if (given.size() != sides * graph.edge_count()) {
+  if (columns.empty() || std::ranges::any_of(columns, [&](const ArcNumbers& column) {
+        return column.values.size() != sides * graph.edge_count();
+      })) {
     throw InputError("the loads belong to another graph");
   }
 
@@ -46,17 +48,20 @@ void write_loads(const std::filesystem::path& path, const Graph<W>& graph, const
   std::vector<ArcIndex> arcs;
   std::vector<Vertex> tails;
   std::vector<Vertex> heads;
-  std::vector<double> amounts;
+  std::vector<std::vector<double>> numbers(columns.size());
   for (ArcIndex edge = 0; edge < graph.edge_count(); ++edge) {
     const std::array ends{edges.tails[edge], edges.heads[edge]};
     // Of an edge's two arcs, that from the lower vertex comes first.
     for (const std::size_t side : {ends[0] > ends[1] ? 1 : 0, ends[0] > ends[1] ? 0 : 1}) {
-      const double amount = side < sides ? given[(sides * edge) + side] : 0;
-      if (amount > 0 || is_open(edges, edge, side)) {  // New weights may have opened it.
+      const std::size_t index = (sides * edge) + side;
+      // New weights may have opened it.
+      if (side < sides && (columns[0].values[index] > 0 || is_open(edges, edge, side))) {
         arcs.push_back(edge);
         tails.push_back(ends[side]);
         heads.push_back(ends[1 - side]);
-        amounts.push_back(amount);
+        for (std::size_t column = 0; column < columns.size(); ++column) {
+          numbers[column].push_back(columns[column].values[index]);
+        }
       }
     }
   }
@@ -66,16 +71,26 @@ void write_loads(const std::filesystem::path& path, const Graph<W>& graph, const
   ResultLayout as_listed = layout;
   as_listed.reverse = false;
   ResultWriter writer(path, graph, as_listed);
-  writer.add({arcs.size(),
-              {{"arc", Meaning::arc, std::span<const ArcIndex>(arcs)},
-               from,
-               to,
-               {"load", Meaning::number, std::span<const double>(amounts)}},
-              {from, to}});
+  Table table{
+      arcs.size(), {{"arc", Meaning::arc, std::span<const ArcIndex>(arcs)}, from, to}, {from, to}};
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    table.columns.push_back(
+        {columns[column].heading, Meaning::number, std::span<const double>(numbers[column])});
+  }
+  writer.add(table);
   writer.commit();
 }
 
+template <Weight W>
+void write_loads(const std::filesystem::path& path, const Graph<W>& graph, const Loads& loads,
+                 const ResultLayout& layout) {
+  const ArcNumbers column{"load", graph.is_two_way() ? loads.each_way : loads.arcs};
+  write_arcs(path, graph, {&column, 1}, layout);
+}
+
 #define GPUSSSP_INSTANTIATE(W)                                                           \
+  template void write_arcs(const std::filesystem::path&, const Graph<W>&,                \
+                           std::span<const ArcNumbers>, const ResultLayout&);            \
   template void write_loads(const std::filesystem::path&, const Graph<W>&, const Loads&, \
                             const ResultLayout&);
 GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)

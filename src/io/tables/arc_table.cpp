@@ -35,6 +35,27 @@ void check_mixture(const Labels& labels, bool are_quoted, std::vector<std::strin
   }
 }
 
+/// The columns of the BPR curves, under TNTP's names. Elsewhere a capacity may be that of one lane,
+/// and "b" may be anything.
+std::vector<std::pair<std::size_t, std::string>> find_congestion(const Columns& columns,
+                                                                 bool is_tntp) {
+  const std::array<std::pair<const char*, const char*>, 3> wanted{
+      {{"capacity", is_tntp || !columns.has("lanes") ? "capacity" : ""},
+       {"b", columns.has("power") ? "b alpha vdfalpha" : "alpha vdfalpha"},
+       {"power", "power beta vdfbeta"}}};
+  std::vector<std::pair<std::size_t, std::string>> found;
+  for (const auto& role : wanted) {
+    const auto column = std::ranges::find_if(columns.names, [&](std::string_view name) {
+      const std::string word = plain_name(name.substr(0, name.find('(')));
+      return !word.empty() && is_among(word, role.second);
+    });
+    if (column != columns.names.end()) {
+      found.emplace_back(column - columns.names.begin(), role.first);
+    }
+  }
+  return found;
+}
+
 }  // namespace
 
 ArcTable::ArcTable(const Columns& columns, ArcLayout layout, CellRules rules,
@@ -52,9 +73,17 @@ ArcTable::ArcTable(const Columns& columns, ArcLayout layout, CellRules rules,
     }
   };
   find_styles(layout_.weight, layout_.reverse_weight);
-  for (const std::string& name : options.kept_columns) {
-    const std::size_t column = columns.find(name);
+  const auto keep = [&](std::size_t column) {
     find_styles(column, kept_.emplace_back(column, layout_.reverse_of(column, columns)).second);
+  };
+  for (const std::string& name : options.kept_columns) {
+    keep(columns.find(name));
+  }
+  if ((rules.is_tntp || options.congestion) && keeps_positions(options)) {
+    for (const auto& [column, name] : find_congestion(columns, rules.is_tntp)) {
+      keep(column);
+      congestion_.push_back(name);
+    }
   }
   if (is_one_way_ && kept_.empty() && styles_.size() <= widest_plain_row &&
       rules.missing_weight.empty()) {
@@ -82,10 +111,12 @@ void ArcTable::add_row(TablePart& part, std::span<const std::string_view> cells)
     part.kept.push_back(is_needed ? parse_number(cell, name.empty() ? "number" : name)
                                   : parse<double>(cell).value_or(NAN));
   };
-  for (const auto& [column, back] : kept_) {
-    keep(column, is_open || (is_open_back && !back));
+  for (std::size_t index = 0; index < kept_.size(); ++index) {
+    const auto& [column, back] = kept_[index];
+    const bool is_asked = index < options_.kept_columns.size();
+    keep(column, is_asked && (is_open || (is_open_back && !back)));
     if (back) {
-      keep(*back, is_open_back);
+      keep(*back, is_asked && is_open_back);
     }
   }
   ++part.rows;
@@ -189,6 +220,12 @@ void ArcTable::hand_over_kept(ListedArcs& listed) const {
       listed.kept_columns[owners[cell % owners.size()]].values.push_back(part.kept[cell]);
     }
   }
+  const std::size_t asked = options_.kept_columns.size();
+  for (std::size_t index = 0; index < congestion_.size(); ++index) {
+    listed.congestion.push_back(
+        {congestion_[index], std::move(listed.kept_columns[asked + index].values)});
+  }
+  listed.kept_columns.resize(asked);
 }
 
 void ArcTable::finish(ListedArcs& listed) && {

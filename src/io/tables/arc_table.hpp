@@ -48,6 +48,7 @@ struct CellRules {
   std::string_view missing_weight{};
   /// They are, and numbers are not, so "8.0" beside "8" is meant as another name.
   bool labels_are_quoted = false;
+  bool is_tntp = false;
 };
 
 /// Turns the rows of an edge list or a TNTP network into arcs between labelled vertices.
@@ -99,6 +100,8 @@ class ArcTable {
   std::vector<NumberStyle> styles_;
   /// Each kept column, and the one for its way back.
   std::vector<std::pair<std::size_t, std::optional<std::size_t>>> kept_;
+  /// The last of those are the BPR curves', and go by these names.
+  std::vector<std::string> congestion_;
   LabelTable labels_;
 
   std::vector<TablePart> parts_;

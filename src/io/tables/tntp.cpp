@@ -143,7 +143,8 @@ ListedArcs read_tntp(TextInput& text, const ReadOptions& options) {
   const ArcLayout layout = find_layout(columns, options);
   // A link without a time cannot be travelled: the collection leaves 0 km at 0 km/h empty.
   const bool is_time = layout.weight && names_time(columns.names[*layout.weight]);
-  ArcTable table(columns, layout, {.missing_weight = is_time ? "inf" : ""}, options);
+  ArcTable table(columns, layout, {.missing_weight = is_time ? "inf" : "", .is_tntp = true},
+                 options);
   const auto parse_link = [&, width = columns.names.size()](TablePart& part,
                                                             std::string_view line) {
     CellSplitter by_tabs({'\t'});

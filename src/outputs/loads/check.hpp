@@ -46,17 +46,16 @@ template <Weight W>
   return balance;
 }
 
+/// Holds the loads to what `balance` asks for.
 template <Weight W>
-[[nodiscard]] Finding check_loads(const Evidence<W>& evidence) {
+[[nodiscard]] Finding check_balance(const Evidence<W>& evidence, FlowBalance balance) {
   const Reference<W>& reference = evidence.reference;
   const Graph<W>& graph = reference.graph();
   const ArcOrderView order = graph.arc_order()->view();
   const std::vector<double>& loads =
       order.is_two_way ? evidence.loads.each_way : evidence.loads.arcs;
-  require(evidence.query.pairing == Pairing::pairs && loads.size() == order.side_count(),
-          "checking loads needs pairs with their demand, and a load for each arc");
+  require(loads.size() == order.side_count(), "checking loads needs one for each arc");
 
-  FlowBalance balance = balance_demand(evidence);
   double cost = 0;
   ArcIndex slot = 0;
   Finding finding;
@@ -88,6 +87,12 @@ template <Weight W>
     finding = {no_vertex, "the unserved demand is not that which has no path"};
   }
   return finding;
+}
+
+template <Weight W>
+[[nodiscard]] Finding check_loads(const Evidence<W>& evidence) {
+  require(evidence.query.pairing == Pairing::pairs, "checking loads needs pairs with their demand");
+  return check_balance(evidence, balance_demand(evidence));
 }
 
 }  // namespace gpusssp::detail

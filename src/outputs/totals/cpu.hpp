@@ -1,7 +1,9 @@
 #pragma once
 
+#include <vector>
+
 #include "outputs/cpu_pass.hpp"
-#include "outputs/fixed_sum.hpp"
+#include "outputs/totals/terms.hpp"
 
 namespace gpusssp::detail::cpu {
 
@@ -11,16 +13,13 @@ class TotalsPass final : public Pass<W> {
   using Pass<W>::Pass;
 
   void read(const Reading<W>& reading, Answer<W>& answer) override {
-    Fixed total = 0;
-    for (const Vertex vertex : reading.tree.settled) {
-      total += static_cast<Fixed>(values_[vertex] * scale_);
-    }
-    answer.total = from_fixed_point(total, scale_);
+    add_up_totals(totals_, values_, reading.tree.settled, reading.tree.distances.data(), answer);
   }
 
  private:
   std::span<const double> values_ = this->plan.query.vertex_values;
-  double scale_ = fixed_point_scale(values_);
+  std::vector<Total<Distance<W>>> totals_ =
+      list_totals<Distance<W>>(this->plan.query, this->plan.network.vertex_count);
 };
 
 }  // namespace gpusssp::detail::cpu

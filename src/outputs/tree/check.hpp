@@ -61,6 +61,9 @@ template <Weight W>
 [[nodiscard]] Finding check_tree(const Evidence<W>& evidence) {
   const Query& query = evidence.query;
   const Answer<W>& answer = evidence.answer;
+  if (query.betweenness) {
+    return std::nullopt;  // Its answer has no rows.
+  }
   require(answer.distances.size() == answer.row_count, "checking an answer needs its distances");
   if (answer.ranks != 0) {
     return std::nullopt;  // They form no tree.

@@ -10,6 +10,7 @@
 
 #include "outputs/k_nearest/ranking.hpp"
 #include "search/availability.hpp"
+#include "solver/expanded/betweenness.hpp"
 #include "solver/expanded/rewriting.hpp"
 #include "support/instantiate.hpp"
 #include "support/stopwatch.hpp"
@@ -46,6 +47,8 @@ class ExpandedEngine final : public Engine<W> {
   void answer(const Plan<W>& plan, const TakeAnswer<W>& take, Conclusion<W>& conclusion) override {
     if (!searches_moves_ && plan.query.places.empty()) {
       inner_->answer(plan, take, conclusion);
+    } else if (plan.query.betweenness) {
+      count_legal_paths(plan, streets(), *inner_, take, conclusion);
     } else if (plan.query.k_nearest == 0) {
       conclusion.loads = answer_searches(plan, take);
     } else if (plan.query.places.empty()) {
@@ -85,6 +88,9 @@ class ExpandedEngine final : public Engine<W> {
     return *expansion_;
   }
   const SideWeights<W>& weights() { return weights_ ? *weights_ : weights_.emplace(graph_); }
+  Streets<W> streets() {
+    return {graph_, expansion(), weights(), options_.reverse, searches_moves_};
+  }
 
   Graph<W> graph_of_moves() {
     Edges<W> edges;
@@ -100,9 +106,8 @@ class ExpandedEngine final : public Engine<W> {
     if (plan.searches.empty()) {
       return {};
     }
-    const Streets<W> streets{graph_, expansion(), weights(), options_.reverse, searches_moves_};
     by_state_.resize(expansion().state_count());
-    Rewriting<W> rewriting(plan, streets, *inner_, by_state_);
+    Rewriting<W> rewriting(plan, streets(), *inner_, by_state_);
     if (plan.has_targets()) {
       return rewriting.answer_targets(take);
     }

@@ -38,15 +38,15 @@ class Rewriting {
     const bool wants_rows = plan_.gives.any() || plan_.query.arcs || !plan_.query.sums.empty();
     Query query = with_columns();
     query.reached_only = plan_.query.reached_only || (plan_.request.cutoff && !wants_rows);
-    std::vector<double> values(plan_.query.vertex_values.empty() ? 0 : by_state_.size());
-    for (Vertex vertex = 0; vertex < plan_.query.vertex_values.size(); ++vertex) {
-      values[streets_.expansion.end_of(vertex)] = plan_.query.vertex_values[vertex];
-    }
+    const std::vector values = streets_.at_ends(plan_.query.vertex_values);
     query.vertex_values = values;
+    query.radii = plan_.query.radii;
+    query.decays = plan_.query.decays;
+    query.decay_rate = plan_.query.decay_rate;
     ask(query, plan_.gives.predecessors || query.arcs, [&](std::size_t search, Answer<W>& states) {
       if (ends_.is_stranded(search)) {
         states.select(std::vector(query.reached_only ? 0 : states.row_count, states.row_count));
-        states.total = 0;
+        std::ranges::fill(states.totals, states.total = 0);
       }
       const Roots<W> roots(ends_.starts_of(search), by_state_);
       TreeRows<W>(plan_, streets_, roots, states).fill(query.reached_only, fresh_rows(states));

@@ -105,6 +105,16 @@ struct Streets {
   [[nodiscard]] ArcIndex edge_of(ArcIndex arc) const {
     return searches_moves ? expansion.moves()[arc].side / 2 : arc;
   }
+  /// From columns with a value for each vertex to such with one for each state.
+  [[nodiscard]] std::vector<double> at_ends(std::span<const double> columns) const {
+    const Vertex count = graph.vertex_count();
+    std::vector<double> values(columns.size() / count * expansion.state_count());
+    for (std::size_t index = 0; index < columns.size(); ++index) {
+      values[(index / count * expansion.state_count()) +
+             expansion.end_of(static_cast<Vertex>(index % count))] = columns[index];
+    }
+    return values;
+  }
   /// Of a column with one or two values for each edge.
   [[nodiscard]] double share_of(Stretch stretch, std::span<const double> column) const {
     const ArcOrderView order{.edge_count = expansion.sides.count() / 2};

@@ -19,6 +19,7 @@ class TreeRows {
 
   void fill(bool is_sparse, Answer<W>& rows) const {
     const Expansion& expansion = streets_.expansion;
+    rows.totals = states_.totals;
     rows.total = states_.total;
     if (is_sparse) {
       for (std::size_t row = 0; row < states_.vertices.size(); ++row) {

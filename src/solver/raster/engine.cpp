@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <limits>
 #include <memory>
+#include <ranges>
 #include <utility>
 #include <vector>
 
@@ -12,6 +13,7 @@
 #include <gpusssp/solver.hpp>
 
 #include "outputs/output.hpp"
+#include "outputs/totals/terms.hpp"
 #include "search/raster/raster_search.hpp"
 #include "support/memory.hpp"
 #include "support/parallel.hpp"
@@ -34,14 +36,6 @@ T* place_of(bool is_wanted, std::vector<T>& column, T* callers, std::size_t sear
     column.resize(rows);
   }
   return is_wanted ? column.data() : nullptr;
-}
-
-void add_total(std::span<const double> values, Answer<double>& answer) {
-  long double total = 0;
-  for (std::size_t cell = 0; cell < values.size(); ++cell) {
-    total += answer.distances[cell] == infinity ? 0 : values[cell];
-  }
-  answer.total = static_cast<double>(total);
 }
 
 void keep_reached(Answer<double>& answer) {
@@ -170,7 +164,11 @@ class RasterEngine final : public Engine<double> {
     task.nearest_sources = place_of(plan.gives.nearest_sources, answer.nearest_sources,
                                     given.nearest_sources, index, rows);
     const Outcome outcome = search_->run(task);
-    add_total(query.vertex_values, answer);
+    if (!query.vertex_values.empty()) {
+      add_up_totals<double>(list_totals<double>(query, grid_.cell_count), query.vertex_values,
+                            std::views::iota(Vertex{0}, static_cast<Vertex>(rows)),
+                            answer.distances.data(), answer);
+    }
     if (query.reached_only) {
       keep_reached(answer);
     }

@@ -27,8 +27,9 @@ inline void check_suits_network(const Query& query, bool fills_directions,
     return;
   }
   const auto refuse_unless_known = [](std::string_view name, const auto& value) {
-    constexpr std::array known{"nearest_sources", "paths",      "reached_only",  "vertex_values",
-                               "k_nearest",       "directions", "starting_costs"};
+    constexpr std::array known{"nearest_sources", "paths",      "reached_only",   "vertex_values",
+                               "k_nearest",       "directions", "starting_costs", "radii",
+                               "decays",          "decay_rate"};
     bool is_asked = false;
     if constexpr (requires { value.empty(); }) {
       is_asked = !value.empty();

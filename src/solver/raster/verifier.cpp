@@ -78,7 +78,7 @@ std::optional<Difference> RasterVerifier::check(const Query& query, const Answer
       own, {options.distances, options.predecessors, options.cutoff, {}, options.stop});
   for_each_column(compare, answer, right);
   if (!difference &&
-      (answer.total != right.total || answer.summary.reached != right.summary.reached ||
+      (answer.totals != right.totals || answer.summary.reached != right.summary.reached ||
        answer.summary.max_distance != right.summary.max_distance)) {
     difference = {no_vertex, "the totals are not those of Dijkstra's algorithm"};
   }

@@ -1,0 +1,1 @@
+"""Whole studies, each in one call."""

@@ -1,0 +1,114 @@
+#pragma once
+
+// Mitradjieva and Lindberg, "The stiff is moving" (2013). Plain Frank-Wolfe steps towards the loads
+// of the cheapest paths, and zigzags. Mixing the last two goals into those makes each step
+// conjugate to the last two, and so undoes neither.
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "analysis/links.hpp"
+
+namespace gpusssp::detail::traffic {
+
+/// Each link's load, then the fixed costs that are paid, and then whatever else is linear in the
+/// paths' flows. The method reads the first two parts, and mixes all.
+using Flows = std::vector<double>;
+
+class FrankWolfe {
+ public:
+  explicit FrankWolfe(const Links& links) : links_(links) {}
+
+  /// `goal` sends all trips along the paths that are cheapest under `flows`.
+  void step(Flows& flows, Flows goal) {
+    Flows mixed = conjugate(flows, goal);
+    if (mixed.empty() || !(along(flows, mixed, 0).value < 0)) {
+      last_.clear();
+    } else {
+      goal = std::move(mixed);
+    }
+    step_ = best_step(flows, goal);
+    for (std::size_t index = 0; index < flows.size(); ++index) {
+      flows[index] = ((1 - step_) * flows[index]) + (step_ * goal[index]);
+    }
+    before_last_ = std::exchange(last_, std::move(goal));
+    if (step_ == 1) {  // No direction is left to be conjugate to.
+      last_.clear();
+    }
+  }
+
+ private:
+  /// Empty if there is no earlier goal.
+  [[nodiscard]] Flows conjugate(const Flows& flows, const Flows& goal) const {
+    if (last_.empty()) {
+      return {};
+    }
+    const Flows& older = before_last_.empty() ? last_ : before_last_;
+    double last_by_goal = 0;
+    double last_by_last = 0;
+    double older_by_goal = 0;
+    double older_by_change = 0;
+    for (std::size_t link = 0; link < links_.size(); ++link) {
+      const double slope = links_.time(link, flows[link]).slope;
+      const double to_goal = goal[link] - flows[link];
+      const double to_last = last_[link] - flows[link];
+      const double to_older = (step_ * last_[link]) + ((1 - step_) * older[link]) - flows[link];
+      last_by_goal += slope * to_last * to_goal;
+      last_by_last += slope * to_last * to_last;
+      older_by_goal += slope * to_older * to_goal;
+      older_by_change += slope * to_older * (older[link] - last_[link]);
+    }
+    const auto share = [](double value) { return std::isfinite(value) ? std::max(value, 0.0) : 0; };
+    const double mu = share(-older_by_goal / older_by_change);
+    const double nu = share((-last_by_goal / last_by_last) + (mu * step_ / (1 - step_)));
+    const double own = 1 / (1 + mu + nu);
+    Flows mixed(goal.size());
+    for (std::size_t index = 0; index < goal.size(); ++index) {
+      mixed[index] = own * (goal[index] + (nu * last_[index]) + (mu * older[index]));
+    }
+    return mixed;
+  }
+
+  /// The objective's first two derivatives, so far along the way to the goal.
+  [[nodiscard]] Links::Time along(const Flows& flows, const Flows& goal, double step) const {
+    Links::Time sum{goal[links_.size()] - flows[links_.size()], 0};
+    for (std::size_t link = 0; link < links_.size(); ++link) {
+      if (const double change = goal[link] - flows[link]; change != 0) {
+        const auto [time, slope] = links_.time(link, std::max(flows[link] + (step * change), 0.0));
+        sum.value += time * change;
+        sum.slope += slope * change * change;
+      }
+    }
+    return sum;
+  }
+
+  /// By Newton's method, which bisects whenever it would leave its bracket or be slow.
+  [[nodiscard]] double best_step(const Flows& flows, const Flows& goal) const {
+    if (along(flows, goal, 1).value <= 0) {
+      return 1;
+    }
+    double low = 0;
+    double high = 1;
+    double step = 0;
+    double move = 2;
+    for (int round = 0; round < 200 && move > 1e-9 * step; ++round) {
+      const auto [value, slope] = along(flows, goal, step);
+      (value < 0 ? low : high) = step;
+      const double newton = step - (value / slope);
+      const bool is_good = newton >= low && newton <= high && std::abs(newton - step) <= move / 2;
+      const double next = is_good ? newton : (low + high) / 2;
+      move = std::abs(next - std::exchange(step, next));
+    }
+    return step;
+  }
+
+  const Links& links_;
+  Flows last_;
+  Flows before_last_;
+  double step_ = 0;
+};
+
+}  // namespace gpusssp::detail::traffic

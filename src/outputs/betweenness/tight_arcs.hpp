@@ -1,0 +1,196 @@
+#pragma once
+
+// Which arcs lie on a source's shortest paths, as its distances tell. For the host and for kernels.
+//
+// Paths could go round a cycle of zero weights for ever, and round one of weights so small that the
+// ends of each arc tie. Such arcs are *idle*. Of the shortest paths to a vertex, only those with
+// the fewest idle arcs count, and that number is its *rank*.
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "outputs/betweenness/path_graph.hpp"
+
+namespace gpusssp::detail::brandes {
+
+/// A vertex's index in the arrays of one search.
+using Place = std::uint32_t;
+inline constexpr Place nowhere = no_vertex;
+
+/// What the walk needs to know of a vertex. Its low bits say which of its arcs are tight.
+using Marks = std::uint16_t;
+inline constexpr unsigned marked_arcs = 14;
+/// It has more arcs than that, and the walk tests them itself.
+inline constexpr Marks has_long_row = 1U << marked_arcs;
+/// Several tight arcs enter it.
+inline constexpr Marks is_tie = 2U << marked_arcs;
+
+template <Weight D>
+struct PathRules {
+  RowsView<D> leaving;
+  RowsView<D> entering;
+  /// Null if there are no zones.
+  const std::uint8_t* is_zone;
+  /// A real length ties with all up to this many times itself.
+  D slack;
+
+  [[nodiscard]] GPUSSSP_HOST_DEVICE bool is_shortest(D from, D weight, D to) const {
+    const bool are_reached = from != unreached<D> && to != unreached<D>;
+    if constexpr (std::is_integral_v<D>) {
+      return are_reached && from <= to && to - from == weight;
+    } else {
+      return are_reached && from + weight <= to * slack;
+    }
+  }
+
+  [[nodiscard]] GPUSSSP_HOST_DEVICE bool is_idle(const RowsView<D>& rows, ArcIndex arc, D from,
+                                                 D weight, D to) const {
+    return weight == 0 ? rows.circles[arc] != 0 : !std::is_integral_v<D> && from * slack >= to;
+  }
+
+  [[nodiscard]] GPUSSSP_HOST_DEVICE bool bars(Vertex vertex) const {
+    return is_zone != nullptr && is_zone[vertex] != 0;
+  }
+};
+
+/// What one search has found. Its arrays have an element for each place.
+template <Weight D>
+struct Reach {
+  Vertex source;
+  Place size;
+  /// Those that are reached, in rising order and before all others. Null if places are vertices.
+  const Vertex* vertices;
+  const D* distances;
+  /// Null as long as no idle arc has been met.
+  std::uint32_t* ranks;
+  Marks* marks;
+  /// For a tie, how many of its tight arcs the walk has yet to come by.
+  std::uint32_t* awaited;
+
+  [[nodiscard]] GPUSSSP_HOST_DEVICE Vertex vertex_at(Place place) const {
+    return vertices == nullptr ? place : vertices[place];
+  }
+
+  /// May be `nowhere` if the vertex is not reached.
+  [[nodiscard]] GPUSSSP_HOST_DEVICE Place place_of(Vertex vertex) const {
+    if (vertices == nullptr) {
+      return vertex;
+    }
+    for (Place first = 0, last = size; first < last;) {
+      const Place middle = first + ((last - first) / 2);
+      const Vertex there = distances[middle] == unreached<D> ? no_vertex : vertices[middle];
+      if (there == vertex) {
+        return middle;
+      }
+      first = there < vertex ? middle + 1 : first;
+      last = there < vertex ? last : middle;
+    }
+    return nowhere;
+  }
+
+  [[nodiscard]] GPUSSSP_HOST_DEVICE D distance_at(Place place) const {
+    return place == nowhere ? unreached<D> : distances[place];
+  }
+};
+
+/// One end of an arc.
+template <Weight D>
+struct End {
+  Vertex vertex;
+  Place place;
+  D distance;
+};
+
+template <Weight D>
+[[nodiscard]] GPUSSSP_HOST_DEVICE End<D> end_at(const Reach<D>& reach, Vertex vertex) {
+  const Place place = reach.place_of(vertex);
+  return {vertex, place, reach.distance_at(place)};
+}
+
+enum class Tightness : std::uint8_t { slack, tight, idle };
+
+/// The one test of an arc, which is `arc` among `rows`.
+template <Weight D>
+[[nodiscard]] GPUSSSP_HOST_DEVICE Tightness judge(const PathRules<D>& rules, const Reach<D>& reach,
+                                                  const RowsView<D>& rows, ArcIndex arc, D weight,
+                                                  const End<D>& from, const End<D>& to) {
+  if (!rules.is_shortest(from.distance, weight, to.distance) || to.vertex == reach.source ||
+      (from.vertex != reach.source && rules.bars(from.vertex))) {
+    return Tightness::slack;
+  }
+  const bool is_idle = rules.is_idle(rows, arc, from.distance, weight, to.distance);
+  if (reach.ranks != nullptr &&
+      reach.ranks[from.place] + (is_idle ? 1 : 0) != reach.ranks[to.place]) {
+    return Tightness::slack;
+  }
+  return is_idle ? Tightness::idle : Tightness::tight;
+}
+
+/// Calls `visit(arc, other end's place, tightness)` for each tight arc that leaves or enters there.
+template <bool Leaves, Weight D, class Visit>
+GPUSSSP_HOST_DEVICE void for_each_tight(const PathRules<D>& rules, const Reach<D>& reach,
+                                        Place place, const Visit& visit) {
+  const RowsView<D>& rows = Leaves ? rules.leaving : rules.entering;
+  const End<D> own{reach.vertex_at(place), place, reach.distances[place]};
+  const ArcIndex end = rows.offsets[std::size_t{own.vertex} + 1];
+  for (ArcIndex arc = rows.offsets[own.vertex]; arc < end; ++arc) {
+    const End<D> other = end_at(reach, rows.ends[arc]);
+    const Tightness tightness = judge(rules, reach, rows, arc, rows.weights[arc],
+                                      Leaves ? own : other, Leaves ? other : own);
+    if (tightness != Tightness::slack) {
+      visit(arc, other.place, tightness);
+    }
+  }
+}
+
+/// Writes the marks of one place in `Count` searches, which have the same vertex there and so share
+/// the reading of its arcs. `reach_of(i)` gives them. Says whether a tight arc is idle.
+template <unsigned Count, Weight D, class ReachOf>
+GPUSSSP_HOST_DEVICE bool mark(const PathRules<D>& rules, const ReachOf& reach_of, Place place) {
+  D distances[Count];
+  bool is_reached = false;
+  for (unsigned i = 0; i < Count; ++i) {
+    distances[i] = reach_of(i).distances[place];
+    is_reached = is_reached || distances[i] != unreached<D>;
+  }
+  if (!is_reached) {
+    return false;
+  }
+  const Vertex vertex = reach_of(0).vertex_at(place);
+  const ArcIndex first = rules.leaving.offsets[vertex];
+  const ArcIndex length = rules.leaving.offsets[std::size_t{vertex} + 1] - first;
+  unsigned marks[Count] = {};
+  for (unsigned bit = 0; length <= marked_arcs && bit < length; ++bit) {
+    const Vertex head = rules.leaving.ends[first + bit];
+    const D weight = rules.leaving.weights[first + bit];
+    for (unsigned i = 0; i < Count; ++i) {
+      const Tightness tightness = judge(rules, reach_of(i), rules.leaving, first + bit, weight,
+                                        {vertex, place, distances[i]}, end_at(reach_of(i), head));
+      marks[i] |= tightness == Tightness::slack ? 0 : 1U << bit;
+    }
+  }
+  std::uint32_t entering[Count] = {};
+  bool has_idle = false;
+  const ArcIndex end = rules.entering.offsets[std::size_t{vertex} + 1];
+  for (ArcIndex arc = rules.entering.offsets[vertex]; arc < end; ++arc) {
+    const Vertex tail = rules.entering.ends[arc];
+    const D weight = rules.entering.weights[arc];
+    for (unsigned i = 0; i < Count; ++i) {
+      const Tightness tightness = judge(rules, reach_of(i), rules.entering, arc, weight,
+                                        end_at(reach_of(i), tail), {vertex, place, distances[i]});
+      entering[i] += tightness == Tightness::slack ? 0 : 1;
+      has_idle = has_idle || tightness == Tightness::idle;
+    }
+  }
+  for (unsigned i = 0; i < Count; ++i) {
+    reach_of(i).marks[place] = static_cast<Marks>(
+        marks[i] | (length > marked_arcs ? has_long_row : 0) | (entering[i] > 1 ? is_tie : 0));
+    if (entering[i] > 1) {
+      reach_of(i).awaited[place] = entering[i];
+    }
+  }
+  return has_idle;
+}
+
+}  // namespace gpusssp::detail::brandes
