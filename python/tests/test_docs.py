@@ -101,6 +101,14 @@ def test_networkx(run):
     assert found["graph"].edges(found["route"].arcs) == [("a", "b", 1)]
 
 
+def test_rasters(run):
+    found = run("rasters.md")
+    assert found["surface"].distances.tolist() == [[0, 12, 32], [15, 30, np.inf]]
+    assert found["nearest"].nearest_sources.tolist() == [[7, 9, 9], [7, 9, -1]]
+    assert found["walk"].distance == found["access"].distances[367, 50] < 360
+    assert Path("clinics.png").read_bytes().startswith(b"\x89PNG")
+
+
 def test_recipes(run):
     found = run("recipes.md")
     G, home, route, jobs = (found[name] for name in ("G", "home", "route", "jobs"))

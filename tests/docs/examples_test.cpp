@@ -52,6 +52,11 @@ TEST_CASE("the docs' matrix with a sum", "[docs]") {
   CHECK(rows == std::vector<Reals>{{7, 40}, {3, 30}});
 }
 
+TEST_CASE("the docs' raster", "[docs]") {
+#include "examples/rasters_1.inc"
+  CHECK(route.distance == 32);
+}
+
 TEST_CASE("the docs' short forms", "[docs]") {
   const Graph<double> graph = town();
   Solver solver(graph);

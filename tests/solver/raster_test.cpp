@@ -1,12 +1,10 @@
 #include <algorithm>
-#include <bit>
-#include <chrono>
 #include <cmath>
 #include <limits>
 #include <memory>
 #include <numeric>
 #include <random>
-#include <thread>
+#include <utility>
 #include <vector>
 
 #include <catch2/catch_test_macros.hpp>
@@ -290,7 +288,7 @@ BACKEND_TEST_CASE("a search follows one long corridor, and can be stopped in it"
   stop.request_stop();
   CHECK_THROWS_AS(solver.solve(0, {.stop = stop.get_token()}), Interrupted);
   const Tree tree = solver.solve(0);
-  CHECK(tree.summary.reached == static_cast<std::uint64_t>(std::ranges::count(costs, 1)));
+  CHECK(std::cmp_equal(tree.summary.reached, std::ranges::count(costs, 1)));
   CHECK(tree.summary.max_distance == static_cast<double>(tree.summary.reached - 1));
   CHECK(solver.route(0, raster.vertex_at({200, 0})).path.size() == (100 * (side + 1)) + 1);
 }

@@ -73,7 +73,8 @@ class RasterPicture:
         is_open = np.isfinite(costs) & (costs >= 0) & (costs != raster._nodata)
         if raster._mask is not None:
             is_open &= on_host(raster._mask[self._shown]) == 0
-        return np.where(is_open, costs, 1.5 * float(costs[is_open].max(initial=0)) or 1)
+        high = float(np.quantile(costs[is_open].astype(float), 0.98)) if is_open.any() else 0
+        return np.where(is_open, np.minimum(costs, high), 2 * high or 1)
 
     def _sample(self, array: Array) -> NDArray[Any]:
         return np.asarray(array).reshape(self._cells.shape)[self._shown]

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include <cub/block/block_reduce.cuh>
-#include <cuda/atomic>
 
 #include "device/kernel/launching.cuh"
 #include "device/runtime/download.hpp"
+#include "search/raster/atomics.cuh"
 
 namespace gpusssp::detail::raster {
 namespace {
@@ -45,13 +45,6 @@ __global__ void __launch_bounds__(threads) survey_cells(const double* distances,
     surveys[blockIdx.x] = own;
   }
 }
-
-template <class T>
-__device__ cuda::atomic_ref<T, cuda::thread_scope_device> shared_by_grid(T& value) {
-  return cuda::atomic_ref<T, cuda::thread_scope_device>(value);
-}
-
-constexpr auto relaxed = cuda::memory_order_relaxed;
 
 /// Most threads find it raised already, in their own cache.
 __device__ void raise(std::uint32_t* flag) {
@@ -99,8 +92,8 @@ double DevicePasses::usual_cost(const Costs& costs) const {
   double* const samples = std::begin(scratch_->samples);
   gpu::for_each_on_device(PassScratch::blocks, stream_,
                           [=, count = grid_->cell_count] __device__(std::size_t index) {
-                            constexpr std::uint64_t golden =
-                                0x9E3779B97F4A7C15;  // Its multiples fall into no pattern of rows.
+                            // Its multiples fall into no pattern of rows.
+                            constexpr std::uint64_t golden = 0x9E3779B97F4A7C15;
                             samples[index] = costs[__umul64hi(index * golden, count)];
                           });
   std::vector some = gpu::download(samples, PassScratch::blocks, stream_);

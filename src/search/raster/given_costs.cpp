@@ -72,8 +72,9 @@ bool GivenCosts::need_doubles(const Grid& grid) const {
 void GivenCosts::copy(const Grid& grid, std::size_t first, std::size_t count, bool as_doubles,
                       void* to) const {
   const auto copy_as = [&]<class Cost>(Cost* cells) {
-    for_each(grid, first, count,
-             [cells](std::size_t index, double cost) { cells[index] = static_cast<Cost>(cost); });
+    this->for_each(grid, first, count, [cells](std::size_t index, double cost) {
+      cells[index] = static_cast<Cost>(cost);
+    });
   };
   as_doubles ? copy_as(static_cast<double*>(to)) : copy_as(static_cast<float*>(to));
 }

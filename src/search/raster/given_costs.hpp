@@ -89,7 +89,7 @@ class GivenCosts {
 
  private:
   [[nodiscard]] GPUSSSP_HOST_DEVICE double cost_of(double value, const Position& cell) const {
-    const bool is_open = value >= 0 && value != nodata_ && !(mask_.exists() && mask_[cell] != 0);
+    const bool is_open = value >= 0 && value != nodata_ && (!mask_.exists() || mask_[cell] == 0);
     return is_open ? value + 0 : infinity;  // -0.0 becomes 0.0
   }
 

@@ -93,8 +93,8 @@ struct Grid {
   [[nodiscard]] GPUSSSP_HOST_DEVICE bool stays_inside(const Position& from, int direction) const {
     bool is_inside = true;
     for (int axis = 0; axis < 3; ++axis) {
-      is_inside &=
-          static_cast<std::uint64_t>(from.at[axis] + steps[direction].by[axis]) < extents[axis];
+      const std::uint64_t to = from.at[axis] + steps[direction].by[axis];  // -1 wraps round
+      is_inside &= to < extents[axis];
     }
     return is_inside;
   }

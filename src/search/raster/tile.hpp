@@ -77,7 +77,7 @@ class Tile {
     if (side == 12 && run_start >= side) {
       return false;
     }
-    const int layer = sign > 0 ? depth : side - 1 - depth;
+    const int layer = (sign > 0 ? 0 : side - 1) + (sign * depth);
     const int first = margin + (layer * stride(Axis)) + (across * stride((Axis + 1) % dimensions)) +
                       (dimensions == 3 ? run_start * run_stride : 0);
     double known[run];
@@ -94,10 +94,10 @@ class Tile {
     for (int item = 0; item < run; ++item) {
       if (best[item] < known[item]) {
         estimates_[first + (item * run_stride)] = -best[item];
-        has_changed |= dimensions == 2 || part_of(run_start + item) == 1;
+        has_changed |= dimensions == 2 || is_inner(run_start + item);
       }
     }
-    return has_changed && part_of(layer) == 1 && part_of(across) == 1;
+    return has_changed && is_inner(depth) && is_inner(across);
   }
 
   /// Calls `write(cell, estimate)` for what has changed in the tile itself, and `wake(which, key)`
@@ -166,6 +166,9 @@ class Tile {
   /// 0 and 2 for the halo's two sides, and 1 between them.
   [[nodiscard]] GPUSSSP_HOST_DEVICE static int part_of(int at) {
     return (at >= halo ? 1 : 0) + (at >= side - halo ? 1 : 0);
+  }
+  [[nodiscard]] GPUSSSP_HOST_DEVICE static bool is_inner(int at) {
+    return static_cast<unsigned>(at - halo) < unsigned{inner_side};
   }
   /// Whether a place that lies `by` from a good one is good too.
   [[nodiscard]] GPUSSSP_HOST_DEVICE static bool stays_inside(int at, int by) {

@@ -8,27 +8,20 @@
 
 #include "search/raster/tile_kernel.hpp"
 
-#include <cooperative_groups.h>
-#include <cooperative_groups/reduce.h>
-#include <cuda/atomic>
-
 #include <gpusssp/error.hpp>
 
 #include "device/kernel/launching.cuh"
+#include "device/kernel/team.cuh"
+#include "search/raster/atomics.cuh"
 #include "search/raster/tile.hpp"
 
 namespace gpusssp::detail::raster {
 namespace {
 
-namespace cg = cooperative_groups;
-using Warp = cg::thread_block_tile<32>;
-
-constexpr auto relaxed = cuda::memory_order_relaxed;
-
-template <class T>
-__device__ cuda::atomic_ref<T, cuda::thread_scope_device> shared_by_grid(T& value) {
-  return cuda::atomic_ref<T, cuda::thread_scope_device>(value);
-}
+using collective::detail::count_in_block;
+using gpu::lane_rank;
+using gpu::lanes_where;
+using gpu::warp_threads;
 
 /// The least that is more than a finite `distance`.
 __device__ double just_above(double distance) {
@@ -38,11 +31,11 @@ __device__ double just_above(double distance) {
 /// One warp, which looks at all the workers again and again.
 class Coordinator {
  public:
-  __device__ Coordinator(const TileLaunch& launch, const Warp& warp)
-      : launch_(launch), warp_(warp), horizon_(launch.delta, launch.is_delta_fixed) {}
+  __device__ explicit Coordinator(const TileLaunch& launch)
+      : launch_(launch), horizon_(launch.delta, launch.is_delta_fixed) {}
 
   __device__ void run() {
-    Beacon& beacon = launch_.queue.beacons[warp_.thread_rank()];
+    Beacon& beacon = launch_.queue.beacons[lane_rank()];
     for (unsigned turn = 1; !has_ended(turn); ++turn) {
       move_horizon();
       shared_by_grid(beacon.horizon).store(horizon_.key(), relaxed);
@@ -59,13 +52,13 @@ class Coordinator {
   [[nodiscard]] __device__ bool has_ended(unsigned turn) const {
     constexpr unsigned turns_per_signal = 32;  // It lies across the bus.
     bool ends = false;
-    if (warp_.thread_rank() == 0) {
+    if (lane_rank() == 0) {
       ends = shared_by_grid(launch_.queue.counts->pending).load(relaxed) <= 0 ||
              (turn % turns_per_signal == 0 &&
               cuda::atomic_ref<gpu::Signal, cuda::thread_scope_system>(*launch_.signal)
                       .load(relaxed) != gpu::Signal::none);
     }
-    return warp_.any(static_cast<int>(ends)) != 0;
+    return gpu::any_lane(ends);
   }
 
   __device__ void move_horizon() {
@@ -73,16 +66,14 @@ class Coordinator {
     std::uint32_t within = 0;
     std::uint32_t due = 0;
 #pragma unroll 16
-    for (std::uint32_t worker = warp_.thread_rank(); worker < launch_.tiling.workers;
-         worker += 32) {
+    for (std::uint32_t worker = lane_rank(); worker < launch_.tiling.workers;
+         worker += warp_threads) {
       const Key key = shared_by_grid(launch_.queue.least_keys[worker]).load(relaxed);
       least = smaller(least, key);
       within += key <= horizon_.key() ? 1 : 0;
       due += key != not_due ? 1 : 0;
     }
-    horizon_.move(cg::reduce(warp_, least, cg::less<Key>()),
-                  cg::reduce(warp_, within, cg::plus<std::uint32_t>()),
-                  cg::reduce(warp_, due, cg::plus<std::uint32_t>()));
+    horizon_.move(gpu::warp_min(least), gpu::warp_sum(within), gpu::warp_sum(due));
   }
 
   /// Looks at the next few targets. Estimates only fall, so the greatest of one pass over them all
@@ -90,22 +81,20 @@ class Coordinator {
   __device__ void lower_cap(Beacon& beacon) {
     const std::size_t end = smaller(next_target_ + 256, launch_.target_count);
 #pragma unroll 8
-    for (std::size_t index = next_target_ + warp_.thread_rank(); index < end; index += 32) {
+    for (std::size_t index = next_target_ + lane_rank(); index < end; index += warp_threads) {
       const Vertex target = launch_.targets[index];
       const double estimate = shared_by_grid(launch_.distances[target]).load(relaxed);
       farthest_ = launch_.costs[target] == infinity ? farthest_ : larger(farthest_, estimate);
     }
     next_target_ = end == launch_.target_count ? 0 : end;
     if (next_target_ == 0) {
-      const double last =
-          smaller(cg::reduce(warp_, farthest_, cg::greater<double>()), launch_.cutoff);
+      const double last = smaller(gpu::warp_max(farthest_), launch_.cutoff);
       shared_by_grid(beacon.cap).store(just_above(last), relaxed);
       farthest_ = 0;
     }
   }
 
   const TileLaunch& launch_;
-  Warp warp_;
   Horizon horizon_;
   std::size_t next_target_ = 0;
   double farthest_ = 0;
@@ -126,29 +115,28 @@ struct Storage {
 template <class AnyTile>
 class Worker {
  public:
-  __device__ Worker(const TileLaunch& launch, Storage<AnyTile>& storage, const Warp& warp)
-      : launch_(launch), storage_(storage), warp_(warp) {}
+  __device__ Worker(const TileLaunch& launch, Storage<AnyTile>& storage)
+      : launch_(launch), storage_(storage) {}
 
   __device__ void run() {
-    const bool leads = threadIdx.x < 32;
+    const bool leads = warp_ == 0;
     while (true) {
       if (leads) {
         claim();
       }
       __syncthreads();  // publishes the visit, and passes on what the claim acquired
-      if (!storage_.has_visit) {
+      if (!gpu::any_lane(storage_.has_visit)) {
         break;
       }
       load();
       __syncthreads();  // publishes the tile
       bool is_changing = true;
       for (int iteration = 0; is_changing && iteration < launch_.most_iterations; ++iteration) {
-        is_changing = __syncthreads_or(static_cast<int>(sweep())) != 0;  // publishes the estimates
+        is_changing = count_in_block(sweep()) != 0;  // publishes the estimates
         ++iterations_;
       }
       store();
-      __syncthreads();  // publishes the keys around, and the distances for the first warp to
-                        // release
+      __syncthreads();  // publishes the keys, and the distances for the first warp to release
       if (leads) {
         wake_around(is_changing);
       }
@@ -165,7 +153,7 @@ class Worker {
   __device__ void claim() {
     const Tiling& tiling = launch_.tiling;
     const std::uint32_t worker = blockIdx.x - 1;
-    const std::uint32_t lane = warp_.thread_rank();
+    const std::uint32_t lane = lane_rank();
     Key* const keys = launch_.queue.keys + (std::size_t{worker} * tiling.tiles_each);
     Beacon& beacon = launch_.queue.beacons[worker % Beacon::count];
     if (lane < tiles_around) {
@@ -176,19 +164,20 @@ class Worker {
       Key own_key = not_due;
       std::uint32_t own_index = 0;
 #pragma unroll 4
-      for (std::uint32_t index = lane; index < tiling.tiles_each; index += 32) {
+      for (std::uint32_t first = 0; first < tiling.tiles_each; first += warp_threads) {
+        const std::uint32_t index = smaller(first + lane, tiling.tiles_each - 1);
         const Key key = shared_by_grid(keys[index]).load(relaxed);
         own_index = key < own_key ? index : own_index;
         own_key = smaller(own_key, key);
       }
-      const Key least = cg::reduce(warp_, own_key, cg::less<Key>());
-      const Key horizon = warp_.shfl(seen, 0);
+      const Key least = gpu::warp_min(own_key);
+      const Key horizon = gpu::from_lane(seen, 0);
       if (lane == 0 && least != published_) {
         shared_by_grid(launch_.queue.least_keys[worker]).store(least, relaxed);
       }
       published_ = least;
-      if (least <= horizon) {  // Any is, once the search has ended.
-        if (lane + 1 == __ffs(warp_.ballot(own_key == least))) {
+      if (gpu::any_lane(least <= horizon)) {  // Any is, once the search has ended.
+        if (lane == gpu::log2_of(lanes_where(own_key == least))) {
           begin_visit(horizon != Beacon::ended, (own_index * tiling.workers) + worker,
                       keys[own_index], beacon);
         }
@@ -220,7 +209,7 @@ class Worker {
   }
 
   [[nodiscard]] __device__ bool sweep() {
-    const unsigned axis = threadIdx.x / 64;
+    const unsigned axis = warp_ / 2;
     if constexpr (AnyTile::dimensions == 3) {
       if (axis == 2) {
         return sweep_along<2>();
@@ -231,12 +220,11 @@ class Worker {
 
   template <int Axis>
   [[nodiscard]] __device__ bool sweep_along() {
-    const int sign = (threadIdx.x & 32) == 0 ? 1 : -1;
+    const int sign = warp_ % 2 == 0 ? 1 : -1;
     bool has_changed = false;
 #pragma unroll 1
     for (int depth = 1; depth < AnyTile::side; ++depth) {
-      has_changed |=
-          storage_.tile.template relax<Axis>(launch_.rule, sign, depth, threadIdx.x % 32);
+      has_changed |= storage_.tile.template relax<Axis>(launch_.rule, sign, depth, lane_rank());
       __syncwarp();  // publishes the layer
     }
     return has_changed;
@@ -255,7 +243,7 @@ class Worker {
   }
 
   __device__ void wake_around(bool is_changing) {
-    const int which = static_cast<int>(warp_.thread_rank());
+    const int which = static_cast<int>(lane_rank());
     const bool may_wake = which < tiles_around && (which != middle_tile || is_changing);
     const Key key = may_wake ? storage_.keys_around[which] : not_due;
     bool is_newly_due = false;
@@ -264,16 +252,16 @@ class Worker {
       Key& slot = launch_.queue.keys[tiling.slot_of(tiling.tile_beside(storage_.number, which))];
       is_newly_due = shared_by_grid(slot).fetch_min(key, cuda::memory_order_release) == not_due;
     }
-    const int change = __popc(warp_.ballot(is_newly_due)) - 1;
+    const int change = __popc(lanes_where(is_newly_due)) - 1;
     if (which == 0 && change != 0) {
       shared_by_grid(launch_.queue.counts->pending).fetch_add(change, relaxed);
     }
-    warp_.sync();  // The next claim overwrites the visit.
+    __syncwarp();  // The next claim overwrites the visit.
   }
 
   const TileLaunch& launch_;
   Storage<AnyTile>& storage_;
-  Warp warp_;
+  unsigned warp_ = gpu::warp_in_block();
   Key published_ = not_due;
   std::uint32_t iterations_ = 0;
   std::uint32_t visits_ = 0;
@@ -285,19 +273,19 @@ constexpr int blocks_per_multiprocessor = AnyTile::dimensions == 2 ? 8 : 3;
 template <class AnyTile>
 __global__ void __launch_bounds__(AnyTile::threads, blocks_per_multiprocessor<AnyTile>)
     step_over_tiles(const __grid_constant__ TileLaunch launch) {
+  static_assert(Beacon::count == warp_threads);
   extern __shared__ double memory[];
-  const Warp warp = cg::tiled_partition<32>(cg::this_thread_block());
-  const bool coordinates = blockIdx.x == 0 && threadIdx.x < Beacon::count;
+  const bool coordinates = blockIdx.x == 0 && gpu::warp_in_block() == 0;
   if (coordinates) {
     launch.queue.beacons[threadIdx.x] = {0, just_above(launch.cutoff)};
   } else if (threadIdx.x == 0) {
     launch.queue.least_keys[blockIdx.x - 1] = not_due;
   }
-  cg::this_grid().sync();  // publishes those
+  cooperative_groups::this_grid().sync();  // publishes those
   if (coordinates) {
-    Coordinator(launch, warp).run();
+    Coordinator(launch).run();
   } else if (blockIdx.x != 0) {
-    Worker<AnyTile>(launch, *reinterpret_cast<Storage<AnyTile>*>(memory), warp).run();
+    Worker<AnyTile>(launch, *reinterpret_cast<Storage<AnyTile>*>(memory)).run();
   }
 }
 
