@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <ranges>
 #include <span>
 #include <type_traits>
 #include <utility>
@@ -80,12 +81,13 @@ class Raster {
   /// as the raster and its copies are.
   Raster(CellArray costs, std::vector<std::size_t> shape, RasterOptions options = {},
          std::shared_ptr<const void> owner = nullptr);
-  /// From host memory in C's order.
-  template <class T>
-  Raster(std::span<T> costs, std::vector<std::size_t> shape, RasterOptions options = {})
-      : Raster({costs.data(), CellType::of<std::remove_const_t<T>>()}, std::move(shape),
-               std::move(options)) {
-    check_size(costs.size());
+  /// From a vector, an array or a span in host memory, in C's order.
+  template <std::ranges::contiguous_range Costs>
+    requires std::ranges::borrowed_range<Costs>
+  Raster(Costs&& costs, std::vector<std::size_t> shape, RasterOptions options = {})
+      : Raster({std::ranges::data(costs), CellType::of<std::ranges::range_value_t<Costs>>()},
+               std::move(shape), std::move(options)) {
+    check_size(std::ranges::size(costs));
   }
 
   [[nodiscard]] const std::vector<std::size_t>& shape() const { return shape_; }

@@ -105,7 +105,7 @@ def test_rasters(run):
     found = run("rasters.md")
     assert found["surface"].distances.tolist() == [[0, 12, 32], [15, 30, np.inf]]
     assert found["nearest"].nearest_sources.tolist() == [[7, 9, 9], [7, 9, -1]]
-    assert found["walk"].distance == found["access"].distances[367, 50] < 360
+    assert found["walk"].distance == found["access"].distances[367, 167] < 360
     assert Path("clinics.png").read_bytes().startswith(b"\x89PNG")
 
 

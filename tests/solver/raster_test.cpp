@@ -152,7 +152,7 @@ TEST_CASE("the sweeps of tiles, and the host after any of them, find Dijkstra's 
   CAPTURE(shape, neighbours, are_fine);
   const std::vector costs = random_costs(shape, are_fine);
   const Raster raster(
-      std::span(costs), shape,
+      costs, shape,
       {.neighbours = neighbours, .step_cost = are_fine ? StepCost::mean : StepCost::entered});
   const auto source = static_cast<Vertex>(costs.size() / 3);
   const double cutoff = are_fine ? 1e300 : 20;
@@ -190,8 +190,7 @@ TEST_CASE("the horizon widens while few tiles lie within it", "[raster]") {
 BACKEND_TEST_CASE("a raster's steps cost their length times the mean of their cells", "[raster]") {
   const std::vector<std::uint8_t> costs{2, 4, 6, 8, 10, 99};
   const auto from_corner = [&](const RasterOptions& options, bool reverse = false) {
-    return Solver(Raster(std::span(costs), {2, 3}, options),
-                  {.backend = backend, .reverse = reverse})
+    return Solver(Raster(costs, {2, 3}, options), {.backend = backend, .reverse = reverse})
         .solve(0)
         .distances;
   };
@@ -204,7 +203,7 @@ BACKEND_TEST_CASE("a raster's steps cost their length times the mean of their ce
         std::vector<double>{0, 2, 6, 2, 2, 6});
 
   const std::vector<float> even{1, 1.25, 9, 9, 1.25, 1};
-  Solver knight(Raster(std::span(even), {2, 3}, {.neighbours = 16}), {backend});
+  Solver knight(Raster(even, {2, 3}, {.neighbours = 16}), {backend});
   CHECK(knight.route(0, 5).distance == std::sqrt(5.0) / 4 * 4.5);
   CHECK(knight.route(0, 5).path == std::vector<Vertex>{0, 5});
 }
@@ -218,7 +217,7 @@ BACKEND_TEST_CASE("every query of a raster has Dijkstra's answer", "[raster]") {
   CAPTURE(shape, neighbours, are_fine);
   const std::vector costs = random_costs(shape, are_fine);
   const Raster raster(
-      std::span(costs), shape,
+      costs, shape,
       {.neighbours = neighbours, .step_cost = are_fine ? StepCost::mean : StepCost::entered});
   Solver solver(raster, {.backend = backend, .reverse = !are_fine});
   const Vertex last = raster.vertex_count() - 1;
@@ -244,7 +243,7 @@ BACKEND_TEST_CASE("every query of a raster has Dijkstra's answer", "[raster]") {
 
 BACKEND_TEST_CASE("a raster's directions lead off plateaus to the nearest source", "[raster]") {
   const std::vector<float> nothing(std::size_t{40} * 70, 0);
-  const Raster raster(std::span(nothing), {40, 70}, {.neighbours = 4});
+  const Raster raster(nothing, {40, 70}, {.neighbours = 4});
   const std::vector<Vertex> sources{raster.vertex_at({3, 2}), raster.vertex_at({30, 69})};
   const Answer answer = Solver(raster, {backend})
                             .ask_one({.sources = sources,
@@ -271,7 +270,7 @@ BACKEND_TEST_CASE("a raster has the k nearest sources of each cell", "[raster]")
   const std::vector<int> costs{2, 2, 2, -1, 2};
   const std::vector<Vertex> sources{2, 0};
   const Answer answer =
-      Solver(Raster(std::span(costs), {1, 5}), {backend})
+      Solver(Raster(costs, {1, 5}), {backend})
           .ask_one({.sources = sources, .pairing = Pairing::nearest, .k_nearest = 2});
   CHECK(answer.distances ==
         std::vector<double>{0, 4, 2, 2, 0, 4, infinity, infinity, infinity, infinity});
@@ -282,7 +281,7 @@ BACKEND_TEST_CASE("a raster has the k nearest sources of each cell", "[raster]")
 BACKEND_TEST_CASE("a search follows one long corridor, and can be stopped in it", "[raster]") {
   const std::size_t side = backend == Backend::gpu ? 1501 : 301;
   const std::vector costs = serpentine(side);
-  const Raster raster(std::span(costs), {side, side}, {.neighbours = 4});
+  const Raster raster(costs, {side, side}, {.neighbours = 4});
   Solver solver(raster, {backend});
   const std::stop_source stop;
   stop.request_stop();
@@ -296,7 +295,7 @@ BACKEND_TEST_CASE("a search follows one long corridor, and can be stopped in it"
 TEST_CASE("a raster takes at most 14 bytes a cell of the GPU, or is refused", "[raster][gpu]") {
   test::require_gpu();
   const std::vector<double> costs(std::size_t{3000} * 3000, 1.5);
-  const Raster raster(std::span(costs), {3000, 3000});
+  const Raster raster(costs, {3000, 3000});
   Solver solver(raster, {.backend = Backend::gpu, .device_memory = 14 * costs.size()});
   const Vertex source = 0;
   CHECK(solver.ask_one({.sources = {&source, 1}, .directions = true}).summary.reached ==
@@ -308,7 +307,7 @@ TEST_CASE("a raster takes at most 14 bytes a cell of the GPU, or is refused", "[
 TEST_CASE("what makes no sense on a raster is refused by name", "[raster]") {
   const std::vector<double> costs(6, 1);
   const auto make = [&](const Shape& shape, const RasterOptions& options = {}) {
-    return Raster(std::span(costs), shape, options);
+    return Raster(costs, shape, options);
   };
   CHECK_THROWS_WITH(make({6}), ContainsSubstring("2 or 3 dimensions"));
   CHECK_THROWS_WITH(make({2, 2}), ContainsSubstring("6 costs for 2 x 2 cells"));
@@ -330,7 +329,7 @@ TEST_CASE("what makes no sense on a raster is refused by name", "[raster]") {
 
 TEST_CASE("a raster's verifier finds a wrong distance and a wrong direction", "[raster]") {
   const std::vector costs = random_costs({9, 9}, true);
-  const Raster raster(std::span(costs), {9, 9});
+  const Raster raster(costs, {9, 9});
   const std::vector<Vertex> source{27};
   const Query query{.sources = source, .directions = true};
   Answer answer = Solver(raster, {Backend::cpu}).ask_one(query);
