@@ -276,6 +276,7 @@ BACKEND_TEST_CASE("a raster has the k nearest sources of each cell", "[raster]")
         std::vector<double>{0, 4, 2, 2, 0, 4, infinity, infinity, infinity, infinity});
   CHECK(answer.nearest_sources ==
         std::vector<Vertex>{0, 2, 0, 2, 2, 0, no_vertex, no_vertex, no_vertex, no_vertex});
+  CHECK(answer.summary.reached == 3);
 }
 
 BACKEND_TEST_CASE("a search follows one long corridor, and can be stopped in it", "[raster]") {

@@ -12,6 +12,7 @@
 #include <gpusssp/raster.hpp>
 #include <gpusssp/solver.hpp>
 
+#include "outputs/k_nearest/ranking.hpp"
 #include "outputs/output.hpp"
 #include "outputs/totals/terms.hpp"
 #include "search/raster/raster_search.hpp"
@@ -49,16 +50,14 @@ void keep_reached(Answer<double>& answer) {
   answer.vertices.assign(rows.begin(), rows.end());
 }
 
-/// The sources come in rising order, so that ties go to the lower.
-void rank(Vertex source, std::span<const double> distances, std::uint32_t ranks,
+/// Takes one more search into each cell's ranks. Ties go to the earlier search.
+void rank(Vertex search, std::span<const double> distances, std::uint32_t ranks,
           Answer<double>& nearest) {
-  nearest.ranks = ranks;
-  nearest.row_count = distances.size() * ranks;
-  nearest.distances.resize(nearest.row_count, infinity);
-  nearest.nearest_sources.resize(nearest.row_count, no_vertex);
+  nearest.distances.resize(distances.size() * ranks, infinity);
+  nearest.nearest_sources.resize(distances.size() * ranks, no_vertex);
   parallel_slices(distances.size(), 0, [&](std::size_t begin, std::size_t end) {
     for (std::size_t cell = begin; cell < end; ++cell) {
-      std::pair carried(distances[cell], source);
+      std::pair carried(distances[cell], search);
       for (std::size_t row = cell * ranks; carried.first != infinity && row < (cell + 1) * ranks;
            ++row) {
         if (carried < std::pair(nearest.distances[row], nearest.nearest_sources[row])) {
@@ -112,8 +111,7 @@ class RasterEngine final : public Engine<double> {
         Answer<double>& answer = wave[index];
         answer.statistics.solve_ms /= static_cast<double>(wave.size());
         if (plan.query.k_nearest != 0) {
-          rank(plan.searches[first + index].sources.front(), answer.distances, plan.query.k_nearest,
-               nearest);
+          rank(static_cast<Vertex>(first + index), answer.distances, plan.query.k_nearest, nearest);
         }
         if (!plan.gives.distances) {
           answer.distances.clear();
@@ -122,6 +120,7 @@ class RasterEngine final : public Engine<double> {
       }
     }
     if (plan.query.k_nearest != 0) {
+      name_ranked_sources(plan, nearest);
       nearest.statistics = conclusion.answer.statistics;
       conclusion.answer = std::move(nearest);
     }
