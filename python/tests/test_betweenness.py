@@ -3,13 +3,14 @@
 import os
 from pathlib import Path
 
-import igraph
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
 from gpusssp import Graph, InputError, Solver, read_graph
+
+igraph = pytest.importorskip("igraph")
 
 SHARED = Path(os.environ.get("GPUSSSP_SHARED_DIR", Path(__file__).parents[3] / "shared"))
 COUNT = 150

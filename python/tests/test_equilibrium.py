@@ -3,7 +3,6 @@
 import pickle
 
 import numpy as np
-import openmatrix
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
@@ -95,7 +94,7 @@ def test_a_capacity_beside_lanes_must_be_named():
 
 
 def test_demand_from_an_omx_file(solver, tmp_path):
-    path = tmp_path / "trips.omx"
+    openmatrix, path = pytest.importorskip("openmatrix"), tmp_path / "trips.omx"
     with openmatrix.open_file(path, "w") as file:
         file["cars"] = np.array([[0, 0], [6, 0.0]])
         file.create_mapping("zone", [2, 1])

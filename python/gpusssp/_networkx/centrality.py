@@ -42,7 +42,7 @@ def _sample(G: AnyGraph, graph: ConvertedGraph, k: int | None, seed: object) -> 
     if k == 0 or tuple(map(int, nx.__version__.split(".")[:2])) < (3, 6):
         raise NotImplementedError("this NetworkX scales such a sample in another way")
     graph.simple_solver()
-    random: Any = nx.utils.create_py_random_state(seed)
+    random: Any = nx.utils.create_py_random_state(cast("Any", seed))
     return list(random.sample(list(G), k))
 
 

@@ -482,9 +482,10 @@ class Solver:
     ) -> Equilibrium:
         """User equilibrium, for demand as in `loads` or for several named `classes`.
 
-        An arc costs weight * (1 + alpha * (load / capacity) ** beta) + fixed_cost, under the weights
-        and closures in force, which stay as they are. Each of the four is a number, a column's name
-        or an array. The first three default to the graph's columns, and then to 0.15 and 4.
+        An arc costs weight * (1 + alpha * (load / capacity) ** beta) + fixed_cost, under the
+        weights and closures in force, which stay as they are. Each of the four is a number, a
+        column's name or an array. The first three default to the graph's columns, and then alpha
+        and beta to 0.15 and 4.
 
         It ends at the relative `gap`, or raises `GapNotReached`. `start` is an earlier result to go
         on from. `select` lists the arcs whose users are to be told, or names several such

@@ -19,7 +19,7 @@ from .._values import Column, as_doubles, as_mask, plain
 from .equilibrium import ClassEquilibrium, Equilibrium, GapNotReached, Selected, TrafficClass
 
 GapProgress: TypeAlias = bool | Callable[[int, float], object]
-"""True for a counter, which needs tqdm, or a function that hears `(iteration, gap)` now and then."""
+"""True for a counter, which needs tqdm, or a function that hears `(iteration, gap)`."""
 
 _Parts: TypeAlias = dict[str, Any]
 _NO_MASK = np.zeros(0, np.uint8)
@@ -94,7 +94,8 @@ def _congestion(
     capacity = capacity if "lanes" in names else or_column(capacity, "capacity")
     if capacity is None:
         raise InputError(
-            "the graph has no column of capacities, or one that may be for each lane; pass capacity="
+            "the graph has no column of capacities, or one that may be for each lane; "
+            "pass capacity="
         )
     alpha = or_column(alpha, "alpha", "vdf_alpha", *(["b"] if "power" in names else []))
     return {
