@@ -3,7 +3,7 @@ equal, and parallel edges are one path."""
 
 import math
 from collections.abc import Collection, Hashable, Iterable
-from typing import Any
+from typing import Any, cast
 
 import networkx as nx
 import numpy as np

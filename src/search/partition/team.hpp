@@ -76,7 +76,8 @@ class Team final : public Engine<W> {
       if constexpr (requires { parameter.empty(); }) {
         refuse_if(!parameter.empty(), name);
       } else {
-        refuse_if(parameter && name != "nearest_sources" && name != "paths", name);
+        refuse_if(static_cast<bool>(parameter) && name != "nearest_sources" && name != "paths",
+                  name);
       }
     });
     ranks.agree();
