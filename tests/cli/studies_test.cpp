@@ -63,6 +63,8 @@ BACKEND_TEST_CASE("--equilibrium evens out two roads", "[cli][equilibrium]") {
   shell.check_failure(command + "--max-iterations 1", 1, "the gap is still");
   shell.check_failure(command + "--capacity 0", 2, "capacity 0");
   shell.check_failure(command + "--capacity 2*lanes", 2, "lanes");
+  shell.check_failure(command + "--fixed-cost ''", 2, "no formula");
+  shell.check_failure(command + "--start t.csv", 2, "what --save wrote");
   shell.check_failure(command + "--select-link 2", 2, "from 0 to 1");
   shell.check_failure(command + "--save cars.csv", 2, "cars.csv");
   shell.check_failure("$solve t.csv --equilibrium", 2, "needs --demand");

@@ -95,7 +95,8 @@ void check_town(unsigned seed, Backend backend) {
     const std::vector paths = shortest_paths(town, source, cutoff);
     for (Vertex target = 0; target < town.vertex_count; ++target) {
       for (const std::vector<Side>& path : paths[target]) {
-        const double share = starts[source] * ends[target] / double(paths[target].size());
+        const double share =
+            starts[source] * ends[target] / static_cast<double>(paths[target].size());
         for (std::size_t step = 0; step < path.size(); ++step) {
           arcs[path[step] / 2] += share;
           vertices[town.tail_of(path[step])] += step > 0 ? share : 0;
@@ -133,10 +134,10 @@ Graph<double> grid(Vertex side, double unit, unsigned least_weight = 1) {
   };
   for (Vertex vertex = 0; vertex < side * side; ++vertex) {
     if (vertex % side != 0) {
-      join(vertex - 1, vertex, double(least_weight + (random() % 9)));
+      join(vertex - 1, vertex, static_cast<double>(least_weight + (random() % 9)));
     }
     if (vertex >= side) {
-      join(vertex - side, vertex, double(least_weight + (random() % 9)));
+      join(vertex - side, vertex, static_cast<double>(least_weight + (random() % 9)));
     }
     if (vertex % (side + 7) == 1) {
       join(0, vertex, 2.0 * side);

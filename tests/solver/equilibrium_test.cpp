@@ -48,7 +48,7 @@ struct City {
   explicit City(Backend backend) {
     options.solver.backend = backend;
     options.gap = 1e-4;
-    std::mt19937 random(3);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
+    std::mt19937 random(zones.size());
     Edges<double> edges;
     for (Vertex vertex = 0; vertex < 36; ++vertex) {
       for (const Vertex next : {vertex % 6 == 5 ? 36 : vertex + 1, vertex + 6}) {
@@ -56,12 +56,12 @@ struct City {
           edges.tails.push_back(vertex);
           edges.heads.push_back(next);
           edges.ways.push_back(Ways::both);
-          edges.weights.push_back(1 + (double(random() % 100) / 37));
+          edges.weights.push_back(1 + (static_cast<double>(random() % 100) / 37));
         }
       }
     }
     graph = Graph<double>::from_edges(37, edges.view());
-    std::ranges::generate(trips, [&] { return double(random() % 30); });
+    std::ranges::generate(trips, [&] { return static_cast<double>(random() % 30); });
   }
 
   [[nodiscard]] Equilibrium assign(const TrafficClass& own) const {

@@ -113,7 +113,11 @@ class EquilibriumRun {
     }
     std::vector<double>& loads = numbers_.emplace_back(2 * edges.tails.size());
     const auto rows_of = [&](const char* column) {
-      return read_demand(path, study_.question.ids, {.columns = {"from", "to", column + name}});
+      try {
+        return read_demand(path, study_.question.ids, {.columns = {"from", "to", column + name}});
+      } catch (const InputError& error) {
+        throw InputError(std::string(error.what()) + "; --start takes what --save wrote");
+      }
     };
     for (const Trip& row : rows_of("load_").entries) {
       if (auto& free = sides[{row.origin, row.destination}]; !free.empty()) {

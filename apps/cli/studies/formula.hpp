@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include <gpusssp/error.hpp>
 #include <gpusssp/read.hpp>
 
 #include "cli/studies/arguments.hpp"
@@ -32,8 +33,11 @@ namespace gpusssp::cli {
 
 /// Adds the formula's columns to those that are to be read.
 inline void keep_columns(const std::optional<Formula>& formula, std::vector<std::string>& names) {
-  for (const std::string& term : split(formula.value_or(""), '+')) {
-    for (const std::string& factor : split(term, '*')) {
+  for (const std::string& term : split(formula.value_or("0") + ' ', '+')) {
+    for (const std::string& factor : split(term + ' ', '*')) {
+      if (factor.empty()) {
+        throw InputError("'" + formula.value_or("") + "' is no formula like 0.02*toll+0.04*length");
+      }
       if (!as_number(factor) && std::ranges::count(names, factor) == 0) {
         names.push_back(factor);
       }

@@ -58,8 +58,8 @@ class Block {
   __device__ static T add(T& word, std::type_identity_t<T> amount) {
     return fetch_add(word, amount);
   }
-  __device__ static std::uint32_t lower(std::uint32_t& word, std::uint32_t value) {
-    return fetch_min(word, value);
+  __device__ static std::uint32_t lower(std::uint32_t& word, std::uint32_t bound) {
+    return fetch_min(word, bound);
   }
 
  private:

@@ -25,6 +25,19 @@ std::vector<Vertex> components_of(const std::vector<std::pair<Vertex, Vertex>>& 
   return components;
 }
 
+/// Calls `visit(from, to, slot)` for each arc that is open and no loop.
+template <Weight W, class Visit>
+void for_each_open(const CsrArrays<W>& arcs, std::span<const std::uint8_t> closures, bool reverse,
+                   const Visit& visit) {
+  for (Vertex tail = 0; tail < arcs.vertex_count(); ++tail) {
+    for (ArcIndex slot = arcs.offsets[tail]; slot < arcs.offsets[tail + 1]; ++slot) {
+      if (const Vertex head = arcs.heads[slot]; closures[slot] == 0 && head != tail) {
+        visit(reverse ? head : tail, reverse ? tail : head, slot);
+      }
+    }
+  }
+}
+
 /// Makes room for rows whose lengths are in `offsets`, one place late. Returns where each begins.
 template <Weight D>
 std::vector<ArcIndex> make_room(Rows<D>& rows) {
@@ -45,15 +58,6 @@ PathGraph<D>::PathGraph(const CsrArrays<W>& arcs, std::span<const std::uint8_t> 
   const Vertex vertex_count = arcs.vertex_count();
   require_host_memory((64.0 * vertex_count) + (66.0 * static_cast<double>(arcs.heads.size())),
                       "counting this graph's paths");
-  const auto for_each_arc = [&](const auto& visit) {
-    for (Vertex tail = 0; tail < vertex_count; ++tail) {
-      for (ArcIndex slot = arcs.offsets[tail]; slot < arcs.offsets[tail + 1]; ++slot) {
-        if (const Vertex head = arcs.heads[slot]; closures[slot] == 0 && head != tail) {
-          visit(reverse ? head : tail, reverse ? tail : head, slot);
-        }
-      }
-    }
-  };
   for (const Vertex zone : zones) {
     is_zone[zone] = 1;
   }
@@ -61,7 +65,7 @@ PathGraph<D>::PathGraph(const CsrArrays<W>& arcs, std::span<const std::uint8_t> 
   std::vector<std::pair<Vertex, Vertex>> weightless;
   leaving.offsets.resize(std::size_t{vertex_count} + 1);
   entering.offsets.resize(std::size_t{vertex_count} + 1);
-  for_each_arc([&](Vertex from, Vertex to, ArcIndex slot) {
+  for_each_open(arcs, closures, reverse, [&](Vertex from, Vertex to, ArcIndex slot) {
     ++leaving.offsets[from + 1];
     ++entering.offsets[to + 1];
     if (arcs.weights[slot] == 0 && (is_zone.empty() || is_zone[from] == 0)) {
@@ -73,7 +77,7 @@ PathGraph<D>::PathGraph(const CsrArrays<W>& arcs, std::span<const std::uint8_t> 
   std::vector next_leaving = make_room(leaving);
   std::vector next_entering = make_room(entering);
   sides.resize(leaving.ends.size());
-  for_each_arc([&](Vertex from, Vertex to, ArcIndex slot) {
+  for_each_open(arcs, closures, reverse, [&](Vertex from, Vertex to, ArcIndex slot) {
     const auto put = [&](Rows<D>& rows, ArcIndex arc, Vertex end) {
       rows.ends[arc] = end;
       rows.weights[arc] = arcs.weights[slot];
