@@ -291,8 +291,8 @@ std::optional<Command> parse_arguments(int argc, char** argv) {
   add_query(app, solve);
   add_results(app, solve);
   add_planning(app, solve);
-  add_studies(app, solve);
   add_execution(app, solve);
+  add_studies(app, solve);
   add_raster(app, solve);
   add_graph(app, solve.graph, "GRAPH");
   app.footer("Example: gpusssp graph.gr --source 0 -o distances.csv");

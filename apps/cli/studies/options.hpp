@@ -124,6 +124,7 @@ inline void add_equilibrium(CLI::App& app, StudyArguments& study) {
 }
 
 inline void add_studies(CLI::App& app, SolveArguments& solve) {
+  app.option_defaults()->group("Planning");
   add_decays(app, solve);
   add_betweenness(app, solve);
   add_equilibrium(app, solve.study);
