@@ -13,6 +13,10 @@ find_library(ZSTD_LIBRARY zstd REQUIRED)
 # The same goes for utf8proc.
 find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+# These two are only headers, and read XML with Expat.
+find_path(OSMIUM_INCLUDE_DIR osmium/version.hpp REQUIRED)
+find_path(PROTOZERO_INCLUDE_DIR protozero/version.hpp REQUIRED)
+find_package(EXPAT REQUIRED)
 include_directories(SYSTEM ${ZSTD_INCLUDE_DIR} ${UTF8PROC_INCLUDE_DIR})
 
 # The shared libarchive also loads libxml2 and ICU, for archive formats that are not used here.
@@ -21,11 +25,14 @@ if(GPUSSSP_STATIC_LIBARCHIVE)
   set(GPUSSSP_DECOMPRESSORS -l:libarchive.a -l:libnettle.a -l:libbz2.a -l:liblzma.a -l:libzstd.a
                             ZLIB::ZLIB)
   set(GPUSSSP_UTF8PROC -l:libutf8proc.a)
+  set(GPUSSSP_EXPAT -l:libexpat.a)
+  include_directories(SYSTEM ${EXPAT_INCLUDE_DIRS})
   include_directories(SYSTEM ${LibArchive_INCLUDE_DIRS} ${BZIP2_INCLUDE_DIRS} ${LIBLZMA_INCLUDE_DIRS})
 else()
   set(GPUSSSP_DECOMPRESSORS LibArchive::LibArchive ZLIB::ZLIB BZip2::BZip2 LibLZMA::LibLZMA
                             $<BUILD_INTERFACE:${ZSTD_LIBRARY}> $<INSTALL_INTERFACE:zstd>)
   set(GPUSSSP_UTF8PROC $<BUILD_INTERFACE:${UTF8PROC_LIBRARY}> $<INSTALL_INTERFACE:utf8proc>)
+  set(GPUSSSP_EXPAT EXPAT::EXPAT)
 endif()
 
 if(GPUSSSP_APPS)

@@ -14,6 +14,7 @@ add_library(gpusssp
   analysis/assignment.cpp
   analysis/equilibrium.cpp
   graph/build.cpp
+  graph/components.cpp
   graph/edges.cpp
   graph/generate.cpp
   graph/graph.cpp
@@ -47,6 +48,13 @@ add_library(gpusssp
   io/formats/side_files.cpp
   io/labels/label_dictionary.cpp
   io/labels/label_table.cpp
+  io/maps/extract.cpp
+  io/maps/junctions.cpp
+  io/maps/read_map.cpp
+  io/maps/restrictions.cpp
+  io/maps/streets.cpp
+  io/maps/tags.cpp
+  io/maps/traveller.cpp
   io/queries/planning_files.cpp
   io/queries/query_files.cpp
   io/queries/query_table.cpp
@@ -105,6 +113,8 @@ target_include_directories(gpusssp
 target_link_libraries(gpusssp PRIVATE
   $<BUILD_INTERFACE:Boost::headers> ${GPUSSSP_DECOMPRESSORS} ${GPUSSSP_UTF8PROC} Threads::Threads)
 target_link_libraries(gpusssp PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+target_link_libraries(gpusssp PRIVATE ${GPUSSSP_EXPAT})
+target_include_directories(gpusssp SYSTEM PRIVATE ${OSMIUM_INCLUDE_DIR} ${PROTOZERO_INCLUDE_DIR})
 gpusssp_warnings(gpusssp)
 
 if(GPUSSSP_HAS_CUDA)

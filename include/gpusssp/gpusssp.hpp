@@ -11,6 +11,7 @@
 #include <gpusssp/graph_share.hpp>
 #include <gpusssp/hierarchy.hpp>
 #include <gpusssp/labels.hpp>
+#include <gpusssp/maps.hpp>
 #include <gpusssp/places.hpp>
 #include <gpusssp/planning_files.hpp>
 #include <gpusssp/potentials.hpp>

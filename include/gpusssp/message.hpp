@@ -30,6 +30,8 @@ enum class Option : std::uint8_t {
   encoding,
   decimal_mark,
   keep_na,
+  profile,
+  speeds,
   // Of the others.
   query_columns,
   one_based,

@@ -12,13 +12,14 @@
 #include <vector>
 
 #include <gpusssp/graph.hpp>
+#include <gpusssp/maps.hpp>
 #include <gpusssp/message.hpp>
 #include <gpusssp/types.hpp>
 #include <gpusssp/vertex_ids.hpp>
 
 namespace gpusssp {
 
-enum class Format : std::uint8_t { dimacs, galois, pace, mtx, metis, edges, tntp };
+enum class Format : std::uint8_t { dimacs, galois, pace, mtx, metis, edges, tntp, osm };
 
 /// The enumerator's own name.
 [[nodiscard]] std::string_view name_of(Format format);
@@ -60,7 +61,8 @@ struct ReadOptions {
   /// Whether a line of an edge list that starts with `#` or `%` is a comment, and not a row. Unset,
   /// it is a comment, but one that could be a row is refused.
   std::optional<bool> comments = std::nullopt;
-  /// Further columns of a table to read as numbers. Naming any keeps the arcs' positions too.
+  /// Further columns of a table to read as numbers, or a map's `metres`. Naming any keeps the arcs'
+  /// positions too.
   std::vector<std::string> kept_columns{};
   /// Of text that is not UTF-8 and has no byte-order mark, by iconv's name: "windows-1252".
   std::string encoding{};
@@ -70,6 +72,11 @@ struct ReadOptions {
   bool keep_na = false;
   /// Whether any table, and not only a TNTP network, fills `GraphFile::congestion`.
   bool congestion = false;
+  /// For an OpenStreetMap file; by default the car's.
+  std::optional<Profile> profile = std::nullopt;
+  /// In place of the profile's speeds for these classes. A lower speed limit or a bad surface still
+  /// slows a street, and zero closes the class.
+  Speeds speeds{};
 };
 
 /// The columns that a table's arcs came from: each a name, a position from 1, or empty for none.
@@ -105,6 +112,8 @@ struct GraphFile {
   /// Where positions are kept, those of the BPR curves' "capacity", "b" and "power" that the table
   /// has. NaN stands for a cell that is no number.
   std::vector<ArcColumn> congestion{};
+  /// For an OpenStreetMap file, whose graph has turns and a geometry.
+  std::optional<MapFacts> map = std::nullopt;
 };
 
 /// Reads a file, or standard input for "-": plain, compressed with gzip, bzip2, xz or zstd, or the

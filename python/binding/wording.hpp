@@ -42,6 +42,10 @@ namespace gpusssp::python {
       return keyword("decimal", remedy.value);
     case Option::keep_na:
       return "keep_na=True";
+    case Option::profile:
+      return keyword("profile", remedy.value);
+    case Option::speeds:
+      return "speeds=";
     case Option::comments:
       return "comments=True";
     case Option::no_comments:

@@ -33,6 +33,10 @@ std::string_view member_of(Option option) {
       return "decimal_mark";
     case Option::keep_na:
       return "ReadOptions::keep_na";
+    case Option::profile:
+      return "ReadOptions::profile";
+    case Option::speeds:
+      return "ReadOptions::speeds";
     case Option::comments:
       return "comments = true";
     case Option::no_comments:

@@ -16,8 +16,13 @@ inline void add_graph(CLI::App& app, GraphArguments& graph, const std::string& n
   ReadOptions& options = graph.options;
   add_choice(app, "--format", options.format,
              by_name({Format::dimacs, Format::galois, Format::pace, Format::mtx, Format::metis,
-                      Format::edges, Format::tntp}),
+                      Format::edges, Format::tntp, Format::osm}),
              "The graph's format, where its content does not tell");
+  add_choice(app, "--profile", options.profile,
+             by_name({Profile::car, Profile::bicycle, Profile::foot}),
+             "Who travels on an OpenStreetMap file; by default a car");
+  add_speeds(app, "--speeds", options.speeds,
+             "In place of the profile's, such as residential=20,track=10");
   add_switch(app, options.direction, {"--directed", Direction::directed},
              {"--undirected", Direction::undirected}, "Take each row as one arc, as listed",
              "Add the reverse of each arc");

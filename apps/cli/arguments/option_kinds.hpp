@@ -11,10 +11,12 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include <CLI/CLI.hpp>
 
 #include <gpusssp/graph.hpp>
+#include <gpusssp/maps.hpp>
 
 namespace gpusssp::cli {
 
@@ -76,6 +78,24 @@ inline CLI::Option* add_size(CLI::App& app, const std::string& name,
     target = static_cast<std::size_t>(bytes);
   };
   return app.add_option_function<std::string>(name, parse, help)->type_name("SIZE");
+}
+
+inline CLI::Option* add_speeds(CLI::App& app, const std::string& name, Speeds& target,
+                               const std::string& help) {
+  const auto parse = [&target, name](const std::vector<std::string>& items) {
+    for (const std::string& item : items) {
+      const std::size_t sign = item.find('=');
+      if (sign == std::string::npos || sign + 1 == item.size() ||
+          !CLI::detail::lexical_cast(item.substr(sign + 1), target[item.substr(0, sign)])) {
+        throw CLI::ValidationError(
+            name, "'" + item + "' is not a class and its km/h, such as residential=20");
+      }
+    }
+  };
+  return app.add_option_function<std::vector<std::string>>(name, parse, help)
+      ->type_name("CLASS=KMH[,...]")
+      ->delimiter(',')
+      ->allow_extra_args(false);
 }
 
 /// CLI11's own ranges would print the bounds of a double.

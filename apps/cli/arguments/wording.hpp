@@ -37,6 +37,10 @@ namespace gpusssp::cli {
       return "--decimal";
     case Option::keep_na:
       return "--keep-na";
+    case Option::profile:
+      return "--profile";
+    case Option::speeds:
+      return "--speeds";
     case Option::comments:
       return "--comments";
     case Option::no_comments:

@@ -1,5 +1,8 @@
 #include <algorithm>
 #include <iostream>
+#include <numeric>
+#include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -63,6 +66,29 @@ Facts facts_of(const Graph<W>& graph) {
   return facts;
 }
 
+void print_map(std::ostream& out, const MapFacts& map) {
+  print_field(out, "Streets",
+              grouped(map.metres.size()) + " edges of " +
+                  fixed(std::reduce(map.metres.begin(), map.metres.end()) / 1000, 1) +
+                  " km in all, with " + grouped(map.restrictions) + " turn restrictions");
+  const char* caption = "Left out";
+  for_each_count(map.left_out, [&](std::string name, std::uint64_t count) {
+    std::ranges::replace(name, '_', ' ');
+    print_field(out, std::exchange(caption, ""), grouped(count) + ' ' + name);
+  });
+}
+
+Json map_to_json(const MapFacts& map) {
+  Json left_out;
+  for_each_count(map.left_out,
+                 [&](const char* name, std::uint64_t count) { left_out[name] = count; });
+  return {{"profile", name_of(map.profile)},
+          {"edges", map.metres.size()},
+          {"metres", std::reduce(map.metres.begin(), map.metres.end())},
+          {"restrictions", map.restrictions},
+          {"left_out", std::move(left_out)}};
+}
+
 void print_text(const LoadedGraph& loaded, const Facts& facts) {
   std::ostream& out = std::cout;
   print_graph(out, describe(loaded));
@@ -79,26 +105,29 @@ void print_text(const LoadedGraph& loaded, const Facts& facts) {
               grouped(facts.isolated_vertices) + " isolated vertices, " +
                   grouped(facts.self_loops) + " self-loops, " + grouped(facts.parallel_arcs) +
                   " parallel arcs");
+  if (loaded.file.map) {
+    print_map(out, *loaded.file.map);
+  }
   print_field(out, "Time", "read " + duration(loaded.read_ms));
 }
 
 void print_json(const LoadedGraph& loaded, const Facts& facts) {
-  print_line(std::cout,
-             {{"format", name_of(loaded.file.format)},
-              {"directed", loaded.file.direction == Direction::directed},
-              {"labelled", facts.is_labelled},
-              {"vertices", facts.vertices},
-              {"arcs", facts.arcs},
-              {"weight_type", name_of(weight_type(loaded.file.graph))},
-              {"min_weight", facts.arcs > 0 ? to_json(facts.min_weight) : Json()},
-              {"max_weight", facts.arcs > 0 ? to_json(facts.max_weight) : Json()},
-              {"zero_weights", facts.zero_weights},
-              {"max_out_degree", facts.max_out_degree},
-              {"isolated_vertices", facts.isolated_vertices},
-              {"self_loops", facts.self_loops},
-              {"parallel_arcs", facts.parallel_arcs},
-              {"read_ms", loaded.read_ms},
-              {"columns", loaded.file.columns ? to_json(*loaded.file.columns) : Json()}});
+  print_line(std::cout, {{"format", name_of(loaded.file.format)},
+                         {"directed", loaded.file.direction == Direction::directed},
+                         {"labelled", facts.is_labelled},
+                         {"vertices", facts.vertices},
+                         {"arcs", facts.arcs},
+                         {"weight_type", name_of(weight_type(loaded.file.graph))},
+                         {"min_weight", facts.arcs > 0 ? to_json(facts.min_weight) : Json()},
+                         {"max_weight", facts.arcs > 0 ? to_json(facts.max_weight) : Json()},
+                         {"zero_weights", facts.zero_weights},
+                         {"max_out_degree", facts.max_out_degree},
+                         {"isolated_vertices", facts.isolated_vertices},
+                         {"self_loops", facts.self_loops},
+                         {"parallel_arcs", facts.parallel_arcs},
+                         {"read_ms", loaded.read_ms},
+                         {"columns", loaded.file.columns ? to_json(*loaded.file.columns) : Json()},
+                         {"map", loaded.file.map ? map_to_json(*loaded.file.map) : Json()}});
 }
 
 }  // namespace

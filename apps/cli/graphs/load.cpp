@@ -10,6 +10,9 @@ namespace gpusssp::cli {
 namespace {
 
 std::string describe_direction(const GraphDescription& file) {
+  if (file.profile) {
+    return "seconds by the profile " + std::string(name_of(*file.profile));
+  }
   if (file.direction == Direction::undirected) {
     return "undirected: two arcs for each edge";
   }
@@ -56,8 +59,13 @@ LoadedGraph load_graph(const GraphArguments& arguments, const std::stop_token& s
 
 GraphDescription describe(const LoadedGraph& loaded) {
   const GraphFile& file = loaded.file;
-  return {loaded.name,   file.format, file.direction, file.columns, describe_size(file.graph),
-          loaded.read_ms};
+  return {loaded.name,
+          file.format,
+          file.direction,
+          file.columns,
+          describe_size(file.graph),
+          loaded.read_ms,
+          file.map ? std::optional(file.map->profile) : std::nullopt};
 }
 
 std::string describe_size(Vertex vertex_count, ArcIndex arc_count, WeightType type) {

@@ -26,6 +26,7 @@ struct GraphDescription {
   std::optional<TableColumns> columns = std::nullopt;
   std::string size;
   double read_ms = 0;
+  std::optional<Profile> profile = std::nullopt;
 };
 
 [[nodiscard]] GraphDescription describe(const LoadedGraph& loaded);

@@ -132,7 +132,7 @@ Descriptor Input::into_file(const std::stop_token& stop) && {
   }
   std::error_code absent;
   const TemporaryFile file(std::filesystem::temp_directory_path(absent),
-                           "a temporary copy of the archive in TMPDIR");
+                           "a temporary copy of the input in TMPDIR");
   for (std::string_view bytes = peek(refill_bytes); !bytes.empty(); bytes = peek(refill_bytes)) {
     if (stop.stop_requested()) {
       throw Interrupted();

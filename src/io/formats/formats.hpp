@@ -1,6 +1,6 @@
 #pragma once
 
-// Each text format's reader.
+// Each format's reader.
 
 #include <cstddef>
 #include <filesystem>
@@ -35,5 +35,6 @@ namespace gpusssp::detail::io {
 [[nodiscard]] ListedArcs read_tntp(TextInput& text, const ReadOptions& options);
 [[nodiscard]] ListedArcs read_edge_list(TextInput& text, const std::filesystem::path& path,
                                         const ReadOptions& options);
+[[nodiscard]] GraphFile read_map(Input& input, const ReadOptions& options);
 
 }  // namespace gpusssp::detail::io

@@ -6,6 +6,7 @@
 #include "io/formats/formats.hpp"
 #include "io/formats/galois.hpp"
 #include "io/formats/side_files.hpp"
+#include "io/maps/extract.hpp"
 #include "io/text/foreign.hpp"
 
 namespace gpusssp {
@@ -21,7 +22,10 @@ void check_options_apply(Format format, const ReadOptions& options) {
     }
   };
   refuse_if(!is_table && !options.columns.empty(), Option::columns);
-  refuse_if(!is_table && !options.kept_columns.empty(), Option::kept_columns);
+  refuse_if(!is_table && format != Format::osm && !options.kept_columns.empty(),
+            Option::kept_columns);
+  refuse_if(format != Format::osm && options.profile, Option::profile);
+  refuse_if(format != Format::osm && !options.speeds.empty(), Option::speeds);
   refuse_if(!is_edge_list && options.header,
             options.header == true ? Option::header : Option::no_header);
   refuse_if(!is_table && options.reverse_weight, Option::reverse_weight);
@@ -63,6 +67,11 @@ ListedArcs read_text(TextInput& text, Format format, const std::filesystem::path
 
 GraphFile read_graph_from(Input& input, const std::filesystem::path& path,
                           const ReadOptions& options, std::size_t chunk_bytes) {
+  if (options.format ? options.format == Format::osm
+                     : is_among(format_extension(path), ".osm .pbf") || is_map(input)) {
+    check_options_apply(Format::osm, options);
+    return read_map(input, options);
+  }
   if (options.format ? options.format == Format::galois : is_galois(input)) {
     check_options_apply(Format::galois, options);
     return read_galois(input, options);
@@ -102,7 +111,7 @@ GraphFile read_recorded(Input& input, const std::filesystem::path& path, ReadOpt
 }  // namespace detail::io
 
 std::string_view name_of(Format format) {
-  constexpr std::array names{"dimacs", "galois", "pace", "mtx", "metis", "edges", "tntp"};
+  constexpr std::array names{"dimacs", "galois", "pace", "mtx", "metis", "edges", "tntp", "osm"};
   return names.at(static_cast<std::size_t>(format));
 }
 

@@ -51,8 +51,6 @@ constexpr auto binary_formats = std::to_array<Foreign>({
 constexpr auto text_formats = std::to_array<std::pair<std::string_view, Foreign>>({
     {"<", {"<graphml", "GraphML", "read_graphml"}},
     {"<", {"<gexf", "GEXF", "read_gexf"}},
-    {"<",
-     {"<osmversion", "OpenStreetMap XML", "build its graph with OSMnx, and save the edges as CSV"}},
     {"<", {"<html", "a web page (HTML)", "download the file that it links to"}},
     {"<!doctypehtml", {"", "a web page (HTML)", "download the file that it links to"}},
     {"<?xml", {"", "XML", "export its arcs as CSV"}},
@@ -75,10 +73,6 @@ void refuse_binary(std::string_view start) {
   }
   if (start.find('\0') == std::string_view::npos) {
     return;
-  }
-  if (start.find("OSMHeader") != std::string_view::npos) {
-    refuse("OpenStreetMap PBF",
-           "build its graph with a router's importer, and save the edges as CSV");
   }
   throw InputError(message(
       "this is neither UTF-8 text nor a Galois graph; if it is text, name its ", Option::encoding));

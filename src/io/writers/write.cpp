@@ -151,6 +151,11 @@ class GraphFiles {
 template <Weight W>
 std::vector<std::string> write_typed(const std::filesystem::path& path, const Graph<W>& graph,
                                      const WriteOptions& options) {
+  if (graph.turns() || graph.geometry()) {
+    throw InputError(
+        "no format that is written can hold a graph's turns or its geometry; keep the file that "
+        "has them");
+  }
   GraphFiles files(path, options, weight_type_of<W>, graph.zone_count());
   const Format format = files.facts().format;
   if (graph.labels() && format != Format::edges) {
@@ -179,7 +184,8 @@ bool is_standard_output(const std::filesystem::path& path) {
 
 Format output_format(const std::filesystem::path& path, const WriteOptions& options) {
   const Format format = options.format ? *options.format : format_by_extension(path);
-  if (format == Format::pace || format == Format::metis || format == Format::tntp) {
+  if (format == Format::pace || format == Format::metis || format == Format::tntp ||
+      format == Format::osm) {
     throw InputError(concat(name_of(format), " can be read but not written"));
   }
   return format;
