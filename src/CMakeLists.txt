@@ -24,6 +24,7 @@ add_library(gpusssp
   graph/share.cpp
   graph/streets/expansion.cpp
   graph/streets/fragments.cpp
+  graph/streets/shapes.cpp
   graph/streets/snapper.cpp
   graph/streets/turns.cpp
   graph/vertex_ids.cpp
@@ -55,6 +56,7 @@ add_library(gpusssp
   io/maps/streets.cpp
   io/maps/tags.cpp
   io/maps/traveller.cpp
+  io/queries/place_table.cpp
   io/queries/planning_files.cpp
   io/queries/query_files.cpp
   io/queries/query_table.cpp

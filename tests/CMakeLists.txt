@@ -97,6 +97,7 @@ if(GPUSSSP_APPS)
       cli/errors_test.cpp
       cli/files_test.cpp
       cli/mpi_test.cpp
+      cli/places_test.cpp
       cli/planning_test.cpp
       cli/raster_test.cpp
       cli/shell.cpp

@@ -8,6 +8,7 @@ add_library(gpusssp_commands OBJECT
   report/console.cpp
   report/json_report.cpp
   report/text_report.cpp
+  solve/network.cpp
   solve/question.cpp
   solve/raster.cpp
   solve/solve.cpp

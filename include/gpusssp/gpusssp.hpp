@@ -19,6 +19,7 @@
 #include <gpusssp/raster.hpp>
 #include <gpusssp/read.hpp>
 #include <gpusssp/results.hpp>
+#include <gpusssp/shapes.hpp>
 #include <gpusssp/solver.hpp>
 #include <gpusssp/table.hpp>
 #include <gpusssp/tree.hpp>

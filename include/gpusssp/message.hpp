@@ -34,6 +34,9 @@ enum class Option : std::uint8_t {
   speeds,
   // Of the others.
   query_columns,
+  place_columns,
+  coordinates,
+  max_snap,
   one_based,
   output_format,
   npy_uint64,

@@ -1,10 +1,14 @@
 #pragma once
 
-// The files that give a query its demand, its vertex values and its coordinates.
+// The files that give a query its demand, vertex values, coordinates, places and turns.
 
 #include <filesystem>
+#include <span>
+#include <string>
+#include <variant>
 
 #include <gpusssp/geometry.hpp>
+#include <gpusssp/turns.hpp>
 #include <gpusssp/types.hpp>
 #include <gpusssp/vertex_ids.hpp>
 
@@ -31,5 +35,29 @@ struct Trip {
 [[nodiscard]] QueryFile<Place> read_coordinates(const std::filesystem::path& path,
                                                 const VertexIds& ids,
                                                 const QueryFileOptions& options = {});
+
+/// Reads a table with a from, a via and a to vertex and a cost in each row; `inf` is a ban.
+[[nodiscard]] QueryFile<VertexTurn> read_turns(const std::filesystem::path& path,
+                                               const VertexIds& ids,
+                                               const QueryFileOptions& options = {});
+
+struct NamedPlace {
+  std::string id;
+  Place place;
+};
+
+/// Reads a table with an id, a longitude and a latitude in each row. Without ids, its rows count
+/// from 1.
+[[nodiscard]] QueryFile<NamedPlace> read_places(const std::filesystem::path& path,
+                                                const QueryFileOptions& options = {});
+
+using VertexOrPlace = std::variant<Vertex, NamedPlace>;
+
+/// As `read_places` if the file's header names coordinates and the graph's vertices have some, and
+/// otherwise as `read_vertices`. It has vertices too if `options` gives their column, if that is
+/// called `vertex`, `node` or `osmid`, or if each id is that of a vertex that lies there.
+[[nodiscard]] QueryFile<VertexOrPlace> read_vertices_or_places(
+    const std::filesystem::path& path, const VertexIds& ids, std::span<const Place> coordinates,
+    const QueryFileOptions& options = {});
 
 }  // namespace gpusssp

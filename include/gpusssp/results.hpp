@@ -13,6 +13,7 @@
 #include <gpusssp/answer.hpp>
 #include <gpusssp/graph.hpp>
 #include <gpusssp/planning_files.hpp>
+#include <gpusssp/shapes.hpp>
 #include <gpusssp/table.hpp>
 #include <gpusssp/types.hpp>
 #include <gpusssp/vertex_ids.hpp>
@@ -36,13 +37,17 @@ struct ResultLayout {
   /// The files that a `.chk` names.
   std::string graph_name = "-";
   std::string query_name = "-";
-  /// For GeoJSON: one for each vertex, which must outlive the writer, and `SolverOptions::reverse`.
+  /// For GeoJSON: one for each vertex, in place of a graph's geometry, and
+  /// `SolverOptions::reverse`.
   std::span<const Place> places{};
   bool reverse = false;
   /// Files that must be neither replaced nor removed; "-" is standard input.
   std::vector<std::filesystem::path> inputs{};
   /// A stop request ends any call with Interrupted.
   std::stop_token stop{};
+  /// `Query::places`, and the id of each.
+  std::span<const Landing> landings{};
+  std::vector<std::string> place_ids{};
 };
 
 /// What is known of a graph that no one process holds.
@@ -108,9 +113,9 @@ void write_loads(const std::filesystem::path& path, const Graph<W>& graph, const
 /// Appends a vertex's id, as JSON.
 using AppendJsonId = std::function<void(std::string& text, Vertex vertex)>;
 
-/// The text of one FeatureCollection with the rows of all the tables. `places` has one for each
-/// vertex. Throws InputError if they are not degrees, or if a vertex that is drawn has none.
-[[nodiscard]] std::string to_geojson(std::span<const Table> tables, std::span<const Place> places,
+/// The text of one FeatureCollection with the rows of all the tables. Throws InputError if the
+/// coordinates are not degrees, or if a vertex that is drawn has none.
+[[nodiscard]] std::string to_geojson(std::span<const Table> tables, const Shapes& shapes,
                                      const AppendJsonId& append_id);
 
 }  // namespace gpusssp

@@ -65,6 +65,7 @@ struct Table {
   std::size_t row_count = 0;
   std::vector<Column> columns{};
   /// The vertices at which a map draws each row: one is a point, and more, or a list, a line.
+  /// The arcs between them may follow.
   std::vector<Column> geometry{};
   /// The numbers that the answer has once.
   std::vector<Column> totals{};

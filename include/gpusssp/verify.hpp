@@ -36,7 +36,8 @@ template <Weight W>
 [[nodiscard]] std::optional<Difference> check_optimality(
     const Graph<W>& graph, const Tree<W>& tree, std::optional<Distance<W>> cutoff = std::nullopt);
 
-/// Holds answers to `check_optimality` and to Boost.Graph's Dijkstra, bit for bit.
+/// Holds answers to `check_optimality` and to Boost.Graph's Dijkstra, bit for bit. With turns or
+/// places it compares only their distances, with those of the CPU backend.
 template <Weight W>
 class Verifier {
  public:
@@ -62,6 +63,8 @@ class Verifier {
 
  private:
   std::unique_ptr<detail::Reference<W>> reference_;
+  /// For turns and places, once they come.
+  std::unique_ptr<Solver<W>> on_cpu_;
 };
 
 /// The same for a raster in host memory, whose arrays must outlive the verifier.

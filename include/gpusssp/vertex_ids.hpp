@@ -46,6 +46,17 @@ class VertexIds {
   /// Empty but for a raster.
   [[nodiscard]] const std::vector<std::size_t>& shape() const { return shape_; }
 
+  /// The same, with an id for each of `Query::places`. Only `id_of` knows those.
+  [[nodiscard]] VertexIds with_places(std::vector<std::string> ids) const;
+  [[nodiscard]] Vertex place_count() const;
+  [[nodiscard]] bool is_place(Vertex vertex) const {
+    return vertex >= vertex_count_ && vertex - vertex_count_ < place_count();
+  }
+  /// Whether all ids of its kind are integers, and so need no quotes.
+  [[nodiscard]] bool is_integer(Vertex vertex) const {
+    return is_place(vertex) ? places_are_integers_ : all_integers();
+  }
+
   [[nodiscard]] std::string id_of(Vertex vertex) const;
   /// An accent may be composed or not, and a whole number may have any spelling, such as `8.0` or
   /// `1e+05`.
@@ -54,6 +65,8 @@ class VertexIds {
   [[nodiscard]] Vertex index_of(std::string_view id) const;
 
  private:
+  std::shared_ptr<const std::vector<std::string>> places_;
+  bool places_are_integers_ = false;
   Vertex vertex_count_;
   std::shared_ptr<const Labels> labels_;
   Vertex base_;

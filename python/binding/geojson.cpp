@@ -56,7 +56,7 @@ std::string geojson(const std::vector<Features>& results, const InputArray& coor
   for (std::size_t vertex = 0; vertex < places.size(); ++vertex) {
     places[vertex] = {numbers[2 * vertex], numbers[(2 * vertex) + 1]};
   }
-  return to_geojson(tables, places, [&](std::string& text, Vertex vertex) {
+  return to_geojson(tables, Shapes(places), [&](std::string& text, Vertex vertex) {
     text += nb::cast<std::string>(json_of_vertex(vertex));
   });
 }

@@ -27,6 +27,7 @@ namespace gpusssp::python {
                                                          remedy.value.substr(1));
     case Option::columns:
     case Option::query_columns:
+    case Option::place_columns:
       return keyword("columns", remedy.value);
     case Option::header:
       return "header=True";
@@ -52,6 +53,10 @@ namespace gpusssp::python {
       return "comments=False";
     case Option::kept_columns:
       return keyword("keep", remedy.value);
+    case Option::coordinates:
+      return "graph.with_coordinates";
+    case Option::max_snap:
+      return "graph.snap(places, max_metres=...)";
     case Option::partition:
       return "the gpusssp command's --partition";
     default:

@@ -1,5 +1,6 @@
 #include <gpusssp/vertex_ids.hpp>
 
+#include <algorithm>
 #include <utility>
 
 #include <gpusssp/error.hpp>
@@ -27,11 +28,26 @@ VertexIds::VertexIds(const Raster& raster, IdBase base) : VertexIds(raster.verte
 }
 
 std::string VertexIds::id_of(Vertex vertex) const {
+  if (is_place(vertex)) {
+    return (*places_)[vertex - vertex_count_];
+  }
   detail::check_vertex(vertex, vertex_count_, "vertex");
   if (!shape_.empty()) {
     return detail::id_of_cell(vertex, shape_, base_);
   }
   return labels_ ? (*labels_)[vertex] : concat(vertex + base_);
+}
+
+VertexIds VertexIds::with_places(std::vector<std::string> ids) const {
+  VertexIds all = *this;
+  all.places_are_integers_ = std::ranges::all_of(
+      ids, [](const std::string& id) { return detail::parse_plain_unsigned(id).has_value(); });
+  all.places_ = std::make_shared<const std::vector<std::string>>(std::move(ids));
+  return all;
+}
+
+Vertex VertexIds::place_count() const {
+  return places_ ? static_cast<Vertex>(places_->size()) : 0;
 }
 
 std::optional<Vertex> VertexIds::find(std::string_view id) const {

@@ -87,6 +87,9 @@ class TableMaker {
     const bool is_there = name.is_list
                               ? column.is_list() && (name.meaning != Meaning::arc || query_.arcs)
                               : !values.empty() && table_.row_count > 0;
+    if (is_there && name.meaning == Meaning::arc && (name.is_list || table_.geometry.size() > 1)) {
+      table_.geometry.push_back(column);
+    }
     const bool is_key = std::ranges::any_of(table_.columns, [&](const Column& key) {
       return key.array == name.name || (key.array.empty() && key.heading == name.heading);
     });

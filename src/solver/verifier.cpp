@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstddef>
 #include <limits>
 #include <vector>
@@ -7,6 +8,7 @@
 #include "outputs/output.hpp"
 #include "query/arithmetic.hpp"
 #include "support/instantiate.hpp"
+#include "support/text.hpp"
 #include "verify/reference.hpp"
 
 namespace gpusssp {
@@ -20,7 +22,38 @@ Answer<W> with_all_vertices(Answer<W> answer, Vertex vertex_count) {
     rows.at(answer.vertices[row]) = row;
   }
   answer.select(rows);
+  answer.distances.resize(answer.vertices.empty() ? vertex_count : answer.distances.size(),
+                          unreached<W>);
   return answer;
+}
+
+/// Without targets, `answer` has the rows of every vertex.
+template <Weight W>
+std::optional<Difference> compare_with(Solver<W>& solver, const Query& query,
+                                       const Answer<W>& answer, const SolveOptions<W>& options,
+                                       detail::Tolerance slack) {
+  const bool is_pairs = query.pairing == Pairing::pairs;
+  const Answer<W> truth = solver.ask_one({.sources = is_pairs ? query.sources : answer.sources,
+                                          .targets = query.targets,
+                                          .pairing = is_pairs ? Pairing::pairs : Pairing::nearest,
+                                          .k_nearest = query.k_nearest,
+                                          .places = query.places},
+                                         {.cutoff = options.cutoff, .stop = options.stop});
+  detail::require(answer.distances.size() == truth.distances.size(),
+                  "checking an answer needs its distances");
+  for (std::size_t row = 0; row < truth.distances.size(); ++row) {
+    const auto [less, more] = std::minmax(answer.distances[row], truth.distances[row]);
+    const bool may_be_cut = slack.relative > 0 && more == unreached<W> &&
+                            slack.agree(less, options.cutoff.value_or(unreached<W>));
+    if (!slack.agree(less, more) && !may_be_cut) {
+      const auto vertex = static_cast<Vertex>(row / std::max(query.k_nearest, 1U));
+      return Difference{query.targets.empty() ? vertex : query.targets[row],
+                        detail::concat("its distance is ", answer.distances[row],
+                                       ", but Boost.Graph finds ", truth.distances[row]),
+                        is_pairs ? query.sources[row] : no_vertex};
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -48,9 +81,19 @@ std::optional<Difference> Verifier<W>::check(const Query& query, const Answer<W>
                                              const SolveOptions<W>& options, const Loads& loads) {
   SolveOptions<W> widened = options;
   widened.cutoff = detail::reach_of<W>(options.cutoff);
-  const bool is_sparse = !answer.vertices.empty();
+  // A place may reach no vertex at all.
+  const bool is_sparse = !answer.vertices.empty() || (query.reached_only && answer.row_count == 0);
   const Answer<W> whole =
       is_sparse ? with_all_vertices(answer, reference_->graph().vertex_count()) : Answer<W>();
+  if (const Graph<W>& graph = reference_->graph(); graph.turns() || !query.places.empty()) {
+    if (const std::span zones = reference_->zones(); !on_cpu_) {
+      on_cpu_ = std::make_unique<Solver<W>>(
+          graph, SolverOptions{.backend = Backend::cpu,
+                               .reverse = reference_->is_reversed(),
+                               .no_through = {zones.begin(), zones.end()}});
+    }
+    return compare_with(*on_cpu_, query, is_sparse ? whole : answer, options, reference_->slack());
+  }
   const detail::Evidence<W> evidence{*reference_, query, widened, is_sparse ? whole : answer,
                                      loads};
   for (const detail::Output<W>& output : detail::all_outputs<W>()) {

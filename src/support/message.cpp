@@ -44,7 +44,12 @@ std::string_view member_of(Option option) {
     case Option::kept_columns:
       return "ReadOptions::kept_columns";
     case Option::query_columns:
+    case Option::place_columns:
       return "QueryFileOptions::columns";
+    case Option::coordinates:
+      return "Graph::with_geometry";
+    case Option::max_snap:
+      return "max_metres";
     case Option::one_based:
       return "IdBase::one";
     case Option::output_format:

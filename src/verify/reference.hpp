@@ -27,6 +27,7 @@ class Reference {
   }
 
   [[nodiscard]] const Graph<W>& graph() const { return graph_; }
+  [[nodiscard]] bool is_reversed() const { return reverse_; }
   [[nodiscard]] std::span<const Vertex> zones() const { return zones_; }
   /// It is its own inverse.
   [[nodiscard]] std::pair<Vertex, Vertex> as_searched(Vertex tail, Vertex head) const {

@@ -164,7 +164,7 @@ TEST_CASE("a planner's bad files and options are refused by their cause", "[cli]
   refuses("--total f", "a,1\nnowhere,2\n", "nowhere");
   refuses("--coordinates f -o o.geojson", "a,690309,1976022\n", "no longitude and latitude");
   refuses("--coordinates f -o o.geojson", "a,1,1\na,1,2\n", "two different places");
-  refuses("-o o.geojson", "", "need each other");
+  refuses("-o o.geojson", "", "needs --coordinates");
   refuses("--paths", "", "--paths needs");
   refuses("--reached-only -o o.npy", "", "write .csv");
   refuses("--sum width", "", "width");

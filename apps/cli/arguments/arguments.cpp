@@ -22,10 +22,11 @@ void add_query(CLI::App& app, SolveArguments& solve) {
       app.add_option("--source", solve.sources, "One tree for each; by default the first vertex")
           ->type_name("V[,V...]")
           ->allow_extra_args(false);
-  auto* sources = app.add_option("--sources", solve.sources_file,
-                                 "The same from a DIMACS .ss file or a plain list")
-                      ->type_name("FILE")
-                      ->excludes(source);
+  auto* sources =
+      app.add_option("--sources", solve.sources_file,
+                     "The same from a DIMACS .ss file, a plain list, or rows of id,lon,lat")
+          ->type_name("FILE")
+          ->excludes(source);
   auto* nearest = app.add_flag_callback(
       "--nearest", [&solve] { solve.query.pairing = Pairing::nearest; },
       "One search from all sources at once");
@@ -100,8 +101,9 @@ void add_planning(CLI::App& app, SolveArguments& solve) {
       ->excludes("--arcs", paths, sums, reached_only, total, k_nearest)
       ->excludes("--source", "--sources", "--nearest", "--target", "--targets", "--pairs",
                  "--predecessors");
-  app.add_option("--coordinates", solve.coordinates_file,
-                 "A DIMACS .co file, or rows of vertex, longitude and latitude, for -o OUT.geojson")
+  app.add_option(
+         "--coordinates", solve.coordinates_file,
+         "A DIMACS .co file, or rows of vertex, longitude and latitude, for places and GeoJSON")
       ->type_name("FILE");
   const auto add_columns = [&](const char* name, std::vector<std::string>& columns,
                                const std::string& file, const char* roles) {
@@ -115,6 +117,24 @@ void add_planning(CLI::App& app, SolveArguments& solve) {
   add_columns("--demand-columns", solve.demand_columns, "--demand", "ORIGIN,DESTINATION,AMOUNT")
       ->excludes("--source-column", "--target-column");
   add_columns("--coordinate-columns", solve.coordinate_columns, "--coordinates", "VERTEX,X,Y");
+  app.add_option("--turns", solve.turns_file,
+                 "Rows of from, via and to vertex, and a cost; inf bans the turn")
+      ->type_name("FILE");
+  add_columns("--turn-columns", solve.turn_columns, "--turns", "FROM,VIA,TO,COST");
+  app.add_option("--places", solve.places_file,
+                 "Rows of id,lon,lat; sources, targets, pairs and demand then name these ids")
+      ->type_name("FILE");
+  app.add_option("--place-columns", solve.place_columns,
+                 "The columns of --places, or else of --sources and --targets")
+      ->type_name("ID,LON,LAT")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  app.add_option("--max-snap", solve.max_snap, "How far from a street a place may be")
+      ->type_name("METRES")
+      ->capture_default_str();
+  app.add_option("--snapped", solve.snapped_file,
+                 "Write where each place landed, and how far away, as .csv or .geojson")
+      ->type_name("PATH");
 }
 
 void add_execution(CLI::App& app, SolveArguments& solve) {
@@ -200,8 +220,8 @@ void complete(SolveArguments& solve) {
   layout.inputs = solve.graph.files();
   for (const auto& file :
        {solve.sources_file, solve.targets_file, solve.pairs_file, solve.no_through_file,
-        solve.demand_file, solve.total_file, solve.coordinates_file, solve.raster.labels_file,
-        solve.raster.starts_file}) {
+        solve.demand_file, solve.total_file, solve.coordinates_file, solve.turns_file,
+        solve.places_file, solve.raster.labels_file, solve.raster.starts_file}) {
     layout.inputs.emplace_back(file.value_or(""));
   }
 }
@@ -220,9 +240,6 @@ void check(const SolveArguments& solve) {
   if (solve.query.pairing == Pairing::nearest && format == ResultFormat::chk) {
     throw InputError("a .chk file cannot hold the results of --nearest");
   }
-  if (solve.coordinates_file.has_value() != (format == ResultFormat::geojson)) {
-    throw InputError("--coordinates and -o OUT.geojson need each other");
-  }
   if (solve.demand_file && (format == ResultFormat::npy || format == ResultFormat::chk)) {
     throw InputError("the loads of --demand are written as .csv or .geojson");
   }
@@ -239,6 +256,16 @@ void check(const SolveArguments& solve) {
   }
   const std::vector<std::filesystem::path>& inputs = solve.layout.inputs;
   refuse_overwriting(solve.output.value_or(""), inputs);
+  if (const std::optional<std::string>& snapped = solve.snapped_file) {
+    const ResultFormat own = result_format(*snapped);
+    if (own == ResultFormat::npy || own == ResultFormat::chk || is_standard_output(*snapped) ||
+        std::filesystem::weakly_canonical(std::filesystem::absolute(*snapped)) ==
+            std::filesystem::weakly_canonical(
+                std::filesystem::absolute(solve.output.value_or("-")))) {
+      throw InputError("--snapped needs a .csv or .geojson file of its own");
+    }
+    refuse_overwriting(*snapped, inputs);
+  }
   if (std::ranges::count(inputs, "-") > 1) {
     throw InputError("only one file can come from standard input");
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <gpusssp/generate.hpp>
+#include <gpusssp/places.hpp>
 #include <gpusssp/raster.hpp>
 #include <gpusssp/read.hpp>
 #include <gpusssp/results.hpp>
@@ -78,6 +79,13 @@ struct SolveArguments {
   std::vector<double> radii;
   StudyArguments study;
 
+  std::optional<std::string> turns_file;
+  std::vector<std::string> turn_columns;
+  std::optional<std::string> places_file;
+  std::vector<std::string> place_columns;
+  double max_snap = default_max_snap_metres;
+  std::optional<std::string> snapped_file;
+
   std::optional<std::string> output;
   std::optional<std::string> coordinates_file;
   bool predecessors = false;
@@ -92,6 +100,9 @@ struct SolveArguments {
   bool partition = false;
 
   [[nodiscard]] bool is_study() const { return query.betweenness || study.equilibrium; }
+  [[nodiscard]] bool writes_geojson() const {
+    return output && result_format(*output) == ResultFormat::geojson;
+  }
   [[nodiscard]] bool writes_distances() const {
     return output && result_format(*output) != ResultFormat::chk;
   }

@@ -49,6 +49,12 @@ namespace gpusssp::cli {
       return "--sum";
     case Option::query_columns:
       return "--source-column or --target-column";
+    case Option::place_columns:
+      return "--place-columns";
+    case Option::coordinates:
+      return "--coordinates";
+    case Option::max_snap:
+      return "--max-snap";
     case Option::one_based:
       return "--one-based";
     case Option::output_format:

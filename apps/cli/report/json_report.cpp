@@ -97,7 +97,7 @@ class JsonReport final : public Report {
             {"unserved", std::move(unserved)}};
   }
 
-  void print(Json object, const Finding& finding, double solve_ms) const {
+  void print(Json object, const Finding& finding, double solve_ms) {
     const Circumstances& run = finding.circumstances;
     object["backend"] = run.backend == Backend::gpu ? "gpu" : "cpu";
     object["solve_ms"] = solve_ms;
@@ -116,7 +116,22 @@ class JsonReport final : public Report {
     if (question_.arguments.stats) {
       object["stats"] = statistics(finding.statistics, run);
     }
+    if (!question_.query.places.empty() && std::exchange(is_first_, false)) {
+      object["places"] = landings();
+    }
     print_line(out_, object);
+  }
+
+  [[nodiscard]] Json landings() const {
+    Json list = Json::array();
+    Vertex place = question_.ids.vertex_count();
+    for (const Landing& landing : question_.query.places) {
+      list.push_back({{"id", id(place++)},
+                      {"lon", landing.point.longitude},
+                      {"lat", landing.point.latitude},
+                      {"snap_metres", landing.metres}});
+    }
+    return list;
   }
 
   [[nodiscard]] Json statistics(const Statistics& counts, const Circumstances& run) const {
@@ -159,11 +174,12 @@ class JsonReport final : public Report {
     if (vertex == no_vertex) {
       return nullptr;
     }
-    if (question_.ids.is_numbered()) {
+    if (question_.ids.is_numbered() && !question_.ids.is_place(vertex)) {
       return std::uint64_t{vertex} + question_.ids.base();
     }
     const std::string text = question_.ids.id_of(vertex);
-    const Json number = question_.ids.all_integers() ? Json::parse(text, nullptr, false) : Json();
+    const Json number =
+        question_.ids.is_integer(vertex) ? Json::parse(text, nullptr, false) : Json();
     return number.is_number_integer() ? number : Json(text);
   }
 
@@ -178,6 +194,7 @@ class JsonReport final : public Report {
   Setting setting_;
   const Question& question_;
   std::ostream& out_;
+  bool is_first_ = true;
 };
 
 }  // namespace

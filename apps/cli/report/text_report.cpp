@@ -58,6 +58,12 @@ class TextReport final : public Report {
     if (const std::size_t count = question_.no_through.size(); count > 0) {
       field("Avoiding", "no path passes the " + grouped(count) + " vertices of --no-through");
     }
+    if (arguments_.turns_file) {
+      field("Turns", grouped(question_.network->turns.size()) + " from " + *arguments_.turns_file);
+    }
+    if (!question_.query.places.empty()) {
+      print_places(question_.query.places);
+    }
   }
 
   void add(const Finding& finding) override {
@@ -105,6 +111,11 @@ class TextReport final : public Report {
     }
     if (arguments_.verify && setting_.partition) {
       field("Verified", "the optimality conditions hold across the ranks");
+    } else if (arguments_.verify && question_.network &&
+               (question_.network->has_turns() || !question_.query.places.empty())) {
+      field("Verified", std::string("the distances are ") +
+                            (hierarchy_.rounds_reals ? "within rounding of" : "equal to") +
+                            " Boost.Graph's, with the same turns and places");
     } else if (arguments_.verify) {
       field("Verified", std::string(hierarchy_.rounds_reals ? "within rounding of" : "equal to") +
                             " Boost.Graph's Dijkstra, and the optimality conditions hold");
@@ -132,6 +143,21 @@ class TextReport final : public Report {
 
   [[nodiscard]] std::string id(Vertex vertex) const {
     return vertex == no_vertex ? "none" : question_.ids.id_of(vertex);
+  }
+
+  void print_places(std::span<const Landing> landings) {
+    const auto farthest = std::ranges::max_element(landings, {}, &Landing::metres);
+    double sum = 0;
+    for (const Landing& landing : landings) {
+      sum += landing.metres;
+    }
+    field("Places", grouped(landings.size()) + ", on average " +
+                        fixed(sum / static_cast<double>(landings.size()), 1) +
+                        " m from their streets; the farthest is " +
+                        question_.network->place_ids[farthest - landings.begin()] + ", at " +
+                        fixed(farthest->metres, 1) + " m");
+    field("", arguments_.snapped_file ? *arguments_.snapped_file + " has where each landed"
+                                      : "--snapped FILE.csv writes where each landed");
   }
 
   void print_id_base() {

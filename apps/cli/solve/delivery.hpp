@@ -22,13 +22,12 @@ class Delivery {
   /// `graph` is a Graph, a GraphOutline or a Raster.
   Delivery(const Setting& setting, const auto& graph, const Ranks& ranks,
            const std::stop_token& stop)
-      : layout(setting.question.arguments.layout),
+      : layout(setting.question.layout()),
         question_(setting.question),
         arguments_(question_.arguments) {
     if (!ranks.is_root()) {
       return;
     }
-    layout.places = question_.places;
     layout.stop = stop;
     if (arguments_.output && !question_.wants_loads()) {
       writer_.emplace(*arguments_.output, graph, layout);

@@ -1,5 +1,6 @@
 #include "cli/solve/question.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <initializer_list>
 #include <ranges>
@@ -13,28 +14,26 @@
 namespace gpusssp::cli {
 namespace {
 
-Vertex vertex_argument(const std::string& option, std::string_view id, const VertexIds& ids) {
-  try {
-    return ids.index_of(id);
-  } catch (const InputError& error) {
-    throw InputError(option + ": " + error.what());
-  }
-}
-
-std::vector<Vertex> listed_sources(const std::vector<std::string>& lists, const VertexIds& ids) {
-  std::vector<Vertex> sources;
+/// The ids in the values of --source.
+std::vector<std::string> listed_ids(const std::vector<std::string>& lists, const VertexIds& ids) {
+  std::vector<std::string> listed;
   for (const std::string& list : lists) {
     // A label may itself hold a comma.
     if (list.empty() || ids.find(list)) {
-      sources.push_back(vertex_argument("--source", list, ids));
+      listed.push_back(list);
       continue;
     }
     for (const auto id : std::views::split(list, ',')) {
-      sources.push_back(vertex_argument("--source", {id.begin(), id.end()}, ids));
+      listed.emplace_back(id.begin(), id.end());
     }
   }
-  return sources;
+  return listed;
 }
+
+constexpr auto read_only_places = [](const std::string& path, const VertexIds& /*ids*/,
+                                     const QueryFileOptions& options) {
+  return read_places(path, options);
+};
 
 // What chooses the columns of each kind of file.
 constexpr std::string_view of_sources = "--source-column";
@@ -44,6 +43,8 @@ constexpr std::string_view of_demand = "--demand-columns";
 constexpr std::string_view of_total = "--total-columns";
 constexpr std::string_view of_coordinates = "--coordinate-columns";
 constexpr std::string_view of_weights = "a copy that has only the vertices and their weights";
+constexpr std::string_view of_turns = "--turn-columns";
+constexpr std::string_view of_places = "--place-columns";
 constexpr std::string_view of_no_through = "a copy that has only the vertices, under 'vertex'";
 
 template <const std::string_view& Columns>
@@ -73,10 +74,10 @@ std::vector<std::string> given(std::initializer_list<std::optional<std::string>>
 class Question::Files {
  public:
   Files(Question& question, const GraphFile* graph)
-      : ids_(question.ids),
+      : ids(question.ids),
         notices_(question.notices),
         must_name_base_(graph != nullptr && graph->format != Format::galois &&
-                        ids_.labels() == nullptr && ids_.base() == 0) {
+                        ids.labels() == nullptr && ids.base() == 0) {
     const ReadOptions& reading = question.arguments.graph.options;
     options_ = {.comments = reading.comments,
                 .encoding = question.arguments.query_encoding.value_or(reading.encoding),
@@ -90,22 +91,63 @@ class Question::Files {
     options_.columns = std::move(columns);
     auto file = [&] {
       try {
-        return reader(path, ids_, options_);
+        return reader(path, ids, options_);
       } catch (const InputError& error) {
-        throw InputError(error.message().text(as_flag_for_file<Columns>));
+        throw InputError(error.message().text(as_flag_for_file<Columns>) + hint());
       }
     }();
     for (const std::string& text : file.notices) {
       notices_.push_back((path + ": ").append(text));
     }
-    if (!file.is_dimacs && std::exchange(must_name_base_, false)) {
+    if (!file.is_dimacs && !has_places(file) && std::exchange(must_name_base_, false)) {
       notices_.emplace_back("ids in a plain list count from 0; --one-based counts from 1");
     }
     return std::move(file.entries);
   }
 
+  /// From now on ids are those of these places, and no longer the graph's.
+  void name_places(const std::vector<NamedPlace>& places, Network& streets) {
+    std::vector<std::string> names(places.size());
+    std::ranges::transform(places, names.begin(), &NamedPlace::id);
+    const auto labels = std::make_shared<const Labels>(Labels::from_texts(std::move(names)));
+    ids = VertexIds(static_cast<Vertex>(labels->size()), labels, IdBase::zero);
+    named_places_.resize(labels->size());
+    for (const NamedPlace& place : places) {
+      named_places_[ids.index_of(place.id)] = streets.add(place);
+    }
+    must_name_base_ = false;
+  }
+
+  /// What the query calls one of `ids`.
+  [[nodiscard]] Vertex in_query(Vertex id) const {
+    return named_places_.empty() ? id : named_places_[id];
+  }
+
+  [[nodiscard]] Vertex argument(const std::string& option, std::string_view id) const {
+    try {
+      return in_query(ids.index_of(id));
+    } catch (const InputError& error) {
+      throw InputError(option + ": " + error.what() + hint());
+    }
+  }
+
+  VertexIds ids;
+
  private:
-  const VertexIds& ids_;
+  template <class Entry>
+  static bool has_places(const QueryFile<Entry>& file) {
+    if constexpr (std::is_same_v<Entry, VertexOrPlace>) {
+      return std::holds_alternative<NamedPlace>(file.entries.front());
+    } else {
+      return std::is_same_v<Entry, NamedPlace>;
+    }
+  }
+
+  [[nodiscard]] std::string hint() const {
+    return named_places_.empty() ? "" : " (with --places, the vertices are its places)";
+  }
+
+  std::vector<Vertex> named_places_;
   QueryFileOptions options_;
   std::vector<std::string>& notices_;
   /// A plain list counts as --source and the output do, which is not how the graph's file does.
@@ -115,9 +157,8 @@ class Question::Files {
 Question::Question(const SolveArguments& parsed, VertexIds graph_ids, const GraphFile* graph)
     : arguments(parsed), ids(std::move(graph_ids)), query(parsed.query) {
   Files files(*this, graph);
-  read_study(files);
-  if (!arguments.study.equilibrium) {
-    read_ends(files);
+  if (graph != nullptr) {
+    read_network(files, *graph);
   }
   if (arguments.no_through_file) {
     no_through = files.read<of_no_through>(read_vertices, *arguments.no_through_file);
@@ -128,9 +169,14 @@ Question::Question(const SolveArguments& parsed, VertexIds graph_ids, const Grap
     query.radii = radii_ =
         arguments.radii.empty() ? std::vector{cutoff<double>()} : arguments.radii;
   }
-  if (arguments.coordinates_file) {
-    places = files.read<of_coordinates>(read_coordinates, *arguments.coordinates_file,
-                                        arguments.coordinate_columns);
+  read_study(files);
+  if (!arguments.study.equilibrium) {
+    read_ends(files);
+  }
+  if (network) {
+    network->complete(arguments, notices);
+    query.places = network->landings;
+    ids = ids.with_places(network->place_ids);
   }
   for (const ArcColumn& column :
        graph == nullptr ? std::span<const ArcColumn>() : graph->kept_columns) {
@@ -140,35 +186,78 @@ Question::Question(const SolveArguments& parsed, VertexIds graph_ids, const Grap
   widen();
 }
 
+void Question::read_network(Files& files, const GraphFile& graph) {
+  network = std::make_unique<Network>(graph.graph);
+  if (arguments.coordinates_file) {
+    network->locate(files.read<of_coordinates>(read_coordinates, *arguments.coordinates_file,
+                                               arguments.coordinate_columns));
+  }
+  if (arguments.turns_file) {
+    network->turns =
+        files.read<of_turns>(read_turns, *arguments.turns_file, arguments.turn_columns);
+  }
+}
+
+template <const std::string_view& Columns>
+std::vector<Vertex> Question::read_list(Files& files, const std::string& path,
+                                        const std::optional<std::string>& column) {
+  std::vector<Vertex> list;
+  if (!network || arguments.places_file) {
+    for (const Vertex id : files.read<Columns>(read_vertices, path, given({column}))) {
+      list.push_back(files.in_query(id));
+    }
+  } else if (!column && !arguments.place_columns.empty()) {
+    for (const NamedPlace& place :
+         files.read<of_places>(read_only_places, path, arguments.place_columns)) {
+      list.push_back(network->add(place));
+    }
+  } else {
+    const auto read = [&](const std::string& file, const VertexIds& known, const auto& options) {
+      return read_vertices_or_places(file, known, network->coordinates(), options);
+    };
+    for (const VertexOrPlace& entry : files.read<Columns>(read, path, given({column}))) {
+      const auto* const place = std::get_if<NamedPlace>(&entry);
+      list.push_back(place != nullptr ? network->add(*place) : std::get<Vertex>(entry));
+    }
+  }
+  return list;
+}
+
 void Question::read_ends(Files& files) {
+  if (arguments.places_file) {
+    files.name_places(
+        files.read<of_places>(read_only_places, *arguments.places_file, arguments.place_columns),
+        *network);
+  }
   const std::vector both_columns = given({arguments.source_column, arguments.target_column});
   if (arguments.demand_file) {
     for (const Trip& trip :
          files.read<of_demand>(read_demand, *arguments.demand_file,
                                both_columns.empty() ? arguments.demand_columns : both_columns)) {
-      sources_.push_back(trip.origin);
-      targets_.push_back(trip.destination);
+      sources_.push_back(files.in_query(trip.origin));
+      targets_.push_back(files.in_query(trip.destination));
       demand_.push_back(trip.amount);
     }
   } else if (arguments.pairs_file) {
     for (const VertexPair pair :
          files.read<of_pairs>(read_pairs, *arguments.pairs_file, both_columns)) {
-      sources_.push_back(pair.source);
-      targets_.push_back(pair.target);
+      sources_.push_back(files.in_query(pair.source));
+      targets_.push_back(files.in_query(pair.target));
     }
   } else if (arguments.sources_file) {
-    sources_ = files.read<of_sources>(read_vertices, *arguments.sources_file,
-                                      given({arguments.source_column}));
+    sources_ = read_list<of_sources>(files, *arguments.sources_file, arguments.source_column);
+  } else if (arguments.sources.empty()) {
+    sources_ = {arguments.places_file ? ids.vertex_count() : 0};
   } else {
-    sources_ =
-        arguments.sources.empty() ? std::vector<Vertex>{0} : listed_sources(arguments.sources, ids);
+    for (const std::string& id : listed_ids(arguments.sources, files.ids)) {
+      sources_.push_back(files.argument("--source", id));
+    }
   }
 
   if (arguments.target) {
-    targets_.push_back(vertex_argument("--target", *arguments.target, ids));
+    targets_.push_back(files.argument("--target", *arguments.target));
   } else if (arguments.targets_file) {
-    targets_ = files.read<of_targets>(read_vertices, *arguments.targets_file,
-                                      given({arguments.target_column}));
+    targets_ = read_list<of_targets>(files, *arguments.targets_file, arguments.target_column);
   }
   query.sources = sources_;
   query.targets = targets_;
@@ -191,6 +280,16 @@ void Question::read_study(Files& files) {
   }
 }
 
+ResultLayout Question::layout() const {
+  ResultLayout layout = arguments.layout;
+  if (network) {
+    layout.places = network->given_coordinates;
+    layout.landings = network->landings;
+    layout.place_ids = network->place_ids;
+  }
+  return layout;
+}
+
 bool Question::lists_vertices() const {
   return arguments.verify || (arguments.writes_distances() && !arguments.total_file);
 }
@@ -198,7 +297,10 @@ bool Question::lists_vertices() const {
 void Question::widen() {
   // --verify needs to see the arcs behind sums, and the vertices behind a total.
   query.arcs = query.arcs || (arguments.verify && !query.sums.empty());
-  const bool is_mapped = !places.empty() && !wants_loads();
+  const bool is_mapped = arguments.writes_geojson() && !wants_loads();
+  // Only its arcs tell which of two streets between the same vertices a line follows.
+  query.arcs = query.arcs || (is_mapped && network && network->has_bends() &&
+                              (arguments.predecessors || !query.targets.empty()));
   const bool is_nearest = query.pairing == Pairing::nearest;
   if (query.targets.empty()) {
     query.nearest_sources = is_nearest && lists_vertices();

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <stop_token>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <vector>
 
@@ -11,6 +14,7 @@
 #include <gpusssp/vertex_ids.hpp>
 
 #include "cli/arguments/arguments.hpp"
+#include "cli/solve/network.hpp"
 
 namespace gpusssp::cli {
 
@@ -37,24 +41,32 @@ class Question {
   /// Its result is the arcs' loads, and not its answer.
   [[nodiscard]] bool wants_loads() const { return !query.demand.empty(); }
 
+  /// That of the arguments, with the coordinates and the places.
+  [[nodiscard]] ResultLayout layout() const;
+
   const SolveArguments& arguments;
   VertexIds ids;
   /// That of the arguments, and what --verify, the report or a map need beside it.
   Query query;
   std::vector<Vertex> no_through;
-  std::vector<Place> places;
   /// For --betweenness, and for each class of --equilibrium.
   std::vector<double> source_weights;
   std::vector<double> target_weights;
   std::vector<std::vector<Trip>> trips;
+  /// Null if no one process holds the graph.
+  std::unique_ptr<Network> network;
   /// From reading the files.
   std::vector<std::string> notices;
 
  private:
   class Files;
 
+  void read_network(Files& files, const GraphFile& graph);
   void read_ends(Files& files);
   void read_study(Files& files);
+  template <const std::string_view& Columns>
+  [[nodiscard]] std::vector<Vertex> read_list(Files& files, const std::string& path,
+                                              const std::optional<std::string>& column);
   void widen();
   [[nodiscard]] bool lists_vertices() const;
   /// Infinity if there is none.

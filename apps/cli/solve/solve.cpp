@@ -14,9 +14,9 @@ namespace gpusssp::cli {
 namespace {
 
 template <Weight W>
-void solve(const SolveArguments& arguments, const LoadedGraph& loaded, const Graph<W>& graph,
+void solve(const Question& question, const LoadedGraph& loaded, const Graph<W>& graph,
            std::future<SolverOptions>& backend, const Ranks& ranks, const std::stop_token& stop) {
-  const Question question(arguments, VertexIds(graph, arguments.layout.base), &loaded.file);
+  const SolveArguments& arguments = question.arguments;
   SolveOptions<W> options = question.options<W>(stop);
   agree_on(question, ranks, graph.offsets(), graph.heads(), graph.weights());
 
@@ -55,6 +55,9 @@ void solve(const SolveArguments& arguments, const LoadedGraph& loaded, const Gra
       }
     });
   });
+  if (arguments.snapped_file && ranks.is_root()) {
+    question.network->write_landings(*arguments.snapped_file, delivery.layout);
+  }
   delivery.finish();
 }
 
@@ -80,9 +83,11 @@ void run(const SolveArguments& arguments, const Invocation& invocation) {
   }
   std::future<SolverOptions> backend = start_backend(arguments, ranks.local_rank());
   const LoadedGraph loaded = load_graph(arguments.graph, invocation.stop, !ranks.is_root());
+  const auto ids_of = [&](const auto& graph) { return VertexIds(graph, arguments.layout.base); };
+  const Question question(arguments, std::visit(ids_of, loaded.file.graph), &loaded.file);
   std::visit(
-      [&](const auto& graph) { solve(arguments, loaded, graph, backend, ranks, invocation.stop); },
-      loaded.file.graph);
+      [&](const auto& graph) { solve(question, loaded, graph, backend, ranks, invocation.stop); },
+      question.network->graph);
 }
 
 }  // namespace gpusssp::cli

@@ -76,6 +76,12 @@ void agree_on(const Question& question, const Ranks& ranks, const auto&... graph
   const Query& query = question.query;
   Fingerprint print;
   print.add(query.sources, query.targets, query.pairing, question.no_through, graph_arrays...);
+  if (question.network) {
+    print.add(question.network->landings);
+    for (const VertexTurn& turn : question.network->turns) {
+      print.add(turn.from, turn.via, turn.to, turn.cost);
+    }
+  }
   for_each_parameter(query, [&](const char* /*name*/, const auto& value) { print.add(value); });
   print.add(arguments.cutoff.value_or(""), arguments.output.value_or(""), arguments.solver.reverse,
             arguments.predecessors, arguments.verify, arguments.partition,

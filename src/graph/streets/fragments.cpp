@@ -4,24 +4,19 @@
 #include <cstddef>
 #include <utility>
 
-#include <boost/graph/compressed_sparse_row_graph.hpp>
-#include <boost/graph/strong_components.hpp>
-#include <boost/range/iterator_range.hpp>
+#include "graph/components.hpp"
 
 namespace gpusssp::detail {
 namespace {
 
-using StateGraph =
-    boost::compressed_sparse_row_graph<boost::bidirectionalS, boost::no_property,
-                                       boost::no_property, boost::no_property, Vertex, ArcIndex>;
+using StateArc = std::pair<Vertex, Vertex>;
 
 constexpr std::size_t arcs_of_a_main_part = 1000;
 
-std::vector<Vertex> main_states(const StateGraph& graph, const Expansion& expansion,
+std::vector<Vertex> main_states(std::span<const StateArc> arcs, const Expansion& expansion,
                                 const std::vector<bool>& is_open) {
-  std::vector<Vertex> parts(expansion.state_count());
-  std::vector<std::size_t> sizes(boost::strong_components(
-      graph, boost::make_iterator_property_map(parts.data(), get(boost::vertex_index, graph))));
+  const std::vector parts = strong_components(expansion.state_count(), arcs);
+  std::vector<std::size_t> sizes(parts.size());
   for (Side side = 0; side < is_open.size(); ++side) {
     const std::span moves = expansion.moves_along(side);
     const auto inside = std::ranges::find_if(
@@ -40,8 +35,10 @@ std::vector<Vertex> main_states(const StateGraph& graph, const Expansion& expans
   return states;
 }
 
-template <class ForEachNext>
-std::vector<bool> flood(std::vector<Vertex> front, Vertex count, const ForEachNext& for_each_next) {
+/// The states that can be reached, where each arc leads `from` one of its ends `to` the other.
+std::vector<bool> flood(std::vector<Vertex> front, Vertex count, std::span<const StateArc> arcs,
+                        Vertex StateArc::* from, Vertex StateArc::* to) {
+  const Grouping leaving(count, arcs.size(), [&](std::size_t arc) { return arcs[arc].*from; });
   std::vector<bool> is_reached(count);
   for (const Vertex state : front) {
     is_reached[state] = true;
@@ -49,12 +46,12 @@ std::vector<bool> flood(std::vector<Vertex> front, Vertex count, const ForEachNe
   while (!front.empty()) {
     const Vertex state = front.back();
     front.pop_back();
-    for_each_next(state, [&](Vertex next) {
-      if (!is_reached[next]) {
+    for (const std::size_t arc : leaving[state]) {
+      if (const Vertex next = arcs[arc].*to; !is_reached[next]) {
         is_reached[next] = true;
         front.push_back(next);
       }
-    });
+    }
   }
   return is_reached;
 }
@@ -62,25 +59,16 @@ std::vector<bool> flood(std::vector<Vertex> front, Vertex count, const ForEachNe
 }  // namespace
 
 std::vector<bool> connected_edges(const Expansion& expansion, const std::vector<bool>& is_open) {
-  std::vector<std::pair<Vertex, Vertex>> arcs;
+  std::vector<StateArc> arcs;
   for (const Move& move : expansion.moves()) {
     if (move.side != no_arc && is_open[move.side]) {
       arcs.emplace_back(move.from, move.to);
     }
   }
   const Vertex count = expansion.state_count();
-  const StateGraph graph(boost::edges_are_unsorted_multi_pass, arcs.begin(), arcs.end(), count);
-  const std::vector main = main_states(graph, expansion, is_open);
-  const std::vector is_reached = flood(main, count, [&](Vertex state, const auto& visit) {
-    for (const auto arc : boost::make_iterator_range(out_edges(state, graph))) {
-      visit(target(arc, graph));
-    }
-  });
-  const std::vector leads_out = flood(main, count, [&](Vertex state, const auto& visit) {
-    for (const auto arc : boost::make_iterator_range(in_edges(state, graph))) {
-      visit(source(arc, graph));
-    }
-  });
+  const std::vector main = main_states(arcs, expansion, is_open);
+  const std::vector is_reached = flood(main, count, arcs, &StateArc::first, &StateArc::second);
+  const std::vector leads_out = flood(main, count, arcs, &StateArc::second, &StateArc::first);
 
   const auto comes = [&](Side side) {
     return is_open[side] && is_reached[expansion.entry_of(side)];

@@ -1,12 +1,8 @@
-// Streets and places become points in space: on the globe, or in the plane at height zero. So the
-// poles and the date line are nothing special, and one R-tree serves both.
-
 #include <gpusssp/places.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <numbers>
 #include <numeric>
 #include <optional>
 #include <tuple>
@@ -22,28 +18,16 @@
 #include <gpusssp/error.hpp>
 
 #include "graph/streets/fragments.hpp"
+#include "graph/streets/surface.hpp"
 #include "support/instantiate.hpp"
+#include "support/message.hpp"
 #include "support/parallel.hpp"
-#include "support/text.hpp"
 
 namespace gpusssp {
 namespace detail {
 namespace {
 
 namespace rtree = boost::geometry::index;
-
-constexpr double earth_radius = 6'371'008.8;
-constexpr double radian = 180 / std::numbers::pi;
-
-struct Point {
-  double x, y, z;
-
-  Point operator+(Point other) const { return {x + other.x, y + other.y, z + other.z}; }
-  Point operator-(Point other) const { return {x - other.x, y - other.y, z - other.z}; }
-  Point operator*(double factor) const { return {x * factor, y * factor, z * factor}; }
-  [[nodiscard]] double dot(Point other) const { return x * other.x + y * other.y + z * other.z; }
-  [[nodiscard]] double length() const { return std::sqrt(dot(*this)); }
-};
 
 using Corner = boost::geometry::model::point<double, 3, boost::geometry::cs::cartesian>;
 using Box = boost::geometry::model::box<Corner>;
@@ -54,73 +38,13 @@ Box box_around(Point low, Point high, double margin) {
           {high.x + margin, high.y + margin, high.z + margin}};
 }
 
-bool is_known(Place place) {
-  return std::isfinite(place.longitude) && std::isfinite(place.latitude);
-}
-
-/// Some maps count longitudes from 0 to 360.
-bool fits_the_globe(Place place) {
-  return place.longitude >= -180 && place.longitude <= 360 && std::abs(place.latitude) <= 90;
-}
-
-struct Surface {
-  bool is_plane;
-
-  [[nodiscard]] Point point_of(Place place) const {
-    if (is_plane) {
-      return {place.longitude, place.latitude, 0};
-    }
-    const double longitude = place.longitude / radian;
-    const double latitude = place.latitude / radian;
-    const double from_axis = std::cos(latitude);
-    return Point{from_axis * std::cos(longitude), from_axis * std::sin(longitude),
-                 std::sin(latitude)} *
-           earth_radius;
-  }
-  [[nodiscard]] Place place_of(Point point) const {
-    return is_plane ? Place{point.x, point.y}
-                    : Place{std::atan2(point.y, point.x) * radian,
-                            std::atan2(point.z, std::hypot(point.x, point.y)) * radian};
-  }
-  [[nodiscard]] double distance(Point one, Point other) const {
-    const double chord = (one - other).length();
-    return is_plane ? chord
-                    : 2 * earth_radius * std::asin(std::min(1.0, chord / (2 * earth_radius)));
-  }
-  /// At most how far the surface rises above a straight line of this length.
-  [[nodiscard]] double bulge(double chord) const {
-    return is_plane ? 0 : chord * chord / (4 * earth_radius);
-  }
-
-  /// Of the shortest line on the surface between two points.
-  [[nodiscard]] Point nearest_between(Point from, Point to, Point point) const {
-    const Point along = to - from;
-    // On the globe, the line is where the plane through its ends and the centre cuts the surface.
-    const Point middle = (from + to) * 0.5;
-    const double height = point.dot(middle);
-    if (!is_plane && height <= 0) {
-      return point.dot(along) > 0 ? to : from;
-    }
-    const Point seen = is_plane ? point : point * (middle.dot(middle) / height);
-    const double share = (seen - from).dot(along) / along.dot(along);
-    if (!(share > 0 && share < 1)) {
-      return share >= 1 ? to : from;
-    }
-    const Point nearest = from + (along * share);
-    return is_plane ? nearest : nearest * (earth_radius / nearest.length());
-  }
-};
-
 }  // namespace
 
 class StreetIndex {
  public:
   StreetIndex(std::shared_ptr<const Geometry> geometry, const Sides& sides,
               std::vector<bool> is_usable)
-      : geometry_(std::move(geometry)),
-        surface_{geometry_->is_projected || std::ranges::any_of(geometry_->vertices, [](Place at) {
-                   return is_known(at) && !fits_the_globe(at);
-                 })} {
+      : geometry_(std::move(geometry)), surface_(Surface::of(*geometry_)) {
     for (const ArcIndex edge : geometry_->no_stopping) {
       is_usable[edge] = false;
     }
@@ -217,9 +141,9 @@ class StreetIndex {
 
 namespace {
 
-std::string why_not_landed(const StreetIndex& streets, Place place, double max_metres) {
+Message why_not_landed(const StreetIndex& streets, Place place, double max_metres) {
   if (!is_known(place)) {
-    return "has no coordinates";
+    return message("has no coordinates");
   }
   const std::string where = concat("at (", place.longitude, ", ", place.latitude, ") ");
   const std::optional landing = streets.land(place);
@@ -230,13 +154,14 @@ std::string why_not_landed(const StreetIndex& streets, Place place, double max_m
               : "is no longitude and latitude in degrees";
   const std::optional swapped = streets.land({place.latitude, place.longitude});
   if (swapped && swapped->metres <= max_metres) {
-    return concat(where, fault, "; with its two coordinates swapped it would fit, as ",
-                  streets.is_plane() ? "x" : "the longitude", " comes first");
+    return message(where, fault, "; with its two coordinates swapped it would fit, as ",
+                   streets.is_plane() ? "x" : "the longitude", " comes first");
   }
-  const bool may_be_degrees = streets.is_plane() && fits_the_globe(place);
-  return concat(
-      where, fault,
-      may_be_degrees ? "; the graph's coordinates are projected, and a place's must be too" : "");
+  if (streets.is_plane() && fits_the_globe(place)) {
+    return message(where, fault,
+                   "; the graph's coordinates are projected, and a place's must be too");
+  }
+  return landing ? message(where, fault, " by ", Option::max_snap) : message(where, fault);
 }
 
 }  // namespace
@@ -245,7 +170,8 @@ std::string why_not_landed(const StreetIndex& streets, Place place, double max_m
 template <Weight W>
 Snapper::Snapper(const Graph<W>& graph) {
   if (!graph.geometry()) {
-    throw InputError("places need a graph with coordinates");
+    throw InputError(
+        detail::message("places need a graph with coordinates, from ", Option::coordinates));
   }
   std::vector<Vertex> zones(graph.zone_count());
   std::iota(zones.begin(), zones.end(), 0);
@@ -277,8 +203,9 @@ std::vector<Landing> Snapper::snap(std::span<const Place> places, std::span<cons
     for (std::size_t index = task * per_task; index < end; ++index) {
       const std::optional landing = streets_->land(places[index]);
       if (!landing || !(landing->metres <= max_metres)) {
-        throw InputError(concat("place ", ids.empty() ? concat(index) : detail::quote(ids[index]),
-                                ' ', detail::why_not_landed(*streets_, places[index], max_metres)));
+        throw InputError(
+            detail::message("place ", ids.empty() ? concat(index) : detail::quote(ids[index]), ' ',
+                            detail::why_not_landed(*streets_, places[index], max_metres)));
       }
       landings[index] = *landing;
     }

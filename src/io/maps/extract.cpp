@@ -125,7 +125,8 @@ class Extractor {
     });
     // Extracts that were joined repeat the ways along their borders.
     std::vector<Extract::Way>& ways = extract_.ways;
-    std::ranges::stable_sort(ways, {}, &Extract::Way::id);
+    std::ranges::sort(ways, {},
+                      [](const Extract::Way& way) { return std::pair(way.id, way.begin); });
     ways.erase(std::ranges::unique(ways, {}, &Extract::Way::id).begin(), ways.end());
     number_nodes();
     file.read(bits::node, [&](const osmium::OSMObject& object) {

@@ -8,7 +8,7 @@
 #include <gpusssp/maps.hpp>
 #include <gpusssp/turns.hpp>
 
-#include "graph/sides.hpp"
+#include "graph/streets/sides.hpp"
 #include "io/maps/streets.hpp"
 
 namespace gpusssp::detail::io {

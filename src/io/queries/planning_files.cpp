@@ -1,4 +1,4 @@
-// Demand, vertex values and coordinates: as tables, as TNTP trip tables and as DIMACS `.co` files.
+// Demand, vertex values, coordinates and turns: as tables, TNTP trip tables and DIMACS `.co` files.
 
 #include <gpusssp/planning_files.hpp>
 
@@ -161,6 +161,22 @@ QueryFile<Place> read_coordinates(const std::filesystem::path& path, const Verte
     file.notices = io::read_query_table(text, path, shape, options, take_row, has_labels);
     return file;
   });
+}
+
+QueryFile<VertexTurn> read_turns(const std::filesystem::path& path, const VertexIds& ids,
+                                 const QueryFileOptions& options) {
+  const io::Shape shape = io::turn_shape(&ids);
+  QueryFile<VertexTurn> file;
+  file.notices = io::read_query_file(path, options, [&](io::TextInput& text) {
+    return io::read_query_table(text, path, shape, options, [&](auto vertices, auto numbers) {
+      if (numbers[0] < 0) {
+        throw InputError(
+            detail::concat("the cost ", numbers[0], " is negative; a ban is written inf"));
+      }
+      file.entries.push_back({vertices[0], vertices[1], vertices[2], numbers[0]});
+    });
+  });
+  return file;
 }
 
 }  // namespace gpusssp

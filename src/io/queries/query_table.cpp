@@ -1,5 +1,6 @@
 #include "io/queries/query_table.hpp"
 
+#include <limits>
 #include <map>
 
 #include "io/tables/table_reader.hpp"
@@ -99,8 +100,12 @@ std::vector<std::string> read_query_table(TextInput& text, const fs::path& path,
       vertices[role] = shape.ids->index_of(id);
     }
     for (std::size_t role = vertices.size(); role < chosen.size(); ++role) {
-      numbers[role - vertices.size()] = parse_number(styles[role].plain(cells[chosen[role]], spare),
-                                                     lower_case(shape.roles[role].name));
+      const Role& meant = shape.roles[role];
+      const std::string_view cell = styles[role].plain(cells[chosen[role]], spare);
+      constexpr double infinity = std::numeric_limits<double>::infinity();
+      numbers[role - vertices.size()] = meant.takes_infinity && parse<double>(cell) == infinity
+                                            ? infinity
+                                            : parse_number(cell, lower_case(meant.name));
     }
     take_row(vertices, numbers);
   });

@@ -67,6 +67,9 @@ class ChkFile final : public TableFile {
 
 OpenFile open_chk(const std::filesystem::path& path, const VertexIds& ids,
                   const ResultLayout& layout, const std::string& outline) {
+  if (ids.place_count() > 0) {
+    throw InputError("a .chk file numbers vertices from 1, and cannot hold places");
+  }
   if (ids.labels() != nullptr) {
     throw InputError("a .chk file numbers vertices from 1, and cannot hold this graph's labels");
   }

@@ -64,9 +64,10 @@ class CsvFile final : public TableFile {
       text += meaning == Meaning::distance || meaning == Meaning::number ? "inf" : "";
     } else if (meaning != Meaning::vertex) {
       append(text, value);
-    } else if (const auto vertex = static_cast<Vertex>(value); ids_.is_numbered()) {
+    } else if (const auto vertex = static_cast<Vertex>(value);
+               ids_.is_numbered() && !ids_.is_place(vertex)) {
       append(text, vertex + ids_.base());
-    } else if (ids_.all_integers()) {
+    } else if (ids_.is_integer(vertex)) {
       text += ids_.id_of(vertex);
     } else {
       append_text_cell(text, ids_.id_of(vertex));

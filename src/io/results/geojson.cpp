@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <iterator>
 #include <utility>
 #include <vector>
 
@@ -24,8 +25,9 @@ constexpr std::string_view collection_end = "\n]}\n";
 class Features {
  public:
   /// With `reverse`, lines are turned round to run the way of their arcs.
-  Features(std::span<const Place> places, AppendJsonId append_id, bool reverse)
-      : places_(places), append_id_(std::move(append_id)), reverse_(reverse) {
+  Features(Shapes shapes, AppendJsonId append_id, bool reverse)
+      : shapes_(std::move(shapes)), append_id_(std::move(append_id)), reverse_(reverse) {
+    const std::vector<Place>& places = shapes_.geometry().vertices;
     // Even one that is not drawn shows that the others are no degrees either.
     for (Vertex vertex = 0; vertex < places.size(); ++vertex) {
       if (const auto [x, y] = places[vertex]; std::abs(x) > 180 || std::abs(y) > 90) {
@@ -57,40 +59,56 @@ class Features {
  private:
   void append_geometry(std::string& text, std::span<const Column> columns, std::size_t row) const {
     if (columns.size() == 1 && !columns.front().is_list()) {
-      append(text, R"({"type":"Point","coordinates":)", position_of(vertex_at(columns[0], row)),
-             '}');
+      text += R"({"type":"Point","coordinates":)";
+      append_position(text, point_of(vertex_at(columns[0], row)));
+      text += '}';
       return;
     }
-    std::vector<Vertex> line;
-    for (const Column& column : columns) {
-      if (column.is_list()) {
-        const auto list = column.list_at(std::get<std::span<const Vertex>>(column.values), row);
-        line.insert(line.end(), list.begin(), list.end());
-      } else if (const Vertex vertex = vertex_at(column, row); vertex != no_vertex) {
-        line.push_back(vertex);
-      }
-    }
+    const std::vector line = line_of(columns, row);
     if (line.empty()) {
       text += "null";
       return;
     }
-    if (reverse_) {
-      std::ranges::reverse(line);
-    }
     // A line needs two positions, so that of a single vertex comes twice.
-    append(text, R"({"type":"LineString","coordinates":[)", position_of(line.front()));
-    for (const Vertex vertex : std::span(line).subspan(line.size() == 1 ? 0 : 1)) {
-      append(text, ',', position_of(vertex));
+    text += R"({"type":"LineString","coordinates":[)";
+    append_position(text, line.front());
+    for (const Place point : std::span(line).subspan(line.size() == 1 ? 0 : 1)) {
+      append_position(text += ',', point);
     }
     text += "]}";
   }
 
-  [[nodiscard]] std::string position_of(Vertex vertex) const {
-    if (vertex >= places_.size() ||
-        std::isnan(places_[vertex].longitude + places_[vertex].latitude)) {
+  [[nodiscard]] std::vector<Place> line_of(std::span<const Column> columns, std::size_t row) const {
+    std::vector<Vertex> path;
+    std::vector<ArcIndex> arcs;
+    const auto take = [row]<class T>(const Column& column, std::vector<T>& taken) {
+      const auto values = std::get<std::span<const T>>(column.values);
+      const T single = column.is_list() ? 0 : column.at(values, row);
+      std::ranges::remove_copy_if(
+          column.is_list() ? column.list_at(values, row) : std::span(&single, 1),
+          std::back_inserter(taken), is_none<T>);
+    };
+    for (const Column& column : columns) {
+      column.meaning == Meaning::arc ? take(column, arcs) : take(column, path);
+    }
+    std::ranges::for_each(path, std::bind_front(&Features::point_of, this));  // each must have one
+    if (reverse_) {
+      std::ranges::reverse(path);
+      std::ranges::reverse(arcs);
+    }
+    return shapes_.line_of(path, arcs);
+  }
+
+  static void append_position(std::string& text, Place point) {
+    append(text, '[', point.longitude, ',', point.latitude, ']');
+  }
+
+  [[nodiscard]] Place point_of(Vertex vertex) const {
+    const Place point = shapes_.point_of(vertex);
+    if (std::isnan(point.longitude + point.latitude)) {
       throw InputError(concat("there are no coordinates for vertex ", id_of(vertex)));
     }
-    return concat('[', places_[vertex].longitude, ',', places_[vertex].latitude, ']');
+    return point;
   }
 
   [[nodiscard]] std::string id_of(Vertex vertex) const {
@@ -99,15 +117,16 @@ class Features {
     return id;
   }
 
-  std::span<const Place> places_;
+  Shapes shapes_;
   AppendJsonId append_id_;
   bool reverse_;
 };
 
 class GeoJsonFile final : public TableFile {
  public:
-  GeoJsonFile(const std::filesystem::path& path, const VertexIds& ids, const ResultLayout& layout)
-      : features_(layout.places, json_ids(ids), layout.reverse),
+  GeoJsonFile(const std::filesystem::path& path, const VertexIds& ids, const ResultLayout& layout,
+              const Shapes& shapes)
+      : features_(shapes.with_places(layout.landings), json_ids(ids), layout.reverse),
         rows_(path, layout, std::bind_front(&Features::append_rows, &features_)) {}
 
   void start(const Table& first) override {
@@ -136,19 +155,19 @@ class GeoJsonFile final : public TableFile {
 }  // namespace
 
 OpenFile open_geojson(const std::filesystem::path& path, const VertexIds& ids,
-                      const ResultLayout& layout) {
-  if (layout.places.size() != ids.vertex_count()) {
+                      const ResultLayout& layout, const Shapes& shapes) {
+  if (shapes.geometry().vertices.size() != ids.vertex_count()) {
     throw InputError("GeoJSON needs the coordinates of the graph's vertices");
   }
-  return std::make_unique<GeoJsonFile>(path, ids, layout);
+  return std::make_unique<GeoJsonFile>(path, ids, layout, shapes);
 }
 
 }  // namespace detail::io
 
-std::string to_geojson(std::span<const Table> tables, std::span<const Place> places,
+std::string to_geojson(std::span<const Table> tables, const Shapes& shapes,
                        const AppendJsonId& append_id) {
   namespace io = detail::io;
-  const io::Features features(places, append_id, false);
+  const io::Features features(shapes, append_id, false);
   std::string text(io::collection_start);
   std::size_t count = 0;
   for (const Table& table : tables) {

@@ -21,10 +21,10 @@ std::string json_string(std::string_view text) {
 
 AppendJsonId json_ids(VertexIds ids) {
   return [ids = std::move(ids)](std::string& text, Vertex vertex) {
-    if (ids.is_numbered()) {
+    if (ids.is_numbered() && !ids.is_place(vertex)) {
       append(text, vertex + ids.base());
     } else {
-      text += ids.all_integers() ? ids.id_of(vertex) : json_string(ids.id_of(vertex));
+      text += ids.is_integer(vertex) ? ids.id_of(vertex) : json_string(ids.id_of(vertex));
     }
   };
 }

@@ -66,13 +66,13 @@ void write_arcs(const std::filesystem::path& path, const Graph<W>& graph,
     }
   }
 
+  const Column arc{"arc", Meaning::arc, std::span<const ArcIndex>(arcs)};
   const Column from{"from", Meaning::vertex, std::span<const Vertex>(tails)};
   const Column to{"to", Meaning::vertex, std::span<const Vertex>(heads)};
   ResultLayout as_listed = layout;
   as_listed.reverse = false;
   ResultWriter writer(path, graph, as_listed);
-  Table table{
-      arcs.size(), {{"arc", Meaning::arc, std::span<const ArcIndex>(arcs)}, from, to}, {from, to}};
+  Table table{arcs.size(), {arc, from, to}, {from, to, arc}};
   for (std::size_t column = 0; column < columns.size(); ++column) {
     table.columns.push_back(
         {columns[column].heading, Meaning::number, std::span<const double>(numbers[column])});

@@ -96,7 +96,12 @@ class NpyFile final : public TableFile {
       holds_vertices =
           holds_vertices || (!column.array.empty() && column.meaning == Meaning::vertex);
     }
-    if (ids_.labels() != nullptr && (!is_matrix || holds_vertices)) {
+    if (ids_.place_count() > 0 && (!is_matrix || holds_vertices)) {
+      OutputFile& file = files_.side_file(".labels.txt");
+      for (Vertex vertex = 0; vertex < ids_.vertex_count() + ids_.place_count(); ++vertex) {
+        write_id(file, vertex);
+      }
+    } else if (ids_.labels() != nullptr && (!is_matrix || holds_vertices)) {
       write_labels(files_.side_file(".labels.txt"), *ids_.labels());
     }
   }
@@ -135,7 +140,7 @@ class NpyFile final : public TableFile {
 
   /// Null for a column that is not written, or that goes with another.
   OutputFile* open(const Column& column, bool is_main, std::vector<std::size_t> shape) {
-    if (column.axis && ids_.labels() != nullptr) {
+    if (column.axis && (ids_.labels() != nullptr || ids_.place_count() > 0)) {
       return &files_.side_file(column.axis == 0 ? ".row_labels.txt" : ".column_labels.txt");
     }
     if (column.array.empty() || column.first > 0) {
@@ -175,8 +180,16 @@ class NpyFile final : public TableFile {
     const std::size_t end = std::min(rows_written_ + table.row_count, table.shape[axis] * stride);
     for (std::size_t row = (rows_written_ + stride - 1) / stride * stride; row < end;
          row += stride) {
-      file.write(ids_.id_of(vertex_at(key, row - rows_written_)) + '\n');
+      write_id(file, vertex_at(key, row - rows_written_));
     }
+  }
+
+  void write_id(OutputFile& file, Vertex vertex) const {
+    const std::string id = ids_.id_of(vertex);
+    if (id.find_first_of("\r\n") != std::string::npos) {
+      throw InputError(concat("a file with a label on each line cannot hold ", quote(id)));
+    }
+    file.write(id + '\n');
   }
 
   VertexIds ids_;

@@ -17,16 +17,20 @@ namespace {
 namespace io = detail::io;
 using detail::concat;
 
-/// `outline` is called only for a format that needs it.
-io::OpenFile open_file(const std::filesystem::path& path, const VertexIds& ids,
-                       const ResultLayout& layout, const auto& outline) {
+/// `outline` and `own_shapes` are called only for a format that needs them.
+io::OpenFile open_file(const std::filesystem::path& path, const VertexIds& vertex_ids,
+                       const ResultLayout& layout, const auto& outline,
+                       const std::function<Shapes()>& own_shapes = nullptr) {
+  const VertexIds ids = vertex_ids.with_places(layout.place_ids);
   switch (result_format(path)) {
     case ResultFormat::csv:
       return io::open_csv(path, ids, layout);
     case ResultFormat::npy:
       return io::open_npy(path, ids, layout);
     case ResultFormat::geojson:
-      return io::open_geojson(path, ids, layout);
+      return io::open_geojson(
+          path, ids, layout,
+          own_shapes && layout.places.empty() ? own_shapes() : Shapes(layout.places));
     case ResultFormat::chk:
       break;
   }
@@ -95,12 +99,15 @@ ResultFormat result_format(const std::filesystem::path& path) {
 template <Weight W>
 ResultWriter::ResultWriter(const std::filesystem::path& path, const Graph<W>& graph,
                            const ResultLayout& layout)
-    : file_(open_file(path, VertexIds(graph, layout.base), layout, [&] {
-        const auto [lightest, heaviest] = graph.arc_count() == 0
-                                              ? std::ranges::minmax_result<W>{}
-                                              : std::ranges::minmax(graph.weights());
-        return GraphOutline<W>{graph.vertex_count(), graph.arc_count(), lightest, heaviest};
-      })) {}
+    : file_(open_file(
+          path, VertexIds(graph, layout.base), layout,
+          [&] {
+            const auto [lightest, heaviest] = graph.arc_count() == 0
+                                                  ? std::ranges::minmax_result<W>{}
+                                                  : std::ranges::minmax(graph.weights());
+            return GraphOutline<W>{graph.vertex_count(), graph.arc_count(), lightest, heaviest};
+          },
+          [&] { return graph.geometry() ? Shapes(graph) : Shapes(layout.places); })) {}
 
 template <Weight W>
 ResultWriter::ResultWriter(const std::filesystem::path& path, const GraphOutline<W>& graph,

@@ -33,7 +33,7 @@ using OpenFile = std::unique_ptr<TableFile>;
 OpenFile open_csv(const std::filesystem::path& path, const VertexIds& ids,
                   const ResultLayout& layout);
 OpenFile open_geojson(const std::filesystem::path& path, const VertexIds& ids,
-                      const ResultLayout& layout);
+                      const ResultLayout& layout, const Shapes& shapes);
 OpenFile open_npy(const std::filesystem::path& path, const VertexIds& ids,
                   const ResultLayout& layout);
 /// `outline` is the graph's size and the range of its weights.

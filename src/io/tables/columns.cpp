@@ -39,6 +39,22 @@ std::vector<std::size_t> columns_named(const Cells& names, std::string_view name
   return found.empty() ? matches(plain_name) : found;
 }
 
+template <std::size_t End>
+Fit fit_as_end(std::string_view name) {
+  const bool is_usual = end_suggested(name) == End || has_word(name, End == 0 ? "from" : "to");
+  return is_usual ? Fit::surely : Fit::unknown;
+}
+
+Fit fit_as_via(std::string_view name) {
+  const bool is_usual = has_word(name, "via through thru at junction intersection middle") ||
+                        is_among(plain_name(name), "node nodeid vertex");
+  return is_usual ? Fit::surely : Fit::unknown;
+}
+
+Fit fit_as_turn_cost(std::string_view name) {
+  return has_word(name, "cost penalty delay") ? Fit::surely : fit_as_weight(name);
+}
+
 class Chooser {
  public:
   Chooser(const Columns& columns, const Shape& shape, std::span<const std::size_t> reserved)
@@ -54,14 +70,15 @@ class Chooser {
 
   std::vector<std::size_t> choose(std::span<const std::string> given) && {
     take_given(given);
-    if (const std::optional ends = find_ends(names_); ends && open_vertex_roles() == 2) {
+    if (const std::optional ends = find_ends(names_);
+        ends && is_pair() && open_vertex_roles() == 2) {
       take(0, ends->front());
       take(1, ends->back());
     }
     if (shape_.numbers == Shape::Numbers::ignored && open_vertex_roles() == 0) {
       chosen_.resize(shape_.vertex_roles);
     }
-    for (std::size_t role = chosen_.size(); role-- > (shape_.vertex_roles == 1 ? 0 : 2);) {
+    for (std::size_t role = chosen_.size(); role-- > (is_pair() ? 2 : 0);) {
       take_by_name(role);
     }
     take_by_position();
@@ -76,8 +93,13 @@ class Chooser {
 
  private:
   [[nodiscard]] Option option() const {
+    if (shape_.vertex_roles == 0) {
+      return Option::place_columns;
+    }
     return shape_.ids == nullptr ? Option::columns : Option::query_columns;
   }
+
+  [[nodiscard]] bool is_pair() const { return shape_.vertex_roles == 2; }
 
   [[nodiscard]] std::size_t open_vertex_roles() const {
     return std::ranges::count(std::span(chosen_).first(shape_.vertex_roles),
@@ -181,6 +203,11 @@ class Chooser {
       return roles.size() > 1 &&
              (shape_.roles.size() > 2 || !columns_.any_cell(columns[1], is_no_vertex));
     }
+    if (!is_pair()) {
+      // Only names tell a longitude from a latitude, and a turn's order is sure only as a whole.
+      return shape_.vertex_roles == 0 || names_row(names_[columns[0]]) ||
+             !(roles.size() == 1 || std::ranges::equal(roles, columns));
+    }
     // An index that does not count may hold the tails.
     if (roles.size() == 2 && names_.size() == 3 && names_[0].empty() && columns_.uncounted == 0 &&
         !columns_.rows.empty() && columns_.rows[0][0] != "0" && !columns_.rows[0][0].empty()) {
@@ -207,7 +234,7 @@ class Chooser {
     }
     Cells example;
     for (std::size_t role = 0; role < chosen_.size(); ++role) {
-      const bool is_end = shape_.vertex_roles == 2 && role < 2;
+      const bool is_end = is_pair() && role < 2;
       const std::optional column = chosen_[role] || is_end ? chosen_[role] : best_named(role);
       const auto may_fit = [&](std::size_t each) { return fit(role, each) != Fit::no; };
       if (column || is_end || shape_.numbers == Shape::Numbers::required ||
@@ -277,6 +304,16 @@ bool Shape::is_vertex(std::string_view cell) const {
 bool Shape::is_named_by(const Cells& header) const {
   const auto is_usual = [](const std::string& name) { return fit_as_vertex(name) > Fit::unknown; };
   return vertex_roles == 2 ? find_ends(header).has_value() : std::ranges::any_of(header, is_usual);
+}
+
+Shape turn_shape(const VertexIds* ids) {
+  return {.roles = {{"FROM", fit_as_end<0>},
+                    {"VIA", fit_as_via},
+                    {"TO", fit_as_end<1>},
+                    {"COST", fit_as_turn_cost, true}},
+          .vertex_roles = 3,
+          .row = "a from, a via and a to vertex, and a cost or inf",
+          .ids = ids};
 }
 
 std::vector<std::size_t> choose_columns(const Columns& columns, const Shape& shape,

@@ -48,9 +48,10 @@ struct Role {
   /// As a usage line would have it: "WEIGHT".
   std::string_view name;
   Fit (*fit)(std::string_view column) = fit_as_vertex;
+  bool takes_infinity = false;
 };
 
-/// What each row of a table holds: one vertex or two, and then perhaps some numbers.
+/// What each row of a table holds: up to three vertices, and then perhaps some numbers.
 struct Shape {
   enum class Numbers : std::uint8_t { required, optional, ignored };
 
@@ -68,6 +69,9 @@ struct Shape {
   /// Whether a header has usual names for the vertices.
   [[nodiscard]] bool is_named_by(const Cells& header) const;
 };
+
+/// From, via and to vertex, and a cost.
+[[nodiscard]] Shape turn_shape(const VertexIds* ids);
 
 /// The column of each role; a number that is not required may lack one. The caller's choice decides
 /// first, in which an empty entry leaves its role open; then the names; then the positions, among

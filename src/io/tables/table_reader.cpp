@@ -63,7 +63,8 @@ TableReader::TableReader(TextInput& text, const Shape& shape) : text_(text), sha
     at_line(first_row().line, [&] { find_header(); });
   }
   if (columns_.rows.empty()) {
-    throw InputError(message("the file lists no ", shape.ids == nullptr ? "arcs" : "vertices",
+    const char* const things = shape.vertex_roles == 0 ? "places" : "vertices";
+    throw InputError(message("the file lists no ", shape.ids == nullptr ? "arcs" : things,
                              "; if it has rows that start with # or %, pass ",
                              Option::no_comments));
   }
