@@ -10,6 +10,7 @@ nanobind_add_module(_core NB_SUPPRESS_WARNINGS
   binding/raster.cpp
   binding/reading.cpp
   binding/solver.cpp
+  binding/streets.cpp
   binding/tables.cpp)
 target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(_core PRIVATE GPUSSSP_VERSION="${PROJECT_VERSION}")

@@ -47,6 +47,8 @@ class FlatAnswers {
     for_each_total(keep, answer);
     offsets_.push_back(offsets_.back() + answer.row_count);
     statistics_.push_back(answer.statistics);
+    arrivals_.insert(arrivals_.end(), answer.arrivals.begin(), answer.arrivals.end());
+    arrival_offsets_.push_back(arrivals_.size());
     if (statistics_.size() == 1) {
       rows_ = std::move(answer);
     } else {
@@ -68,6 +70,12 @@ class FlatAnswers {
     for_each_total(give_total, rows_);
     arrays["offsets"] = move_to_numpy(std::move(offsets_));
     arrays["list_offsets"] = move_to_numpy(std::move(rows_.paths.offsets));
+    if (!arrivals_.empty()) {
+      arrays["arrival_offsets"] = move_to_numpy(std::move(arrival_offsets_));
+      arrays["arrivals"] = nb::make_tuple(member_to_numpy(arrivals_, &Arrival::vertex),
+                                          member_to_numpy(arrivals_, &Arrival::previous),
+                                          member_to_numpy(arrivals_, &Arrival::arc));
+    }
     arrays["solve_ms"] = member_to_numpy(statistics_, &Statistics::solve_ms);
     arrays["copy_ms"] = member_to_numpy(statistics_, &Statistics::copy_ms);
     arrays["rounds"] = member_to_numpy(statistics_, &Statistics::rounds);
@@ -85,6 +93,8 @@ class FlatAnswers {
   std::vector<std::variant<std::vector<std::uint64_t>, std::vector<float>, std::vector<double>>>
       totals_;
   std::vector<Statistics> statistics_;
+  std::vector<Arrival> arrivals_;
+  std::vector<std::uint64_t> arrival_offsets_{0};
 };
 
 }  // namespace gpusssp::python

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -19,7 +18,8 @@
 namespace gpusssp::python {
 namespace {
 
-/// Named properties, arrays of the vertices to draw, and the offsets that cut those into paths.
+/// Named properties, arrays of the vertices to draw and of the arcs between them, and the offsets
+/// that cut those into paths.
 using Features = std::tuple<std::vector<std::pair<std::string, InputArray>>,
                             std::vector<InputArray>, InputArray>;
 
@@ -41,22 +41,17 @@ Table table_of(const Features& features) {
     table.columns.push_back(column_of(name, array));
   }
   for (const InputArray& vertices : geometry) {
-    table.geometry.emplace_back(column_of("", vertices)).offsets =
-        elements<const std::uint64_t>(offsets);
+    Column& column = table.geometry.emplace_back(column_of("", vertices));
+    column.meaning = column.meaning == Meaning::vertex ? column.meaning : Meaning::arc;
+    column.offsets = elements<const std::uint64_t>(offsets);
   }
   return table;
 }
 
-std::string geojson(const std::vector<Features>& results, const InputArray& coordinates,
+std::string geojson(const Features& features, const Shapes& shapes,
                     const nb::callable& json_of_vertex) {
-  std::vector<Table> tables(results.size());
-  std::ranges::transform(results, tables.begin(), table_of);
-  const std::span numbers = elements<const double>(coordinates);
-  std::vector<Place> places(numbers.size() / 2);
-  for (std::size_t vertex = 0; vertex < places.size(); ++vertex) {
-    places[vertex] = {numbers[2 * vertex], numbers[(2 * vertex) + 1]};
-  }
-  return to_geojson(tables, Shapes(places), [&](std::string& text, Vertex vertex) {
+  const Table table = table_of(features);
+  return to_geojson({&table, 1}, shapes, [&](std::string& text, Vertex vertex) {
     text += nb::cast<std::string>(json_of_vertex(vertex));
   });
 }
@@ -64,7 +59,7 @@ std::string geojson(const std::vector<Features>& results, const InputArray& coor
 }  // namespace
 
 void bind_geojson(nb::module_& module) {
-  module.def("geojson", &geojson, nb::arg("results"), nb::arg("coordinates"),
+  module.def("geojson", &geojson, nb::arg("features"), nb::arg("shapes"),
              nb::arg("json_of_vertex"));
 }
 

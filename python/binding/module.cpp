@@ -103,6 +103,7 @@ void bind_all(nb::module_& module) {
   bind_reading(module);
   bind_solver(module);
   bind_equilibrium(module);
+  bind_streets(module);
   module.attr("__version__") = GPUSSSP_VERSION;
   module.def("why_gpu_unusable", &obstacle_on, "device"_a = 0,
              "Why this GPU cannot run a solver, or None if it can. Starts CUDA.");

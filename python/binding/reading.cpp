@@ -8,6 +8,7 @@
 
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/shared_ptr.h>
 #include <nanobind/stl/string.h>
@@ -21,6 +22,7 @@
 #include "bindings.hpp"
 #include "graph.hpp"
 #include "interruptible.hpp"
+#include "streets.hpp"
 #include "wording.hpp"
 
 namespace gpusssp::python {
@@ -31,7 +33,11 @@ using namespace nb::literals;
 template <Weight W>
 nb::dict to_python(const Graph<W>& graph) {
   nb::dict parts;
-  parts["graph"] = GraphHandle{graph.with_zones(0)};
+  parts["graph"] = GraphHandle{
+      graph.geometry() ? Graph<W>::from_edges(graph.vertex_count(), graph.edges().view())
+                       : graph.with_zones(0)};
+  parts["turns"] = turns_to_numpy(graph.turns().get());
+  parts["geometry"] = graph.geometry() ? geometry_to_numpy(*graph.geometry()) : nb::none();
   parts["zone_count"] = graph.zone_count();
   parts["labels"] = graph.labels();
   return parts;
@@ -55,7 +61,13 @@ nb::dict read(const std::filesystem::path& path, ReadOptions options, nb::handle
   for (ArcColumn& column : file->kept_columns) {
     kept_columns[column.name.c_str()] = move_to_numpy(std::move(column.values));
   }
+  nb::dict left_out;
+  if (std::optional<MapFacts>& map = file->map) {
+    kept_columns["metres"] = move_to_numpy(std::move(map->metres));
+    for_each_count(map->left_out, [&](const char* name, auto count) { left_out[name] = count; });
+  }
   parts["kept_columns"] = kept_columns;
+  parts["left_out"] = left_out;
   return parts;
 }
 
@@ -88,6 +100,32 @@ nb::tuple coordinates_in(const std::filesystem::path& path, Vertex vertex_count,
   });
   return nb::make_tuple(member_to_numpy(file.entries, &Place::longitude),
                         member_to_numpy(file.entries, &Place::latitude), file.notices);
+}
+
+/// The from, via and to vertices, the costs and the notices.
+nb::tuple turns_in(const std::filesystem::path& path, Vertex vertex_count, const Labels* labels,
+                   QueryFileOptions options) {
+  options.wording = as_keyword;
+  QueryFile<VertexTurn> file;
+  run_interruptibly([&](const std::stop_token&) {
+    file = read_turns(path, ids_of(vertex_count, labels), options);
+  });
+  return nb::make_tuple(member_to_numpy(file.entries, &VertexTurn::from),
+                        member_to_numpy(file.entries, &VertexTurn::via),
+                        member_to_numpy(file.entries, &VertexTurn::to),
+                        member_to_numpy(file.entries, &VertexTurn::cost), file.notices);
+}
+
+/// An id, a longitude and a latitude for each place, and the notices.
+nb::tuple places_in(const std::filesystem::path& path, QueryFileOptions options) {
+  options.wording = as_keyword;
+  QueryFile<NamedPlace> file;
+  run_interruptibly([&](const std::stop_token&) { file = read_places(path, options); });
+  nb::list rows;
+  for (const auto& [id, place] : file.entries) {
+    rows.append(nb::make_tuple(id, place.longitude, place.latitude));
+  }
+  return nb::make_tuple(rows, file.notices);
 }
 
 /// Labels cross as bytes, since a file's need not be UTF-8.
@@ -133,7 +171,12 @@ void bind_reading(nb::module_& module) {
       .value("mtx", Format::mtx)
       .value("metis", Format::metis)
       .value("edges", Format::edges)
-      .value("tntp", Format::tntp);
+      .value("tntp", Format::tntp)
+      .value("osm", Format::osm);
+  nb::enum_<Profile>(module, "Profile")
+      .value("car", Profile::car)
+      .value("bicycle", Profile::bicycle)
+      .value("foot", Profile::foot);
   nb::enum_<Direction>(module, "Direction")
       .value("directed", Direction::directed)
       .value("undirected", Direction::undirected);
@@ -170,12 +213,16 @@ void bind_reading(nb::module_& module) {
       .def_rw("decimal_mark", &ReadOptions::decimal_mark)
       .def_rw("keep_na", &ReadOptions::keep_na)
       .def_rw("kept_columns", &ReadOptions::kept_columns)
+      .def_rw("profile", &ReadOptions::profile)
+      .def_rw("speeds", &ReadOptions::speeds)
       .def_rw("header", &ReadOptions::header)
       .def_rw("labels", &ReadOptions::labels);
   bind_labels(module);
   bind_tables(module);
   module.def("read", &read, "path"_a, "options"_a, "progress"_a.none());
   module.def("read_demand", &demand_in, "path"_a, "vertex_count"_a, "labels"_a.none(), "options"_a);
+  module.def("read_turns", &turns_in, "path"_a, "vertex_count"_a, "labels"_a.none(), "options"_a);
+  module.def("read_places", &places_in, "path"_a, "options"_a);
   module.def("read_coordinates", &coordinates_in, "path"_a, "vertex_count"_a, "labels"_a.none(),
              "options"_a);
 }

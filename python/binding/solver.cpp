@@ -28,6 +28,7 @@
 #include "bindings.hpp"
 #include "graph.hpp"
 #include "interruptible.hpp"
+#include "streets.hpp"
 
 namespace gpusssp::python {
 namespace {
@@ -123,9 +124,11 @@ class SharedSolver {
   /// The arguments are the members of `Query`, `SolveOptions` and `TreeArrays`.
   nb::dict ask(const Vertices& sources, const Vertices& targets, Pairing pairing, bool distances,
                bool predecessors, const std::optional<Into>& into, nb::handle cutoff,
-               nb::handle listener, const nb::kwargs& parameters) {
+               nb::handle listener, const InputArray& places, const nb::kwargs& parameters) {
     Query query{elements<const Vertex>(sources), elements<const Vertex>(targets), pairing};
     set_parameters(query, parameters);
+    const std::vector landings = landings_of(places);
+    query.places = landings;
     const auto ask_typed = [&]<Weight W>(Solver<W>& solver) {
       SolveOptions<W> options{distances, predecessors,
                               nb::cast<std::optional<Distance<W>>>(cutoff)};
@@ -252,7 +255,7 @@ void bind_solver(nb::module_& module) {
       .def("ask", &SharedSolver::ask, "sources"_a, "targets"_a = nb::none(),
            "pairing"_a = Pairing::each, "distances"_a = true, "predecessors"_a = false,
            "into"_a.noconvert() = nb::none(), "cutoff"_a = nb::none(), "progress"_a = nb::none(),
-           "parameters"_a)
+           "places"_a = nb::none(), "parameters"_a)
       .def("set_weights", &SharedSolver::set_weights, "weights"_a.noconvert().none(),
            "closed"_a.noconvert().none(), "infinite"_a.noconvert().none())
       .def_prop_ro("info", [](const SharedSolver& self) { return self.state().info; })

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <nanobind/nanobind.h>
+#include <nanobind/stl/array.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
@@ -14,6 +15,7 @@
 
 #include "arrays.hpp"
 #include "bindings.hpp"
+#include "io/queries/place_table.hpp"
 #include "io/tables/arc_layout.hpp"
 #include "wording.hpp"
 
@@ -56,6 +58,12 @@ bool lists_way_back(const io::DirectionColumn& direction, const InputArray& tail
 }  // namespace
 
 void bind_tables(nb::module_& module) {
+  module.def("find_place_ids", [](const io::Cells& names) { return io::find_place_ids(names); });
+  module.def("find_coordinates",
+             [](io::Cells names) { return io::find_coordinates({std::move(names)}); });
+  module.def("find_turn_columns", [](io::Cells names) {
+    return io::choose_columns({std::move(names)}, io::turn_shape(nullptr), {});
+  });
   nb::class_<io::DirectionColumn>(module, "DirectionColumn")
       .def_ro("column", &io::DirectionColumn::column)
       .def_prop_ro("may_list_way_back", &io::DirectionColumn::may_list_way_back)

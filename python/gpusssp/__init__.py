@@ -25,6 +25,7 @@ from ._scipy import bellman_ford, dijkstra, johnson, shortest_path
 from ._solving.amounts import UnservedDemandWarning
 from ._solving.session import CpuFallbackWarning, DeviceMemoryWarning
 from ._solving.solver import Solver
+from ._streets.places import Places
 from ._studies.betweenness import Betweenness
 from ._studies.equilibrium import Equilibrium, GapNotReached, TrafficClass
 
@@ -50,6 +51,7 @@ __all__ = [
     "OutOfDeviceMemory",
     "OutOfHostMemory",
     "Pairs",
+    "Places",
     "Raster",
     "Route",
     "Solver",

@@ -19,6 +19,7 @@ from ._arrays import Array
 from ._core import InputError
 from ._distances import LAST_EXACT
 from ._labels import Labels
+from ._streets.lines import Lines
 from ._values import as_weights
 
 if TYPE_CHECKING:
@@ -53,6 +54,7 @@ class Rows:
     """What a NetworkX multigraph tells parallel edges by."""
     index: "pandas.Index[Any] | None" = None
     """What pandas calls the rows."""
+    lines: Lines | None = None
 
 
 def column_names(columns: Iterable[Hashable]) -> list[Hashable]:

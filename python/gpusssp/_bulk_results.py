@@ -18,6 +18,7 @@ from ._graph import Graph
 from ._labels import Labels
 from ._results import Route, require_own
 from ._stored import Stored
+from ._streets.places import Places
 
 if TYPE_CHECKING:
     import pandas
@@ -31,6 +32,8 @@ class Matrix:
     targets: NDArray[Any]
     distances: NDArray[Any]
     sums: dict[Hashable, NDArray[np.float64]]
+    places: Places | None = None
+    """Where the sources and targets landed, if any are places."""
 
     def to_frame(self) -> "pandas.DataFrame":
         """A row for each pair: `source`, `target`, `distance` and the sums."""
@@ -52,6 +55,8 @@ class Pairs:
     sums: dict[Hashable, NDArray[np.float64]]
     routes: list[Route] | None
     """If paths or arcs were asked for."""
+    places: Places | None = None
+    """Where the sources and targets landed, if any are places."""
 
     def to_frame(self) -> "pandas.DataFrame":
         """A row for each pair: `source`, `target`, `distance`, and whatever else was asked for."""
@@ -81,6 +86,11 @@ class Catchments:
     _labels: Labels = field(repr=False)
 
     @property
+    def places(self) -> Places | None:
+        """Where the sources landed, if they are places."""
+        return self._labels.places
+
+    @property
     def vertices(self) -> NDArray[Any]:
         return self._labels.take(self.indices)
 
@@ -106,6 +116,11 @@ class KNearest:
     indices: NDArray[np.uint32]
     distances: NDArray[Any]
     _labels: Labels = field(repr=False)
+
+    @property
+    def places(self) -> Places | None:
+        """Where the sources landed, if they are places."""
+        return self._labels.places
 
     @property
     def sources(self) -> NDArray[Any]:
@@ -137,6 +152,8 @@ class Loads(Stored):
     """The positions in the flattened demand of the amounts above zero that have no path."""
     unserved_amount: float
     _graph: Graph = field(repr=False)
+    places: Places | None = None
+    """Where the sources and targets landed, if any are places."""
 
     @classmethod
     def _of(

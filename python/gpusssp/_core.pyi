@@ -63,6 +63,12 @@ class Format(enum.Enum):
     metis = 4
     edges = 5
     tntp = 6
+    osm = 7
+
+class Profile(enum.Enum):
+    car = 0
+    bicycle = 1
+    foot = 2
 
 class Direction(enum.Enum):
     directed = 0
@@ -120,6 +126,8 @@ class ReadOptions:
     decimal_mark: DecimalMark | None
     keep_na: bool
     kept_columns: list[str]
+    profile: Profile | None
+    speeds: dict[str, float]
     labels: str | os.PathLike[str] | None
 
 class Labels:
@@ -145,6 +153,42 @@ def read_coordinates(
     labels: Labels | None,
     options: QueryFileOptions,
 ) -> tuple[NDArray[np.float64], NDArray[np.float64], list[str]]: ...
+def read_turns(
+    path: str | os.PathLike[str],
+    vertex_count: int,
+    labels: Labels | None,
+    options: QueryFileOptions,
+) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any], NDArray[np.float64], list[str]]: ...
+def read_places(
+    path: str | os.PathLike[str], options: QueryFileOptions
+) -> tuple[list[tuple[str, float, float]], list[str]]: ...
+def find_place_ids(names: list[str], /) -> int | None: ...
+def find_coordinates(names: list[str], /) -> list[int]: ...
+def find_turn_columns(names: list[str], /) -> list[int]: ...
+def with_turns(graph: Graph, /, *arrays: NDArray[Any]) -> Graph: ...
+def with_geometry(graph: Graph, /, *members: NDArray[Any] | bool) -> Graph: ...
+def turns_between(
+    graph: Graph, labels: Labels | None, rows: NDArray[np.uint32], costs: NDArray[np.float64]
+) -> tuple[NDArray[Any], ...] | None: ...
+
+default_max_snap_metres: float
+
+class Snapper:
+    @staticmethod
+    def of(graph: Graph, zone_count: int, /) -> Snapper: ...
+    def snap(
+        self, places: NDArray[np.float64], ids: list[str], max_metres: float, /
+    ) -> NDArray[np.float64]: ...
+
+class Shapes:
+    @staticmethod
+    def between(vertices: NDArray[np.float64], /) -> Shapes: ...
+    @staticmethod
+    def of(graph: Graph, /) -> Shapes: ...
+    def with_places(self, landings: NDArray[np.float64], /) -> Shapes: ...
+    def lines_of(
+        self, offsets: NDArray[Any], vertices: NDArray[Any], arcs: NDArray[Any], /
+    ) -> tuple[NDArray[np.int64], NDArray[np.float64]]: ...
 
 class Backend(enum.Enum):
     auto = 0
@@ -201,7 +245,9 @@ class SolverOptions:
     def set_stream(self, address: int, /) -> None: ...
 
 class Solver:
-    def __init__(self, graph: Graph | Raster | tuple[object, ...], options: SolverOptions, /) -> None: ...
+    def __init__(
+        self, graph: Graph | Raster | tuple[object, ...], options: SolverOptions, /
+    ) -> None: ...
     @property
     def memory_notice(self) -> str: ...
     @property
@@ -218,6 +264,7 @@ class Solver:
         into: tuple[object, ...] | None = None,
         cutoff: float | None = None,
         progress: _Listener = None,
+        places: NDArray[np.float64] | None = None,
         **parameters: object,
     ) -> dict[str, NDArray[Any]]: ...
     def set_weights(self, weights: object, closed: object, infinite: object) -> None: ...
@@ -233,6 +280,4 @@ def assign(
     progress: _Listener,
     /,
 ) -> dict[str, Any]: ...
-def geojson(
-    results: list[Any], coordinates: NDArray[Any], json_of_vertex: Callable[[int], str]
-) -> str: ...
+def geojson(features: object, shapes: Shapes, json_of_vertex: Callable[[int], str]) -> str: ...

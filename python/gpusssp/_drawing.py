@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._arrays import NO_VERTEX, Array
-from ._bulk_results import Loads
+from ._bulk_results import Loads, Pairs
 from ._core import InputError
 from ._distances import as_reals
 from ._graph import Graph
 from ._raster.drawing import RasterPicture
 from ._raster.raster import Raster
 from ._results import Route, Tree, require_own
+from ._streets.places import Places
 from ._style import ROUTE, SOURCES, band_limits, new_axes
 
 if TYPE_CHECKING:
@@ -26,20 +27,22 @@ _LOSSES = "#1d4ed8"
 # Tableau's colours without its grey, which could be taken for a street that nothing reaches.
 _CATCHMENTS = ("blue", "orange", "green", "red", "purple", "brown", "pink", "olive", "cyan")
 _WIDEST_LOAD = 6
+_PLACES: dict[str, Any] = SOURCES | {"s": 16}
 
 
 def draw(
     graph: Graph | Raster,
-    *results: Route | Tree | Loads,
+    *results: Route | Pairs | Tree | Loads | Places,
     bands: Sequence[float] | None = None,
     ax: "Axes | None" = None,
 ) -> "Axes":
     """Draws a raster, or a graph that has coordinates, with the results on top in their order.
 
-    A route is a line, and loads are lines as wide as they are heavy. A tree of `solve_nearest` has
-    a colour for each source's catchment, and any other tree is coloured by distance. `bands`, such
-    as [5, 10, 15], colours either by steps of distance, and leaves out what lies beyond. A
-    raster's surface is always coloured by distance.
+    A route is a line, and the paths of pairs, such as the legs of a tour, are lines of one colour.
+    Loads are lines as wide as they are heavy, and places are dots. A tree of `solve_nearest` has a
+    colour for each source's catchment, and any other tree is coloured by distance. `bands`, such as
+    [5, 10, 15], colours either by steps of distance, and leaves out what lies beyond. A raster's
+    surface is always coloured by distance.
     """
     picture = RasterPicture(graph, ax) if isinstance(graph, Raster) else _Picture(graph, ax)
     for result in results:
@@ -49,42 +52,64 @@ def draw(
 
 class _Picture:
     def __init__(self, graph: Graph, ax: "Axes | None") -> None:
-        self._graph = graph
-        self._places = graph._require_coordinates()
+        self._graph, self._located, self._tours = graph, graph._located(), 0
         if graph.device is not None:
             raise InputError("only a graph on the host can be drawn")
-        offsets, self._heads, _ = graph._arcs.csr
-        self._tails = np.repeat(np.arange(graph.vertex_count), np.diff(offsets.view(np.int64)))
+        is_open = graph._arcs.is_open()
+        self._arcs, (self._tails, self._heads) = is_open.nonzero()[0], graph._arcs.ends_of(is_open)
         self.ax = ax or new_axes()
-        self.ax.set_aspect(_aspect(self._places))
+        self.ax.set_aspect(1 if graph._is_projected else _aspect(self._located.coordinates))
         self.lines(slice(None), color=_STREETS, linewidth=0.5)
 
     def add(self, result: object, bands: Sequence[float] | None) -> None:
         if isinstance(result, Route):
             self.route(result)
+        elif isinstance(result, Pairs):
+            self.pairs(result)
+        elif isinstance(result, Places):
+            self.ax.scatter(*result.points.T, **_PLACES)
         elif isinstance(result, Loads):
             self.loads(result)
         elif isinstance(result, Tree):
             self.tree(result, bands)
         else:
-            raise TypeError(f"can draw a route, a tree or loads, not {type(result).__name__}")
+            raise TypeError(f"cannot draw a {type(result).__name__}")
 
     def lines(self, chosen: NDArray[Any] | slice, **style: Array) -> "LineCollection":
-        return self._lines(self._tails[chosen], self._heads[chosen], **style)
+        return self._streets(self._tails[chosen], self._heads[chosen], self._arcs[chosen], **style)
 
-    def _lines(self, tails: NDArray[Any], heads: NDArray[Any], **style: Array) -> "LineCollection":
+    def _streets(
+        self, tails: NDArray[Any], heads: NDArray[Any], arcs: NDArray[Any], **style: Array
+    ) -> "LineCollection":
+        ends = np.ascontiguousarray(np.column_stack((tails, heads)), np.uint32)
+        offsets, points = self._located.shapes(None).lines_of(
+            np.arange(0, ends.size + 1, 2), ends, arcs.repeat(2)
+        )
+        return self._add(np.split(points.reshape(-1, 2), offsets[1:])[:-1], **style)
+
+    def _add(self, lines: list[NDArray[Any]], **style: Array) -> "LineCollection":
         from matplotlib.collections import LineCollection
 
-        ends = self._places[np.column_stack((tails, heads))]
-        lines = LineCollection(list(ends), capstyle="round", zorder=2, **style)
-        self.ax.add_collection(lines)
+        collection = LineCollection(lines, capstyle="round", zorder=2, **style)
+        self.ax.add_collection(collection)
         self.ax.autoscale_view()
-        return lines
+        return collection
+
+    def _line_of(self, route: Route) -> NDArray[np.float64]:
+        vertices, arcs = map(np.ascontiguousarray, route._course_in(self._graph._labels))
+        shapes = self._located.shapes(route.places)
+        return shapes.lines_of(np.array([0, len(vertices)]), vertices, arcs)[1].reshape(-1, 2)
 
     def route(self, route: Route) -> None:
-        x, y = self._places[self._graph.indices_of(route.path)].T
-        if len(x) > 0:
-            self.ax.plot(x, y, **ROUTE)
+        if route.path:
+            self.ax.plot(*self._line_of(route).T, **ROUTE)
+
+    def pairs(self, pairs: Pairs) -> None:
+        if pairs.routes is None:
+            raise InputError("these pairs have no paths; ask with paths=True")
+        colour = f"tab:{_CATCHMENTS[self._tours % len(_CATCHMENTS)]}"
+        self._add([self._line_of(each) for each in pairs.routes if each.path], color=colour)
+        self._tours += 1
 
     def loads(self, loads: Loads) -> None:
         require_own(len(loads.arcs), len(self._graph._arcs))
@@ -92,7 +117,8 @@ class _Picture:
         for is_used, color in ((loads.each_way > 0, _LOADS), (loads.each_way < 0, _LOSSES)):
             if is_used.any():
                 widths = np.maximum(_WIDEST_LOAD * sizes[is_used] / sizes.max(), 0.3)
-                self._lines(*self._graph._arcs.ends_of(is_used), color=color, linewidths=widths)
+                tails, heads = self._graph._arcs.ends_of(is_used)
+                self._streets(tails, heads, is_used.nonzero()[0], color=color, linewidths=widths)
 
     def tree(self, tree: Tree, bands: Sequence[float] | None) -> None:
         require_own(len(tree.distances), self._graph.vertex_count)
@@ -100,8 +126,10 @@ class _Picture:
             self._catchments(tree.nearest_source_indices, tree.source_indices)
         else:
             self._distances(as_reals(tree.distances), bands)
-        x, y = self._places[tree.source_indices].T
-        self.ax.scatter(x, y, **SOURCES)
+        places, vertices = tree.places, self._located.coordinates
+        self.ax.scatter(
+            *(vertices[tree.source_indices] if places is None else places.points).T, **SOURCES
+        )
 
     def _catchments(self, nearest: NDArray[np.uint32], sources: NDArray[np.uint32]) -> None:
         from matplotlib.colors import to_rgba_array

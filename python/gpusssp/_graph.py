@@ -10,7 +10,7 @@ import numpy as np
 import scipy.sparse
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arrays, _frames
+from . import _arrays, _core, _frames
 from ._arcs import Arcs, ListedArcs, Rows, SharedArcs, by_side
 from ._arrays import Array
 from ._core import InputError
@@ -18,9 +18,15 @@ from ._input.column_pairs import require_forward_first, with_ends_as
 from ._input.coordinates import by_vertex, of_nodes
 from ._input.from_networkx import arcs_of_networkx
 from ._input.from_table import rows_of_table
+from ._input.places import DEGREES, Crs, could_be_degrees, places_in
 from ._input.tables import AnyTable, Table
+from ._input.turns import turns_in
 from ._labels import Label, Labels, Numbers
 from ._stored import Stored
+from ._streets.lines import Lines
+from ._streets.located import Located
+from ._streets.places import Places
+from ._streets.turns import Turns
 from ._values import aligned, as_weights, is_pandas, plain, side_by_side
 
 if TYPE_CHECKING:
@@ -45,12 +51,19 @@ class Graph(Stored):
     _zones: NDArray[np.uint32] | None = None
     _keys: NDArray[Any] | None = None
     _index: "pandas.Index[Any] | None" = None
+    _turns: Turns | None = None
+    _lines: Lines | None = None
+    _no_stopping: NDArray[np.uint64] | None = None
+    _is_projected = False
+    _last_located: Located | None = None
     notices: list[str]
     """What was assumed or skipped on the way in."""
     columns: dict[Hashable, NDArray[Any]]
     """Other numbers for each arc, to add up along paths."""
     coordinates: NDArray[np.float64] | None = None
-    """An x and a y for each vertex, for pictures and GeoJSON."""
+    """An x and a y for each vertex, for places, pictures and GeoJSON."""
+    crs: Crs = None
+    """Their reference system, if it is known. Places are projected into it."""
 
     def __init__(self, offsets: Array, heads: Array, weights: Array) -> None:
         """From compressed sparse rows: the arcs that leave `v` lie in `heads` and `weights` from
@@ -77,7 +90,7 @@ class Graph(Stored):
         arrays = rows.tails, rows.heads, rows.weights, rows.ways, rows.closed
         graph = cls._of(ListedArcs.of(rows.labels.count, *arrays), rows.labels)
         graph.notices, graph.columns = rows.notices, rows.columns
-        graph._keys, graph._index = rows.keys, rows.index
+        graph._keys, graph._index, graph._lines = rows.keys, rows.index, rows.lines
         return graph
 
     @classmethod
@@ -143,10 +156,11 @@ class Graph(Stored):
 
         `weight` and `columns` name attributes of the edges. An edge without its weight gets
         `default`, or is an error. With `weight=None`, or if no edge has any attribute, each weighs
-        1. Nodes that all have `x` and `y`, or `pos`, give the coordinates.
+        1. Nodes that all have `x` and `y`, or `pos`, give the coordinates, and the edges'
+        `geometry` their bends.
         """
         result = cls._from_rows(arcs_of_networkx(graph, weight, default, columns))
-        result.coordinates = of_nodes(graph)
+        result.coordinates, result.crs = of_nodes(graph), graph.graph.get("crs")
         return result
 
     @classmethod
@@ -168,6 +182,10 @@ class Graph(Stored):
             raise InputError(
                 "paths may not pass this graph's zones, which a matrix cannot say; "
                 "graph.without_zones() opens them"
+            )
+        if self._turns is not None:
+            raise InputError(
+                "this graph has turns, which a matrix cannot say; graph.without_turns() drops them"
             )
         return self._arcs.csr
 
@@ -234,6 +252,23 @@ class Graph(Stored):
         graph._zones = None
         return graph
 
+    def with_turns(self, turns: AnyTable, **reading: "Unpack[FileOptions]") -> "Graph":
+        """The same graph with more turns, which every query obeys.
+
+        `turns` is a table, a list of rows or the path of a text file. Each row has a from, a via
+        and a to vertex, and a cost; infinity bans the turn. `columns` names these four.
+        """
+        graph, more = self._copy(), turns_in(turns, self._arcs, self._labels, reading)
+        if more is not None:
+            graph._turns = more if self._turns is None else self._turns.with_costs_of(more)
+        return graph
+
+    def without_turns(self, *, keep_bans: bool = False) -> "Graph":
+        """The same graph, in which turns cost nothing: for weights in another unit, `keep_bans`."""
+        graph = self._copy()
+        graph._turns = self._turns.only_bans() if keep_bans and self._turns else None
+        return graph
+
     @property
     def labels(self) -> NDArray[Any]:
         """What the input calls each vertex, in the order of their indices. Where it only numbers
@@ -280,18 +315,48 @@ class Graph(Stored):
         x: Hashable = "x",
         y: Hashable = "y",
         label: Hashable | None = None,
+        projected: bool = False,
         **reading: "Unpack[FileOptions]",
     ) -> "Graph":
-        """The same graph, with a place for each vertex.
+        """The same graph, with coordinates for each vertex.
 
         `coordinates` is an array with a row for each index, a dictionary from label to (x, y), or a
         table with the columns `x` and `y`, and its labels in the column `label` or pandas's index.
         Or it is the path of a DIMACS `.co` file, a TNTP node file, or rows of label, longitude and
         latitude, which take `columns`, `encoding`, `decimal` and `comments` as `read_graph` does.
+
+        They count as degrees if they all could be, unless they are `projected`.
         """
         graph = self._copy()
         graph.coordinates = by_vertex(coordinates, self._labels, x, y, label, reading)
+        graph.crs, graph._is_projected = getattr(coordinates, "crs", None), bool(projected)
         return graph
+
+    def snap(
+        self,
+        places: AnyTable | ArrayLike | Mapping[Any, Any],
+        *,
+        max_metres: float = _core.default_max_snap_metres,
+        **reading: "Unpack[FileOptions]",
+    ) -> Places:
+        """Lands each place on the nearest point of a street that is open, and is no fragment.
+
+        `places` is a table or the path of a text file with the columns `id`, `lon` and `lat`, a
+        GeoDataFrame of points, a dictionary from id to (lon, lat), or an array of those. `columns`
+        names the three. A place that is farther away than `max_metres` is an error.
+        """
+        located, crs = self._located(), self.crs
+        if crs is None and not self._is_projected and could_be_degrees(located.coordinates):
+            crs = DEGREES
+        ids, coordinates = places_in(places, crs, reading)
+        return Places(ids, coordinates, located.snap(ids, coordinates, max_metres), crs, max_metres)
+
+    def _located(self) -> Located:
+        streets = self._lines, self._no_stopping, self._is_projected
+        parts = self._arcs, self._require_coordinates(), *streets, self._turns, self._zones
+        if self._last_located is None or not self._last_located.has_parts(*parts):
+            self._last_located = Located(*parts)
+        return self._last_located
 
     def _copy(self) -> "Graph":
         graph = copy.copy(self)

@@ -5,7 +5,7 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,9 @@ from ._arrays import NO_VERTEX
 from ._core import InputError
 from ._integer_index import IntegerIndex
 from ._values import narrowed, plain
+
+if TYPE_CHECKING:
+    from ._streets.places import Places
 
 Label: TypeAlias = Any
 """A label on its way out: whatever hashable object came in."""
@@ -41,6 +44,8 @@ class Labels(ABC):
 
     node_file: str | os.PathLike[str] | None = None
     """For a GMNS network, where the node of each zone is listed; empty if it came from no file."""
+    places: "Places | None" = None
+    """Those of a query, whose indices follow the vertices'."""
 
     def __init__(self, count: int) -> None:
         self.count = count
@@ -64,6 +69,8 @@ class Labels(ABC):
         return self.values.dtype != object and np.array_equal(self.values, np.arange(self.count))
 
     def find(self, labels: Iterable[Hashable], name: str) -> NDArray[np.uint32]:
+        if hasattr(labels, "_landings"):  # their ids might pass for labels
+            raise InputError(f"{name} must be vertices here, and not places")
         array = as_array(labels, name)
         vertices = self.positions(array)
         unknown = array[vertices == NO_VERTEX]

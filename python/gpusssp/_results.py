@@ -4,7 +4,7 @@ import math
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ from ._core import InputError
 from ._distances import unreached
 from ._labels import Label, Labels
 from ._stored import Stored
+from ._streets.places import Places
 
 if TYPE_CHECKING:
     import pandas
@@ -57,6 +58,13 @@ class Tree(Stored):
     sums: dict[Hashable, NDArray[np.float64]]
     """Infinity where there is no path."""
     _labels: Labels = field(repr=False)
+    _arrivals: tuple[NDArray[Any], ...] | None = field(default=None, repr=False)
+    """With turns or places, the vertex, previous arrival and arc of each, as in the library."""
+
+    @property
+    def places(self) -> Places | None:
+        """Where the sources landed, if they are places."""
+        return self._labels.places
 
     @property
     def sources(self) -> NDArray[Any]:
@@ -64,7 +72,8 @@ class Tree(Stored):
 
     @cached_property
     def predecessors(self) -> NDArray[Any] | None:
-        """Labels; NO_VERTEX at sources and unreached vertices."""
+        """Labels; NO_VERTEX at sources and unreached vertices. With turns they form no chains, and
+        only `path_to` gives paths."""
         indices = self.predecessor_indices
         return None if indices is None else self._labels.take_optional(indices)
 
@@ -89,13 +98,16 @@ class Tree(Stored):
 
     def path_to(self, target: Hashable) -> list[Label]:
         """The path from a source to `target`, both included; empty if there is none."""
-        return list(self._labels.take(self._path(target)).tolist())
+        steps = self._path(target)
+        path = steps if self._arrivals is None else self._arrivals[0][steps]
+        return list(self._labels.take(path).tolist())
 
     def arcs_to(self, target: Hashable) -> list[int]:
         """The arcs of that path."""
         if self.arcs is None:
             raise InputError("this tree has no arcs; solve with arcs=True")
-        return list(self.arcs[self._path(target)[1:]].tolist())
+        arcs = self.arcs if self._arrivals is None else self._arrivals[2]
+        return list(arcs[self._path(target)[1:]].tolist())
 
     def to_frame(self) -> "pandas.DataFrame":
         """A row for each vertex, under its label."""
@@ -111,15 +123,29 @@ class Tree(Stored):
         return _frames.frame(columns, self.sums, index=("vertex", self._labels.values))
 
     def _path(self, target: Hashable) -> NDArray[np.uint32]:
+        """The vertices of a path, or its arrivals if there are any."""
         if self.predecessor_indices is None:
             raise InputError("this tree has no predecessors; solve with predecessors=True")
+        previous = self.predecessor_indices if self._arrivals is None else self._arrivals[1]
         path = self._labels.find_one(target, "target").tolist()
-        while (step := self.predecessor_indices.item(path[-1])) != NO_VERTEX:
+        is_reached = self.distances[path[0]] != unreached(self.distances.dtype)
+        while (step := previous.item(path[-1])) != NO_VERTEX:
             path.append(step)
-        return np.array(path[::-1] if path[-1] in self.source_indices else [], np.uint32)
+        return np.array(path[::-1] if is_reached else [], np.uint32)
 
 
 LabelledTree = Tree  # Stored pickles name it; see _stored.py.
+
+
+class Course(NamedTuple):
+    """A path as the library draws it: by index, and the way of its arcs."""
+
+    vertices: NDArray[np.uint32]
+    arcs: NDArray[np.int64]
+    """The one before each vertex; empty if they are not known."""
+
+    def reversed(self) -> "Course":
+        return Course(self.vertices[::-1], np.roll(self.arcs[::-1], 1))
 
 
 @dataclass(frozen=True)
@@ -133,6 +159,12 @@ class Route(Stored):
     arcs: list[int] | None = None
     """If they were asked for, one less than the path's vertices."""
     sums: dict[Hashable, float] = field(default_factory=dict)
+    places: Places | None = field(default=None, compare=False, repr=False)
+    """Where the query's places landed, if it had any."""
+    _course: "Course | None" = field(default=None, compare=False, repr=False)
+
+    def _course_in(self, labels: Labels) -> Course:
+        return self._course or Course(labels.find(self.path, "path"), np.zeros(0, np.int64))
 
     def to_frame(self) -> "pandas.DataFrame":
         """A row for each step: `from`, `to` and, if they were asked for, its `arc`."""

@@ -64,7 +64,7 @@ def test_draws_a_route():
 
 def test_draws_catchments():
     _, lines, sources = draw(Solver(MAP).solve_nearest(["a", "d"])).collections
-    assert x_ranges(lines) == [[0, 1], [0, 1], [2, 3], [2, 3]]
+    assert x_ranges(lines) == [[2, 3], [2, 3], [0, 1], [0, 1]]
     colours = [tuple(colour) for colour in lines.get_colors()]
     assert colours[0] == colours[1] != colours[2] == colours[3]
     assert sources.get_offsets().tolist() == [[0, 0], [3, 0]]

@@ -1,13 +1,17 @@
-// A libFuzzer target for lists of vertices and of pairs: whatever is accepted lies in the graph.
+// A libFuzzer target for files of vertices, pairs, places and turns: what it takes is in the graph.
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
 #include <string>
+#include <variant>
+#include <vector>
 
 #include <gpusssp/error.hpp>
+#include <gpusssp/planning_files.hpp>
 #include <gpusssp/vertex_ids.hpp>
 
 #include "io/bytes/descriptor.hpp"
@@ -30,7 +34,16 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     }
   };
   try {
-    if (size % 4 < 2) {
+    if (const std::size_t kind = size / 2 % 4; kind == 0) {
+      for (const VertexTurn& turn : read_turns(path, ids).entries) {
+        check(std::max({turn.from, turn.via, turn.to}));
+      }
+    } else if (kind == 1) {
+      const std::vector<Place> coordinates(ids.vertex_count(), {1, 1});
+      for (const VertexOrPlace& entry : read_vertices_or_places(path, ids, coordinates).entries) {
+        check(std::holds_alternative<Vertex>(entry) ? std::get<Vertex>(entry) : 0);
+      }
+    } else if (kind == 2) {
       for (const Vertex vertex : read_vertices(path, ids).entries) {
         check(vertex);
       }

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from .._arcs import BOTH, WEIGHT_RULE, Rows, column_names, first_bad_weight
 from .._core import InputError
 from .._labels import ListedLabels, as_array
+from .._streets.lines import Lines
 from .._values import as_numbers
 
 if TYPE_CHECKING:
@@ -91,6 +92,8 @@ def arcs_of_networkx(
     if weight is not None and default is None:
         _require_weights(edges, weight)
     arcs = edges.with_weights(edges.values(weight, 1 if default is None else default), weight)
+    if "x" in next(iter(graph.nodes.values())):
+        arcs.lines = Lines.of_geometries(edges.values("geometry"))
     if weight is not None:
         arcs.columns[weight] = arcs.weights
     for name in column_names(columns):

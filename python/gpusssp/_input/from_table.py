@@ -11,6 +11,7 @@ from .. import _core
 from .._arcs import BACKWARD, BOTH, FORWARD, WEIGHT_RULE, Rows, by_side, column_names
 from .._core import InputError
 from .._labels import ListedLabels
+from .._streets.lines import Lines
 from .tables import Table
 
 _SAMPLE_ROWS = 100
@@ -53,6 +54,8 @@ def rows_of_table(
             rows.weights = weights
     elif weight is not None:
         rows.notices.append("there is no weight column, so every arc has weight 1")
+    if (geometries := table.geometries()) is not None:
+        rows.lines = Lines.of_geometries(geometries)
     if columns is None:
         ends = names[layout.tail], names[layout.head]
         columns = [name for name in table.numeric_names() if name not in ends]

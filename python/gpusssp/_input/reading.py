@@ -1,8 +1,8 @@
 """Graphs from files."""
 
 import os
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from typing import Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -12,12 +12,17 @@ from .._arcs import ListedArcs
 from .._graph import Graph
 from .._labels import FileLabels
 from .._options import Progress, choose, column_list, listening
+from .._streets.lines import Lines
+from .._streets.turns import Turns
+from .places import DEGREES
+
+_Format: TypeAlias = Literal["dimacs", "galois", "pace", "mtx", "metis", "edges", "tntp", "osm"]
 
 
 def read_graph(
     path: str | os.PathLike[str],
     *,
-    format: Literal["dimacs", "galois", "pace", "mtx", "metis", "edges", "tntp"] | None = None,
+    format: _Format | None = None,
     directed: bool | None = None,
     unweighted: bool = False,
     dtype: DTypeLike | None = None,
@@ -31,6 +36,8 @@ def read_graph(
     keep_na: bool = False,
     keep: Sequence[str | int] = (),
     arc_positions: bool = True,
+    profile: Literal["car", "bicycle", "foot"] | None = None,
+    speeds: Mapping[str, float] | None = None,
     progress: Progress = False,
 ) -> Graph:
     """Reads a graph file, plain or compressed. Whatever is left unset, the file decides.
@@ -45,6 +52,10 @@ def read_graph(
     the mark in numbers such as 1.200. With `keep_na`, a bare NA is a label. `keep` names further
     columns, for sums. Without `arc_positions`, which cost 8 bytes an arc, arcs go by their position
     in `to_csr()`.
+
+    An OpenStreetMap file becomes a network of seconds for the `profile`, by default a car's, with
+    its turns, coordinates and the column "metres". `speeds` replaces the km/h of some classes, as
+    in {"residential": 20}.
     """
     options = _core.ReadOptions()
     options.unweighted = unweighted
@@ -53,6 +64,9 @@ def read_graph(
     options.kept_columns = column_list(keep)
     options.encoding = encoding or ""
     options.keep_na = keep_na
+    options.speeds = dict(speeds or {})
+    if profile is not None:
+        options.profile = choose(_core.Profile, profile, "profile")
     if comments is not None:
         options.comments = comments
     if decimal is not None:
@@ -82,4 +96,15 @@ def read_graph(
     }
     if parts["zone_count"] > 0:
         graph._zones = np.arange(parts["zone_count"], dtype=np.uint32)
+    if parts["geometry"] is not None:
+        vertices, offsets, bends, graph._no_stopping = parts["geometry"]
+        graph.coordinates, graph.crs = vertices.reshape(-1, 2), DEGREES
+        ends = vertices.reshape(-1, 2)[np.column_stack(graph._arcs.edges[:2])]
+        graph._lines = Lines.of_bends(offsets, bends.reshape(-1, 2), ends)
+        graph._turns = parts["turns"] and Turns(*parts["turns"])
+        graph.notices += [
+            f"left out: {count} {name.replace('_', ' ')}"
+            for name, count in parts["left_out"].items()
+            if count > 0
+        ]
     return graph

@@ -87,6 +87,11 @@ class Table:
         codes = np.fromiter(numbers, np.intp, len(cells))
         return list(seen), codes
 
+    def geometries(self) -> Iterable[Any] | None:
+        """Those of a GeoDataFrame."""
+        has_them = hasattr(type(self._source), "geom_type")
+        return getattr(self._source, "geometry", None) if has_them else None
+
     def numeric_names(self) -> list[Hashable]:
         # One row shows the type, without converting a whole column of text.
         kinds = {name: np.asarray(column[:1]).dtype.kind for name, column in self._columns.items()}

@@ -1,4 +1,4 @@
-"""Files that speak of a graph's vertices: demand and coordinates."""
+"""Files that speak of a graph's vertices: demand, coordinates and turns; and of places."""
 
 import os
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from .._labels import FileLabels, Labels, Numbers, spell
+from .._labels import FileLabels, Labels, Numbers, as_array, spell
 from .._options import choose, column_list, warn
 
 Path: TypeAlias = str | os.PathLike[str]
@@ -24,22 +24,40 @@ class FileOptions(TypedDict, total=False):
 def read_demand(
     path: Path, labels: Labels, reading: FileOptions
 ) -> tuple[NDArray[np.uint32], NDArray[np.uint32], NDArray[np.float64]]:
-    spelled, vertices = _spelled(labels)
+    names, vertices = spelled(labels)
     options = _options(labels, **reading)
-    *ends, amounts, notices = _core.read_demand(path, labels.count, spelled, options)
+    *ends, amounts, notices = _core.read_demand(path, labels.count, names, options)
     _mention(notices)
     return vertices[ends[0]], vertices[ends[1]], amounts
 
 
 def read_coordinates(path: Path, labels: Labels, reading: FileOptions) -> NDArray[np.float64]:
     """NaN for a vertex that the file leaves out."""
-    spelled, vertices = _spelled(labels)
+    names, vertices = spelled(labels)
     options = _options(labels, **reading)
-    longitudes, latitudes, notices = _core.read_coordinates(path, labels.count, spelled, options)
+    longitudes, latitudes, notices = _core.read_coordinates(path, labels.count, names, options)
     _mention(notices)
     places = np.empty((labels.count, 2))
     places[vertices] = np.column_stack((longitudes, latitudes))
     return places
+
+
+def read_turns(
+    path: Path, labels: Labels, names: _core.Labels | None, reading: FileOptions
+) -> tuple[NDArray[np.uint32], NDArray[np.float64]]:
+    """Rows of three vertices, in the order of `names`, and their costs."""
+    *ends, costs, notices = _core.read_turns(path, labels.count, names, _options(labels, **reading))
+    _mention(notices)
+    return np.column_stack(ends), costs
+
+
+def read_places(path: Path, reading: FileOptions) -> tuple[NDArray[Any], NDArray[np.float64]]:
+    """The ids, which are integers if they all look so, and the coordinates."""
+    rows, notices = _core.read_places(path, _options(Numbers(0), **reading))
+    _mention(notices)
+    ids = [row[0] for row in rows]
+    are_integers = all(each.isdecimal() and str(int(each)) == each for each in ids)
+    return as_array(map(int, ids) if are_integers else ids, "ids"), np.array([r[1:] for r in rows])
 
 
 def _options(
@@ -61,15 +79,15 @@ def _options(
     return options
 
 
-def _spelled(labels: Labels) -> tuple[_core.Labels | None, NDArray[Any]]:
+def spelled(labels: Labels) -> tuple[_core.Labels | None, NDArray[Any]]:
     """The labels as a file would write them, in the library's order, and the index of each."""
     vertices = np.arange(labels.count, dtype=np.uint32)
     if isinstance(labels, Numbers):
         return None, vertices
     if isinstance(labels, FileLabels):
         return labels.core, vertices
-    spelled = FileLabels.from_texts(spell(labels.values))
-    return spelled.core, np.argsort(spelled.positions(labels.values)).astype(np.uint32)
+    names = FileLabels.from_texts(spell(labels.values))
+    return names.core, np.argsort(names.positions(labels.values)).astype(np.uint32)
 
 
 def _mention(notices: list[str]) -> None:

@@ -58,7 +58,7 @@ class RasterSolver(Solver):
     ) -> Surface:
         """The cost from one cell to every other. `directions` adds the way back."""
         wanted = self._wanted(predecessors, directions, arcs, sums)
-        return self._surface(self._one(source, "source"), wanted, cutoff=cutoff)
+        return self._surface(self._source(source)[1], wanted, cutoff=cutoff)
 
     def solve_each(
         self,
@@ -110,7 +110,7 @@ class RasterSolver(Solver):
     ) -> Summary:
         """Fills `distances`, `directions` and `predecessors`, which have the raster's shape and lie
         on the host or the solver's GPU. In these a cell is its number in C's order."""
-        return self._fill(self._one(source, "source"), (), arrays, cutoff=cutoff)[0]
+        return self._fill(self._source(source)[1], (), arrays, cutoff=cutoff)[0]
 
     def solve_each_into(
         self,
@@ -148,7 +148,8 @@ class RasterSolver(Solver):
     ) -> Route:
         ids = self._many(sources, "sources")
         query = self._from_all(ids, starting_costs)
-        return self._routes_to(ids, target, arcs, sums=sums, cutoff=cutoff, **query)[0]
+        query |= {"sums": sums, "cutoff": cutoff}
+        return self._routes_to(self._labels, ids, target, arcs, **query)[0]
 
     def distance_matrix(
         self, sources: Vertices, targets: Vertices | None = None, **options: Array
@@ -188,6 +189,10 @@ class RasterSolver(Solver):
             raise InputError(f"a raster's distances are float64, not {np.dtype(dtype)}")
         options.keep_arcs = bool(keep_arcs)
         return RasterSession(graph, options, stream)
+
+    def _with_places(self, *given: Array) -> tuple[Cells, list[Any]]:
+        """A table is a list of cells here."""
+        return self._labels, list(given)
 
     def _wanted(self, predecessors: bool, directions: bool, arcs: bool, sums: Sums) -> set[str]:
         self._session.resolve(sums)

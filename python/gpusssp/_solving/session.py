@@ -16,6 +16,8 @@ from .._arrays import NO_ARC, Array
 from .._core import DeviceError, InputError
 from .._graph import Graph
 from .._options import Progress, listening, warn
+from .._streets.located import Located
+from .._streets.places import Places
 from .._values import as_doubles, as_mask, as_weights, is_pandas
 from .weights import Weights
 
@@ -48,6 +50,9 @@ class Session:
         self.dtype = _distances.chosen_type(dtype, graph._arcs.weight_type)
         own = graph._arcs.weight_type
         self._weights = Weights(graph._arcs, self.dtype, own if own.kind == "u" else self.dtype)
+        self._turns, self._located = graph._turns, self._located_for_free(options)
+        if self._turns is not None and self._turns.has_fractions:
+            self._weights = self._weights.as_reals()
         self._start(options, stream, self._weights.type)
 
     def _start(self, options: _core.SolverOptions, stream: int, weight_type: np.dtype[Any]) -> None:
@@ -69,6 +74,23 @@ class Session:
     def core(self) -> _core.Solver:
         with self._turn():
             return self._core
+
+    @property
+    def knows_bends(self) -> bool:
+        """Whether it pays to find a path's arcs, which tell the way that its line takes."""
+        return self._options.keep_arcs and self.graph._lines is not None
+
+    def admit_places(self) -> None:
+        """Prepares the solver anew if it has integer weights, or lacks the graph's coordinates."""
+        with self._turn():
+            weights, before = self._weights.as_reals(), self._located
+            self._located = self.graph._located()
+            is_prepared = before is not None and before.coordinates is self._located.coordinates
+            try:
+                self._use(weights, weights.type, is_stale=not is_prepared)
+            except BaseException:
+                self._located = before
+                raise
 
     def ask(
         self, sources: NDArray[np.uint32], *, arcs: bool = False, sums: Sums = (), **query: Array
@@ -133,8 +155,7 @@ class Session:
         values = by_side(np.ma.filled(given.astype(real), np.inf))
         if weights.closed is not None:
             values = np.where(by_side(weights.closed), np.inf, values)
-        network: Array = weights.arcs.for_solver(real, self._stream)
-        return network, self._options, np.ascontiguousarray(values)
+        return self._with_turns(real), self._options, np.ascontiguousarray(values)
 
     def require_reachable(self, array: Array, name: str) -> None:
         gpu = _arrays.gpu_of(array)
@@ -152,8 +173,20 @@ class Session:
             raise DeviceError(_USE_SPAWN)
         return self._lock
 
+    def _located_for_free(self, options: _core.SolverOptions) -> Located | None:
+        """With zones, a solver that takes places searches a larger graph, so it waits for some."""
+        graph = self.graph
+        is_free = graph._turns is not None or not options.no_through
+        takes_places = graph.coordinates is not None and graph.device is None
+        return graph._located() if is_free and takes_places else None
+
+    def _with_turns(self, weight_type: np.dtype[Any]) -> Array:
+        graph: Array = self._weights.arcs.for_solver(weight_type, self._stream)
+        return graph if self._turns is None else _core.with_turns(graph, *self._turns)
+
     def _network(self, weight_type: np.dtype[Any]) -> Array:
-        return self._weights.arcs.for_solver(weight_type, self._stream)
+        graph = self._with_turns(weight_type)
+        return graph if self._located is None else self._located.locate(graph)
 
     def _prepare(self, weight_type: np.dtype[Any]) -> _core.Solver:
         try:
@@ -177,9 +210,9 @@ class Session:
                 self._use(self._weights, weight_type)
             return self._core, weight_type
 
-    def _use(self, weights: Weights, weight_type: np.dtype[Any]) -> None:
+    def _use(self, weights: Weights, weight_type: np.dtype[Any], is_stale: bool = False) -> None:
         """After an error, nothing has changed."""
-        is_prepared = weight_type == self._core_type
+        is_prepared = weight_type == self._core_type and not is_stale
         core = self._core if is_prepared else self._prepare(weight_type)
         known = self._weights if is_prepared else replace(weights, values=None, closed=None)
         values, infinite = (
@@ -198,8 +231,11 @@ class Session:
         *,
         cutoff: float | None,
         progress: Progress = False,
+        places: Places | None = None,
         **query: Array,
     ) -> Found:
+        if places is not None:
+            query["places"] = places._landings
         with listening(progress) as listener:
             found = core.ask(
                 sources, cutoff=_cutoff(cutoff, weight_type), progress=listener, **query

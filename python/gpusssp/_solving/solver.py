@@ -17,9 +17,12 @@ from .._graph import Graph
 from .._input import vertex_files
 from .._input.column_pairs import two_columns
 from .._input.omx import read_omx
+from .._input.places import holds_places
+from .._labels import Labels
 from .._options import Progress, choose
 from .._raster.raster import Raster
-from .._results import Route, Summary, Tree
+from .._results import Course, Route, Summary, Tree
+from .._streets.places import Places, WithPlaces
 from .._studies.assignment import GapProgress, find_equilibrium
 from .._studies.betweenness import Betweenness, count_paths
 from .._studies.equilibrium import Equilibrium, TrafficClass
@@ -33,6 +36,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 Vertices: TypeAlias = Iterable[Hashable]
+"""Labels, or as sources and targets places: from `graph.snap`, or a table or GeoDataFrame that it takes."""
 
 # Up to here, a second copy of the arcs costs too little to ask the user about.
 _MOST_ARCS_KEPT_UNASKED = 2**24
@@ -42,6 +46,8 @@ class Solver:
     """Answers shortest-path queries on one graph, which it prepares once. It takes and gives the
     graph's labels; those of a graph without labels are its indices. Threads may share a solver, and
     take turns at it.
+
+    On a graph with coordinates, sources and targets may be places, which then go by their ids.
 
     In every query, vertices farther than `cutoff` count as unreached. `arcs` names the arcs taken,
     by their position in the input. `sums` adds up other columns along each path.
@@ -86,7 +92,7 @@ class Solver:
             raise TypeError(f"a Solver needs a Graph or a Raster, not {type(graph).__name__}")
         if device_memory is not None and not 0 < operator.index(device_memory) < 2**64:
             raise InputError(f"device_memory must be a positive number of bytes: {device_memory}")
-        self._labels = graph._labels
+        self._labels, self._is_reversed = graph._labels, bool(reverse)
         barred = self._many(() if no_through is None else no_through, "no_through").tolist()
         options = _core.SolverOptions()
         options.backend = choose(_core.Backend, backend, "backend")
@@ -158,8 +164,8 @@ class Solver:
         sums: Sums = (),
     ) -> Tree:
         """The distances from one source to every vertex."""
-        ids = self._one(source, "source")
-        return self._trees(predecessors, arcs, sums, cutoff).one(ids)
+        labels, ids = self._source(source)
+        return self._trees(labels, predecessors, arcs, sums, cutoff).one(ids)
 
     def solve_each(
         self,
@@ -172,8 +178,8 @@ class Solver:
         progress: Progress = False,
     ) -> Iterator[Tree]:
         """One tree per source, in order. They are solved in batches as the iterator advances."""
-        ids = self._many(sources, "sources")
-        return self._trees(predecessors, arcs, sums, cutoff).each(ids, progress)
+        labels, ids = self._sources(sources)
+        return self._trees(labels, predecessors, arcs, sums, cutoff).each(ids, progress)
 
     def solve_nearest(
         self,
@@ -185,8 +191,8 @@ class Solver:
         sums: Sums = (),
     ) -> Tree:
         """One search from all sources at once, which also finds each vertex's nearest source."""
-        ids = self._many(sources, "sources")
-        return self._trees(predecessors, arcs, sums, cutoff).one(ids, Pairing.nearest)
+        labels, ids = self._sources(sources)
+        return self._trees(labels, predecessors, arcs, sums, cutoff).one(ids, Pairing.nearest)
 
     def solve_into(
         self,
@@ -203,8 +209,9 @@ class Solver:
         Vertices are uint32: labels, or with `indices` their positions in `graph.labels`. Signed
         integers of the same width do too, and then hold -1 for unreached and for no vertex.
         """
-        ids, arrays = self._one(source, "source"), (distances, predecessors, None)
-        return fill_trees(self._session, ids, (), arrays, indices, cutoff=cutoff)[0]
+        (labels, ids), arrays = self._source(source), (distances, predecessors, None)
+        query = {"cutoff": cutoff, "places": labels.places}
+        return fill_trees(self._session, ids, (), arrays, indices, **query)[0]
 
     def solve_each_into(
         self,
@@ -217,8 +224,8 @@ class Solver:
         progress: Progress = False,
     ) -> list[Summary]:
         """As `solve_into`, with a row per source. With no array, only the totals leave the GPU."""
-        ids, arrays = self._many(sources, "sources"), (distances, predecessors, None)
-        query = {"cutoff": cutoff, "progress": progress}
+        (labels, ids), arrays = self._sources(sources), (distances, predecessors, None)
+        query = {"cutoff": cutoff, "progress": progress, "places": labels.places}
         return fill_trees(self._session, ids, (len(ids),), arrays, indices, **query)
 
     def solve_nearest_into(
@@ -232,8 +239,8 @@ class Solver:
         indices: bool = False,
     ) -> Summary:
         """As `solve_into`, for one search from all sources at once."""
-        ids, arrays = self._many(sources, "sources"), (distances, predecessors, nearest_sources)
-        query = {"cutoff": cutoff, "pairing": Pairing.nearest}
+        (labels, ids), arrays = self._sources(sources), (distances, predecessors, nearest_sources)
+        query = {"cutoff": cutoff, "pairing": Pairing.nearest, "places": labels.places}
         return fill_trees(self._session, ids, (), arrays, indices, **query)[0]
 
     def route(
@@ -246,8 +253,9 @@ class Solver:
         sums: Sums = (),
     ) -> Route:
         """The distance and path to one target. The search ends once they are final."""
-        ids = self._one(source, "source")
-        return self._routes_to(ids, target, arcs, sums=sums, cutoff=cutoff)[0]
+        labels, (source, target) = self._with_places(source, target)
+        ids = labels.find_one(source, "source")
+        return self._routes_to(labels, ids, target, arcs, sums=sums, cutoff=cutoff)[0]
 
     def route_each(
         self,
@@ -260,8 +268,9 @@ class Solver:
         progress: Progress = False,
     ) -> list[Route]:
         """One route per source, in order."""
-        ids = self._many(sources, "sources")
-        return self._routes_to(ids, target, arcs, sums=sums, cutoff=cutoff, progress=progress)
+        labels, (given, target) = self._with_places(sources, target)
+        query = {"sums": sums, "cutoff": cutoff, "progress": progress}
+        return self._routes_to(labels, labels.find(given, "sources"), target, arcs, **query)
 
     def route_nearest(
         self,
@@ -273,8 +282,9 @@ class Solver:
         sums: Sums = (),
     ) -> Route:
         """The route from whichever source is nearest to the target."""
-        ids, pairing = self._many(sources, "sources"), Pairing.nearest
-        return self._routes_to(ids, target, arcs, sums=sums, cutoff=cutoff, pairing=pairing)[0]
+        labels, (given, target) = self._with_places(sources, target)
+        query = {"sums": sums, "cutoff": cutoff, "pairing": Pairing.nearest}
+        return self._routes_to(labels, labels.find(given, "sources"), target, arcs, **query)[0]
 
     def distance_matrix(
         self,
@@ -287,9 +297,11 @@ class Solver:
         """A row for each source, and a column for each target or else for every vertex."""
         if targets is not None:
             return self.matrix(sources, targets, cutoff=cutoff, progress=progress).distances
-        rows = self._many(sources, "sources")
+        labels, rows = self._sources(sources)
         matrix = _arrays.allocate_result((len(rows), self.vertex_count), self.dtype)
-        self._session.fill(rows, (matrix, None, None), cutoff=cutoff, progress=progress)
+        self._session.fill(
+            rows, (matrix, None, None), cutoff=cutoff, progress=progress, places=labels.places
+        )
         return matrix
 
     def pair_distances(
@@ -308,16 +320,18 @@ class Solver:
         progress: Progress = False,
     ) -> Matrix:
         """The distances and sums from each source to each target."""
-        rows, columns = self._many(sources, "sources"), self._many(targets, "targets")
+        labels, given = self._with_places(sources, targets)
+        rows, columns = map(labels.find, given, ("sources", "targets"))
         found = self._session.ask(
-            rows, targets=columns, sums=sums, cutoff=cutoff, progress=progress
+            rows, targets=columns, sums=sums, cutoff=cutoff, progress=progress, places=labels.places
         )
         shape = len(rows), len(columns)
         return Matrix(
-            self._labels.take(rows),
-            self._labels.take(columns),
+            labels.take(rows),
+            labels.take(columns),
             self._distances(found).reshape(shape),
             {name: column.reshape(shape) for name, column in found["sums"].items()},
+            labels.places,
         )
 
     def pairs(
@@ -332,8 +346,9 @@ class Solver:
         progress: Progress = False,
     ) -> Pairs:
         """From each source to the target beside it."""
-        sources, targets = side_by_side(sources=sources, targets=targets)
-        starts, ends = self._many(sources, "sources"), self._many(targets, "targets")
+        labels, given = self._with_places(sources, targets)
+        given = side_by_side(sources=given[0], targets=given[1])
+        starts, ends = map(labels.find, given, ("sources", "targets"))
         if len(starts) != len(ends):
             raise InputError(f"there are {len(starts)} sources but {len(ends)} targets")
         found = self._session.ask(
@@ -341,14 +356,16 @@ class Solver:
             targets=ends,
             pairing=Pairing.pairs,
             paths=bool(paths or arcs),
-            arcs=arcs,
+            arcs=arcs or (paths and self._session.knows_bends),
             sums=sums,
             cutoff=cutoff,
             progress=progress,
+            places=labels.places,
         )
-        routes = self._routes(found, arcs) if paths or arcs else None  # while they are exact
-        labels = self._labels.take(starts), self._labels.take(ends)
-        return Pairs(*labels, self._distances(found), found["sums"], routes)
+        # While the distances are exact.
+        routes = self._routes(labels, found, arcs) if paths or arcs else None
+        ids = labels.take(starts), labels.take(ends)
+        return Pairs(*ids, self._distances(found), found["sums"], routes, labels.places)
 
     def catchments(
         self,
@@ -359,12 +376,17 @@ class Solver:
         progress: Progress = False,
     ) -> Catchments:
         """Only what each source reaches, in memory proportional to that."""
-        ids = self._many(sources, "sources")
+        labels, ids = self._sources(sources)
         found = self._session.ask(
-            ids, reached_only=True, sums=sums, cutoff=cutoff, progress=progress
+            ids,
+            reached_only=True,
+            sums=sums,
+            cutoff=cutoff,
+            progress=progress,
+            places=labels.places,
         )
         rows = found["offsets"].view(np.int64), found["vertices"], self._distances(found)
-        return Catchments(self._labels.take(ids), *rows, found["sums"], self._labels)
+        return Catchments(labels.take(ids), *rows, found["sums"], labels)
 
     def totals(
         self,
@@ -388,8 +410,8 @@ class Solver:
         Values in several columns, a list of cutoffs and a list of decays each give the result one
         more axis, in that order. All share one search from each source.
         """
-        ids = self._many(sources, "sources")
-        return find_totals(self._session, ids, values, cutoff, decay, rate, progress)
+        labels, ids = self._sources(sources)
+        return find_totals(self._session, ids, labels.places, values, cutoff, decay, rate, progress)
 
     def betweenness(
         self,
@@ -425,11 +447,12 @@ class Solver:
         """Each vertex's `k` nearest sources. Two at one vertex count as two."""
         if not 0 < operator.index(k) < 2**32:
             raise InputError(f"k must be 1 or more, not {k}")
+        labels, ids = self._sources(sources)
         found = self._session.ask(
-            self._many(sources, "sources"), pairing=Pairing.nearest, k_nearest=int(k), cutoff=cutoff
+            ids, pairing=Pairing.nearest, k_nearest=int(k), cutoff=cutoff, places=labels.places
         )
         nearest = found["nearest_sources"].reshape(-1, k)
-        return KNearest(nearest, self._distances(found).reshape(-1, k), self._labels)
+        return KNearest(nearest, self._distances(found).reshape(-1, k), labels)
 
     def loads(
         self,
@@ -446,13 +469,15 @@ class Solver:
         for each origin and the destination beside it. A pandas object goes by its labels. Demand
         without a path gets a warning.
         """
-        starts, ends, amounts = demand_between(self._labels, origins, destinations, demand)
+        labels, given = self._with_places(origins, destinations)
+        starts, ends, amounts = demand_between(labels, given[0], given[1], demand)
         found = self._session.ask(
             starts,
             targets=ends,
             pairing=Pairing.each if amounts.ndim == 2 else Pairing.pairs,
             distances=False,
             demand=amounts.reshape(-1),
+            places=labels.places,
             cutoff=cutoff,
             progress=progress,
         )
@@ -461,7 +486,9 @@ class Solver:
         sides = found["each_way"].reshape(-1, 2)
         if len(sides) == 0:  # no row leads backward
             sides = np.column_stack((loads, np.zeros(len(loads))))
-        return Loads(loads, sides, unserved, mention_unserved(amounts, unserved), graph)
+        return Loads(
+            loads, sides, unserved, mention_unserved(amounts, unserved), graph, labels.places
+        )
 
     def assign(
         self,
@@ -529,8 +556,26 @@ class Solver:
         indices, demand = read_omx(path, self._labels, matrix, zones)
         return self._labels.take(indices), self._labels.take(indices), demand
 
-    def _one(self, vertex: Hashable, name: str) -> NDArray[np.uint32]:
-        return self._labels.find_one(vertex, name)
+    def _with_places(self, *given: Array) -> tuple[Labels, list[Any]]:
+        """The labels that go with a query's sources and targets, and those, with places snapped."""
+        if not any(map(holds_places, given)):
+            return self._labels, list(given)
+        graph, snapped = self._session.graph, dict[int, Places]()
+        for each in filter(holds_places, given):
+            # Places may come from another graph, whose arcs mean nothing here.
+            limit = each._max_metres if isinstance(each, Places) else _core.default_max_snap_metres
+            snapped[id(each)] = snapped.get(id(each)) or graph.snap(each, max_metres=limit)
+        self._session.admit_places()
+        labels = WithPlaces(self._labels, list(snapped.values()))
+        return labels, [snapped.get(id(each), each) for each in given]
+
+    def _source(self, source: Hashable) -> tuple[Labels, NDArray[np.uint32]]:
+        labels, (source,) = self._with_places(source)
+        return labels, labels.find_one(source, "source")
+
+    def _sources(self, sources: Vertices) -> tuple[Labels, NDArray[np.uint32]]:
+        labels, (given,) = self._with_places(sources)
+        return labels, labels.find(given, "sources")
 
     def _many(self, vertices: Vertices, name: str) -> NDArray[np.uint32]:
         return self._labels.find(vertices, name)
@@ -538,26 +583,43 @@ class Solver:
     def _distances(self, found: Found) -> NDArray[Any]:
         return _distances.convert_in_place(found["distances"], self.dtype)
 
-    def _trees(self, predecessors: bool, arcs: bool, sums: Sums, cutoff: float | None) -> TreeQuery:
+    def _trees(
+        self, labels: Labels, predecessors: bool, arcs: bool, sums: Sums, cutoff: float | None
+    ) -> TreeQuery:
         columns = self._session.resolve(sums)
-        return TreeQuery(self._session, bool(predecessors or arcs), arcs, columns, cutoff)
+        return TreeQuery(self._session, labels, bool(predecessors or arcs), arcs, columns, cutoff)
 
     def _routes_to(
-        self, sources: NDArray[np.uint32], target: Hashable, arcs: bool, **query: Array
+        self,
+        labels: Labels,
+        sources: NDArray[np.uint32],
+        target: Hashable,
+        arcs: bool,
+        **query: Array,
     ) -> list[Route]:
-        targets = self._one(target, "target")
-        found = self._session.ask(sources, targets=targets, paths=True, arcs=arcs, **query)
-        return self._routes(found, arcs)
+        query |= {"targets": labels.find_one(target, "target"), "places": labels.places}
+        found = self._session.ask(
+            sources, paths=True, arcs=arcs or self._session.knows_bends, **query
+        )
+        return self._routes(labels, found, arcs)
 
-    def _routes(self, found: Found, arcs: bool) -> list[Route]:
+    def _routes(self, labels: Labels, found: Found, arcs: bool) -> list[Route]:
         vertices, offsets = found["path_vertices"], found["list_offsets"].tolist()
-        path = self._labels.take(vertices).tolist()
+        path = labels.take(vertices).tolist()
+        needs_course = labels.places is not None or self._session.knows_bends
+
+        def course(part: slice) -> Course:
+            searched = Course(vertices[part].copy(), found["path_arcs"][part].copy())
+            return searched.reversed() if self._is_reversed else searched
+
         return [
             Route(
                 distance if first < last else math.inf,
                 path[first:last],
                 found["path_arcs"][first + 1 : last].tolist() if arcs else None,
                 {name: float(column[row]) for name, column in found["sums"].items()},
+                labels.places,
+                course(slice(first, last)) if needs_course else None,
             )
             for row, (distance, (first, last)) in enumerate(
                 zip(found["distances"].tolist(), itertools.pairwise(offsets), strict=True)

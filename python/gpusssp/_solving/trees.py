@@ -12,6 +12,7 @@ from .. import _arrays
 from .._arrays import NO_VERTEX, Array
 from .._core import InputError, Pairing
 from .._distances import convert_in_place
+from .._labels import Labels
 from .._options import Progress, listening
 from .._results import Statistics, Summary, Tree
 from .session import Found, Session
@@ -27,6 +28,7 @@ _ARRAY_NAMES = "distances", "predecessors", "nearest_sources"
 @dataclass(frozen=True)
 class TreeQuery:
     session: Session
+    labels: Labels
     predecessors: bool
     arcs: bool
     sums: Mapping[Any, ArrayLike]
@@ -73,13 +75,16 @@ class TreeQuery:
                 own(found["nearest_sources"], row) if nearest else None,
                 own(found["arcs"], row) if self.arcs else None,
                 {name: own(column, row) for name, column in found["sums"].items()},
-                self.session.graph._labels,
+                self.labels,
+                _arrivals_of(found, row),
             )
 
     def _ask(self, sources: NDArray[np.uint32], pairing: Pairing, count: int) -> Found:
         wanted = {"predecessors": self.predecessors, "nearest_sources": pairing is Pairing.nearest}
         query: dict[str, Any] = {"pairing": pairing, "cutoff": self.cutoff}
-        if self.arcs or self.sums:
+        query["places"] = self.labels.places
+        has_chains = self.labels.places is None and self.session.graph._turns is None
+        if self.arcs or self.sums or (self.predecessors and not has_chains):
             return self.session.ask(sources, arcs=self.arcs, sums=self.sums, **wanted, **query)
         # Plain trees can go straight into arrays of ours.
         shape = count, self.session.graph.vertex_count
@@ -88,6 +93,13 @@ class TreeQuery:
             for name, is_wanted in wanted.items()
         }
         return self.session.fill(sources, tuple(into.values()), **query) | into | {"sums": {}}
+
+
+def _arrivals_of(found: Found, row: int) -> tuple[NDArray[Any], ...] | None:
+    if "arrivals" not in found:
+        return None
+    first, last = found["arrival_offsets"][row : row + 2]
+    return tuple(column[first:last].copy() for column in found["arrivals"])
 
 
 def fill_trees(
@@ -106,6 +118,8 @@ def fill_trees(
     for array, name, allowed in zip(arrays, _ARRAY_NAMES, dtypes, strict=True):
         require_fillable(session, array, name, allowed, shape)
     of_vertices = [array for array in arrays[1:] if array is not None]
+    if of_vertices and not indices and query.get("places") is not None:
+        raise InputError("with places, arrays of vertices need indices=True")
     of_labels = [] if indices or not of_vertices or labels.are_indices else of_vertices
     if not all(_can_hold(array, labels.values) for array in of_labels):
         raise InputError(

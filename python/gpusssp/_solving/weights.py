@@ -27,6 +27,14 @@ class Weights:
     infinite: NDArray[np.bool_] | None = None
     """Which of the host's values stand for infinity, which integers lack."""
     closed: Array = None
+    stay_real: bool = False
+    """Turns or places add fractions, even to whole weights."""
+
+    def as_reals(self) -> "Weights":
+        """Unless exact integers were asked for."""
+        if self.distance_type == _UINT64 or self.stay_real:
+            return self
+        return replace(self, type=self.distance_type, stay_real=True)
 
     def with_values(self, given: Array) -> "Weights":
         return self._from_host(given) if _arrays.gpu_of(given) is None else self._from_gpu(given)
@@ -65,7 +73,7 @@ class Weights:
 
     def _type_for(self, needed: np.dtype[Any]) -> np.dtype[Any]:
         """The type in force if it holds these weights, since another means preparing anew."""
-        if self.arcs.weight_type.kind == "f":
+        if self.arcs.weight_type.kind == "f" or self.stay_real:
             return self.type
         if needed.kind == "u":
             return np.promote_types(needed, self.type) if self.type.kind == "u" else _UINT64

@@ -12,6 +12,7 @@ from .._labels import Labels
 from .._options import Progress, choose
 from .._solving.amounts import values_by_vertex
 from .._solving.session import Session
+from .._streets.places import Places
 from .._values import Column, as_doubles, is_pandas
 
 DecayName: TypeAlias = Literal["none", "linear", "exponential", "inverse", "distance"]
@@ -20,6 +21,7 @@ DecayName: TypeAlias = Literal["none", "linear", "exponential", "inverse", "dist
 def find_totals(
     session: Session,
     sources: NDArray[np.uint32],
+    places: Places | None,
     values: Column,
     cutoff: float | Sequence[float] | None,
     decay: DecayName | Sequence[DecayName] | None,
@@ -36,6 +38,7 @@ def find_totals(
         raise InputError(f"rate must be above zero, not {rate}")
     found = session.ask(
         sources,
+        places=places,
         distances=False,
         vertex_values=columns.reshape(-1),
         radii=radii.reshape(-1),
