@@ -124,6 +124,15 @@ def test_recipes(run):
     assert 1 - 1e-4 < least / (before.times @ before.loads.arcs) < 1
     assert change.arcs[found["busiest"]] == -before.loads.arcs.max()
     assert Path("closure.png").exists()
+    plan, tours = found["plan"], found["tours"]
+    assert plan.is_feasible()
+    assert {stop for tour in tours for stop in tour.targets} == set(found["stops"].ids)
+    assert sum(tour.distances.round().sum() for tour in tours) == plan.duration()
+
+
+def test_maps(run):
+    found = run("maps.md")
+    assert found["route"].distance == pytest.approx(found["matrix"].distances[0, 1])
 
 
 def test_studies(run):

@@ -68,6 +68,14 @@ TEST_CASE("the docs' short forms", "[docs]") {
   CHECK(sums == Reals{11, 3});
 }
 
+TEST_CASE("the docs' route between places", "[docs]") {
+  const std::filesystem::path map = data_file("town.osm");
+#include "examples/maps_1.inc"
+  CHECK(line.front() == landings[0].point);
+  CHECK(line.back() == landings[1].point);
+  CHECK(line.size() > answer.paths.vertices.size());
+}
+
 TEST_CASE("the docs' limit on memory", "[docs]") {
   const Graph<double> graph = town();
 #include "examples/library_4.inc"
