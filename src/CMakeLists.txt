@@ -162,12 +162,14 @@ if(GPUSSSP_HAS_CUDA)
     search/hierarchy/query/descent.cu
     search/hierarchy/query/meeting.cu
     search/hierarchy/query/shortcuts.cpp
+    search/hierarchy/survey.cu
+    search/hierarchy/trace/tracer.cu
+    search/local/local_searches.cu
     search/potentials/on_device.cu
     search/raster/device_passes.cu
     search/raster/gpu_search.cpp
     search/raster/tile_kernel.cu
     search/searcher.cpp
-    search/small/small_searches.cu
     search/stepping/instances/f32.cu
     search/stepping/instances/f64.cu
     search/stepping/instances/u32.cu

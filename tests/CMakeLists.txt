@@ -75,12 +75,14 @@ gpusssp_add_test(solver_tests
     solver/answers_test.cpp
     solver/differential_test.cpp
     solver/edges_test.cpp
+    solver/local_test.cpp
     solver/plan_test.cpp
     solver/planning_test.cpp
     solver/potentials_test.cpp
     solver/queries_test.cpp
     solver/raster_test.cpp
     solver/real_graphs_test.cpp
+    solver/ties_test.cpp
     solver/verify_test.cpp)
 set_source_files_properties(solver/raster_test.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 

@@ -4,7 +4,7 @@ Vertices go by their labels, except in the arrays named `indices`, which are pos
 `graph.labels`. Distances are `Solver.unreached` where there is no path.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -53,7 +53,7 @@ class Pairs:
     targets: NDArray[Any]
     distances: NDArray[Any]
     sums: dict[Hashable, NDArray[np.float64]]
-    routes: list[Route] | None
+    routes: Sequence[Route] | None
     """If paths or arcs were asked for."""
     places: Places | None = None
     """Where the sources and targets landed, if any are places."""

@@ -1,5 +1,5 @@
-// The searches leave a batch of trees in device memory, the outputs' kernels work on them there,
-// and only the rows that were asked for go to the host.
+// The searches leave a forest in device memory, the outputs' kernels work on it there, and only the
+// rows that were asked for go to the host. A search that one method leaves goes to the next.
 
 #include "outputs/forest_reader.hpp"
 
@@ -11,9 +11,8 @@
 #include <gpusssp/error.hpp>
 
 #include "device/runtime/device.hpp"
-#include "outputs/forest_rows.cuh"
 #include "outputs/gpu_pass.cuh"
-#include "outputs/path_list.hpp"
+#include "outputs/planter.cuh"
 #include "query/method.hpp"
 #include "support/stopwatch.hpp"
 
@@ -23,274 +22,192 @@ namespace {
 template <Weight W>
 class ForestReader {
  public:
-  ForestReader(Searcher<W>& searcher, const KeptArcs<W>* arcs, bool reverse, const Plan<W>& plan)
-      : searcher_(searcher),
-        arcs_(arcs),
-        reverse_(reverse),
-        plan_(plan),
-        job_{plan,
-             searcher.resources(),
-             arcs == nullptr ? ArcOrderView() : arcs->view().order,
-             arcs,
-             reverse,
-             searcher.zones()},
-        device_(searcher.resources().spilling_context()),
-        memory_(device_),
-        small_scratch_(device_),
-        prefix_sums_(device_) {
-    for (const Output<W>* output : plan.outputs) {
-      passes_.push_back(output->gpu_pass(job_));
+  explicit ForestReader(const Job<W>& job)
+      : job_(job), planter_(job, [this](Carver& carver, const Forest& size) {
+          for (const auto& pass : passes_) {
+            pass->lay_out(carver, size);
+          }
+        }) {
+    for (const Output<W>* output : job.plan.outputs) {
+      passes_.push_back(output->gpu_pass(job));
     }
   }
 
-  void read(std::span<const Search> searches, const TakeAnswer<W>& take) {
-    if (plan_.has_few_targets_each()) {
-      read_paths(searches, take);
-      return;
+  void read(const TakeAnswer<W>& take, Conclusion<W>& conclusion) {
+    const Plan<W>& plan = job_.plan;
+    std::vector<std::size_t> first_rows{0};
+    for (const Search& search : plan.searches) {
+      first_rows.push_back(first_rows.back() + search.targets.size());
     }
-    if (!searches.empty() && choose_method(searches, plan_.request, {}) == Method::small) {
-      while (!searches.empty()) {
-        searches = searches.subspan(read_small(searches, take));
-      }
+    if (std::ranges::none_of(passes_, &Pass<W>::search_by_itself)) {
+      read({plan.searches, first_rows, plan.request}, {}, take);
     }
-    read_whole(searches, take);
-  }
-
-  void conclude(Conclusion<W>& conclusion) {
     for (const auto& pass : passes_) {
       pass->conclude(conclusion);
     }
   }
 
  private:
-  struct Size {
-    std::size_t trees;
-    Vertex nodes_each;
-    std::size_t rows;
-    bool names_vertices;
+  /// What some searches have failed at.
+  struct Tried {
+    std::uint32_t local_capacity = 0;
+    bool tracing = false;
   };
 
-  struct Found {
-    Summary<W> summary;
-    Statistics statistics{};
-    std::size_t row_count = 0;
+  /// Building a hierarchy is reported apart.
+  class Timer {
+   public:
+    explicit Timer(const Searcher<W>& searcher) : searcher_(&searcher) {}
+
+    /// Since the last call.
+    [[nodiscard]] double lap_ms() {
+      const double now_ms = stopwatch_.elapsed_ms() - searcher_->hierarchy().build_ms;
+      return now_ms - std::exchange(last_ms_, now_ms);
+    }
+
+   private:
+    const Searcher<W>* searcher_;
+    Stopwatch stopwatch_;
+    double last_ms_ = -searcher_->hierarchy().build_ms;
   };
 
-  /// Enough to keep the GPU busy, and few enough for a `Node` to number them.
-  static constexpr std::size_t max_nodes = std::size_t{1} << 29;
-  static constexpr std::size_t max_small_trees = 8192;
-  static constexpr std::size_t usual_path_nodes = std::size_t{1} << 22;
-
-  void read_whole(std::span<const Search> searches, const TakeAnswer<W>& take) {
-    const Vertex vertex_count = plan_.network.vertex_count;
-    while (!searches.empty()) {
-      const Stopwatch stopwatch;
-      const double built_before_ms = searcher_.hierarchy().build_ms;
-      const std::span batch = lay_out(searches, max_nodes / vertex_count, vertex_count, false);
-      search_whole(batch);
-      list_rows(batch);
-      run_passes();
-      // Building a hierarchy is reported apart.
-      deliver(stopwatch.elapsed_ms() - (searcher_.hierarchy().build_ms - built_before_ms), take);
-      searches = searches.subspan(batch.size());
+  // NOLINTBEGIN(misc-no-recursion): each call has tried more, so there are at most five.
+  void read(Errands<W> errands, Tried tried, const TakeAnswer<W>& take) {
+    std::size_t local_count = LocalTiers::probes;
+    std::size_t spared_count = 4096;
+    while (errands.size() > 0) {
+      if (errands.request.stop.stop_requested()) {
+        throw Interrupted();
+      }
+      const std::uint32_t capacity = next_capacity(errands, tried);
+      const Method method = choose(errands, capacity, tried);
+      std::size_t count = 0;
+      if (method == Method::local) {
+        const Tried next{capacity, tried.tracing};
+        count = harvest(planter_.local_trees(errands.first(local_count), capacity), errands, next,
+                        take);
+        local_count = count == 0 ? LocalTiers::probes : max_batch;
+        if (count == 0) {
+          // Searches further on may be smaller, so those try again.
+          count = std::min(spared_count *= 4, errands.size());
+          read(errands.first(count), next, take);
+        }
+      } else if (method == Method::tracing) {
+        count = harvest(planter_.traced_ways(errands.first(max_batch)), errands,
+                        {tried.local_capacity, true}, take);
+        tried.tracing = count == 0;
+      } else {
+        count = read_plainly(errands, take);
+      }
+      errands.pass(count);
     }
   }
 
-  /// The passes get only the paths, and so cost nothing for the rest of the graph.
-  void read_paths(std::span<const Search> searches, const TakeAnswer<W>& take) {
-    std::vector<Search> singles;
-    for (const Search& search : searches) {
-      for (const Vertex& target : search.targets) {
-        singles.push_back({search.sources, {&target, 1}});
+  /// Delivers the forest's searches, and among them in order those that it left. Returns how many.
+  std::size_t harvest(Planted<W> planted, const Errands<W>& errands, Tried tried,
+                      const TakeAnswer<W>& take) {
+    ErrandList<W> left;
+    Errands<W> rest = errands;
+    for (const auto& found : planted.found) {
+      if (found.is_left) {
+        left.add(rest.searches.front(), rest.first_rows.front(), rest.request.starting_costs);
       }
+      rest.pass(1);
     }
-    Request<W> request = plan_.request;
-    request.predecessors = request.nearest_sources = request.is_sparse = false;
-    request.path = true;
-    PathList<W> paths;
-    Found next{};
-    double solve_ms = 0;
-    found_.clear();
-    searcher_.run(singles, request, [&](const Answer<W>& answer) {
-      paths.add(answer);
-      next.statistics += answer.statistics;
-      solve_ms += answer.statistics.solve_ms + answer.statistics.copy_ms;
-      if (++next.row_count < searches.front().targets.size()) {
-        return;
-      }
-      found_.push_back(std::exchange(next, {}));
-      searches = searches.subspan(1);
-      if (searches.empty() || paths.vertices.size() >= usual_path_nodes) {
-        const Stopwatch stopwatch;
-        plant(std::exchange(paths, {}));
-        run_passes();
-        deliver(std::exchange(solve_ms, 0) + stopwatch.elapsed_ms(), take);
-        found_.clear();
-      }
-    });
-  }
-
-  void plant(const PathList<W>& paths) {
-    if (paths.vertices.size() >= no_node) {
-      throw InputError("one source's paths have 2^32 vertices or more");
-    }
-    const Size size{1, static_cast<Vertex>(paths.vertices.size()), paths.rows.size(), true};
-    static_cast<void>(memory_.carve([&](Carver& carver) { return carve(carver, size); }));
-    const auto fill = [&]<class T>(T* to, const std::vector<T>& from) {
-      copy_async(to, from.data(), to == nullptr ? 0 : from.size(), device_.stream);
-    };
-    fill(forest_.vertices, paths.vertices);
-    fill(forest_.predecessors, paths.parents);
-    fill(forest_.roots, paths.roots);
-    fill(distances_, paths.distances);
-    fill(forest_.rows, paths.rows);
-    if (plan_.reads_arcs) {
-      arcs_->find_entering(forest_.vertices, forest_.predecessors, forest_.size(), reverse_,
-                           forest_.entering_arcs);
-    }
-    synchronize(device_.stream);
-  }
-
-  /// Answers the first few, and says how many. Those that outgrow a small search get whole trees.
-  std::size_t read_small(std::span<const Search> searches, const TakeAnswer<W>& take) {
-    const Stopwatch stopwatch;
-    const std::span batch = lay_out(searches, max_small_trees, small_search_vertices, true);
-    found_.clear();
-    std::vector<Search> outgrown;
-    for (const Summary<W>& summary :
-         searcher_.run_small(batch, plan_.request.cutoff.value_or(0),
-                             {forest_.vertices, distances_}, small_scratch_)) {
-      if (summary.reached == 0) {
-        outgrown.push_back(batch[found_.size()]);
-      }
-      found_.push_back({summary});
-    }
-    list_rows(batch);
-    run_passes();
-    if (outgrown.empty()) {
-      deliver(stopwatch.elapsed_ms(), take);
-      return batch.size();
+    const Errands<W> again = left.with(errands.request);
+    if (again.size() == 0) {
+      deliver(planted, errands, take);
+      return planted.found.size();
     }
 
-    std::vector<Answer<W>> small;
-    deliver(stopwatch.elapsed_ms(),
-            [&](Answer<W>&& answer) { small.push_back(std::move(answer)); });
-    auto next = small.begin();
-    const auto deliver_small_ones = [&] {
-      for (; next != small.end() && next->summary.reached != 0; ++next) {
-        take(std::move(*next));
+    std::vector<Answer<W>> answers;
+    deliver(planted, errands, [&](Answer<W>&& answer) { answers.push_back(std::move(answer)); });
+    std::size_t next = 0;
+    const auto take_finished = [&] {
+      for (; next < answers.size() && !planted.found[next].is_left; ++next) {
+        take(std::move(answers[next]));
       }
     };
-    deliver_small_ones();
-    read_whole(outgrown, [&](Answer<W>&& answer) {
-      answer.statistics += (next++)->statistics;
+    take_finished();
+    read(again, tried, [&](Answer<W>&& answer) {
+      answer.statistics += answers[next++].statistics;
       take(std::move(answer));
-      deliver_small_ones();
+      take_finished();
     });
-    return batch.size();
+    return answers.size();
+  }
+  // NOLINTEND(misc-no-recursion)
+
+  [[nodiscard]] std::uint32_t next_capacity(const Errands<W>& errands, Tried tried) const {
+    const Search& first = errands.searches.front();
+    // Targets seldom lie side by side.
+    const std::size_t least =
+        first.sources.size() + (errands.request.cutoff ? 0 : 4 * first.targets.size());
+    return LocalTiers(job_.plan.network.vertex_count, job_.searcher.dispatcher().thinness() > 0)
+        .after(tried.local_capacity, errands.size(), least);
   }
 
-  /// For as many of the searches as a third of the free memory holds, and at least one.
-  std::span<const Search> lay_out(std::span<const Search> searches, std::size_t most,
-                                  Vertex tree_size, bool is_small) {
-    const std::size_t budget = (device_.allocator->free_bytes() + memory_.bytes()) / 3;
-    searches = searches.first(std::clamp<std::size_t>(most, 1, searches.size()));
-    const auto take_arrays = [&](Carver& carver) {
-      const std::size_t rows =
-          plan_.has_targets() ? count_targets(searches) : searches.size() * tree_size;
-      return carve(carver, {searches.size(), tree_size, rows, is_small});
+  [[nodiscard]] Method choose(const Errands<W>& errands, std::uint32_t capacity, Tried tried) {
+    Dispatcher<W>& dispatcher = job_.searcher.dispatcher();
+    const auto method_if = [&](bool has_hierarchy) {
+      return choose_method(errands.searches, errands.request,
+                           {.has_hierarchy = has_hierarchy,
+                            .may_stay_local = capacity > 0,
+                            .may_trace = !tried.tracing});
     };
-    for (Carver measure(nullptr); searches.size() > 1 && take_arrays(measure) > budget;
-         measure = Carver(nullptr)) {
-      searches = searches.first(searches.size() / 2);
+    if (!dispatcher.has_hierarchy_for(errands.request) && method_if(false) != Method::local &&
+        method_if(true) == Method::tracing) {
+      dispatcher.foresee_paths(errands.size(), errands.request.stop);
     }
-    static_cast<void>(memory_.carve(take_arrays));
-    return searches;
+    return method_if(dispatcher.has_hierarchy_for(errands.request));
   }
 
-  /// Returns the bytes taken.
-  std::size_t carve(Carver& carver, const Size& size) {
-    const auto take = [&]<class T>(T*& array, bool is_needed, std::size_t count) {
-      array = is_needed ? carver.take<T>(count) : nullptr;
-    };
-    forest_ = {};
-    forest_.tree_count = size.trees;
-    forest_.tree_size = size.nodes_each;
-    const std::size_t nodes = forest_.size();
-    forest_.row_count = size.rows;
-    take(distances_, true, nodes);
-    take(forest_.vertices, size.names_vertices, nodes);
-    take(forest_.predecessors, plan_.request.predecessors, nodes);
-    take(forest_.roots, plan_.request.nearest_sources, nodes);
-    take(forest_.entering_arcs, plan_.reads_arcs, nodes);
-    take(forest_.rows, plan_.reads_rows, forest_.row_count);
-    take(ranks_, plan_.query.reached_only, nodes + 1);
-    take(tree_starts_, plan_.has_targets(), size.trees);
-    take(targets_, plan_.has_targets(), forest_.row_count);
-    for (const auto& pass : passes_) {
-      pass->lay_out(carver, forest_);
+  /// By the searcher's own methods. Returns how many it has answered.
+  std::size_t read_plainly(Errands<W> errands, const TakeAnswer<W>& take) {
+    const std::size_t count = errands.size();
+    job_.memory.local_searches.rest();  // which makes room, if that is short
+    if (!job_.plan.reads_trees) {
+      double spent_ms = timer_.lap_ms();
+      job_.searcher.run(errands.searches, errands.request, [&](Answer<W>&& answer) {
+        answer.statistics.solve_ms += std::exchange(spent_ms, 0);
+        take(std::move(answer));
+      });
+      static_cast<void>(timer_.lap_ms());
+      return count;
     }
-    return carver.bytes();
+    if (job_.plan.has_targets() && count_targets(errands.searches) <= max_walked_targets * count) {
+      planter_.single_paths(Errands(errands), [&](Planted<W>& planted) {
+        deliver(planted, errands, take);
+        errands.pass(planted.found.size());
+      });
+      return count;
+    }
+    Planted<W> planted = planter_.whole_trees(errands);
+    deliver(planted, errands, take);
+    return planted.found.size();
   }
 
-  void search_whole(std::span<const Search> batch) {
-    std::vector<Search> whole;
-    for (const Search& search : batch) {
-      whole.push_back({search.sources, {}});
-    }
-    Request<W> request = plan_.request;
-    request.distances = true;
-    request.path = request.is_sparse = false;
-    request.destination = {distances_, forest_.predecessors, forest_.roots};
-    found_.clear();
-    searcher_.run(whole, request, [&](const Answer<W>& answer) {
-      found_.push_back({answer.summary, answer.statistics});
-    });
-    if (plan_.reads_arcs) {
-      arcs_->find_entering(forest_.predecessors, batch.size(), reverse_, forest_.entering_arcs);
-    }
-  }
-
-  void list_rows(std::span<const Search> batch) {
-    std::vector<TreeStart> starts;
-    std::vector<Vertex> targets;
-    forest_.row_count = 0;
-    forest_.searches = batch.data();
-    for (std::size_t tree = 0; tree < batch.size(); ++tree) {
-      const std::span own = batch[tree].targets;
-      if (tree == 0 || !share_targets(batch[tree], batch[tree - 1])) {
-        targets.insert(targets.end(), own.begin(), own.end());
-      }
-      starts.push_back({forest_.row_count, targets.size() - own.size()});
-      const std::size_t vertices =
-          plan_.query.reached_only ? found_[tree].summary.reached : plan_.network.vertex_count;
-      found_[tree].row_count = own.empty() ? vertices : own.size();
-      forest_.row_count += found_[tree].row_count;
-    }
-    if (!plan_.reads_rows) {
+  /// Runs the passes, and gives an answer for each search, even if it is left.
+  void deliver(Planted<W>& planted, const Errands<W>& errands, const TakeAnswer<W>& take) {
+    const std::size_t count = planted.found.size();
+    if (count == 0) {
       return;
     }
-    if (plan_.has_targets()) {
-      copy_async(tree_starts_, starts.data(), starts.size(), device_.stream);
-      copy_async(targets_, targets.data(), targets.size(), device_.stream);
-      list_target_nodes(forest_, distances_, tree_starts_, targets_, device_.stream);
-      synchronize(device_.stream);
-    } else if (plan_.query.reached_only) {
-      list_reached_nodes(forest_, distances_, ranks_, prefix_sums_, device_.stream);
-    } else {
-      list_all_nodes(forest_, distances_, device_.stream);
+    std::vector<std::size_t> first_rows(count);
+    for (std::size_t search = 0; search < count; ++search) {
+      first_rows[search] =
+          planted.found[search].is_left ? Forest::left_for_later : errands.first_rows[search];
     }
-  }
-
-  void run_passes() {
+    planted.forest.search_count = count;
+    planted.forest.searches = errands.searches.data();
+    planted.forest.first_rows = first_rows.data();
     for (const auto& pass : passes_) {
-      pass->run(forest_, distances_);
+      pass->run(planted.forest, planted.distances);
     }
-    synchronize(device_.stream);
-  }
+    synchronize(job_.resources.stream());
 
-  void deliver(double solve_ms, const TakeAnswer<W>& take) {
-    for (const Found& found : found_) {
+    const double solve_ms = timer_.lap_ms() / static_cast<double>(count);
+    for (const auto& found : planted.found) {
       const Stopwatch stopwatch;
       answer_.clear();
       answer_.row_count = found.row_count;
@@ -299,48 +216,41 @@ class ForestReader {
       for (const auto& pass : passes_) {
         pass->read(answer_);
       }
-      answer_.statistics.solve_ms = solve_ms / static_cast<double>(found_.size());
+      answer_.statistics.solve_ms = solve_ms;
       answer_.statistics.copy_ms = stopwatch.elapsed_ms();
       take(std::move(answer_));
     }
+    static_cast<void>(timer_.lap_ms());
   }
 
-  Searcher<W>& searcher_;
-  const KeptArcs<W>* arcs_;
-  bool reverse_;
-  const Plan<W>& plan_;
-  Job<W> job_;
-  DeviceContext device_;
-  Arena memory_;
-  Arena small_scratch_;
-  PrefixSums prefix_sums_;
+  /// No method takes more at once, and this keeps the host's work for each batch in proportion.
+  static constexpr std::size_t max_batch = 4096;
+
+  const Job<W>& job_;
+  Timer timer_{job_.searcher};
+  Planter<W> planter_;
   std::vector<std::unique_ptr<Pass<W>>> passes_;
   Answer<W> answer_;
-
-  // For the current batch.
-  Forest forest_{};
-  Distance<W>* distances_ = nullptr;
-  std::uint64_t* ranks_ = nullptr;
-  TreeStart* tree_starts_ = nullptr;
-  Vertex* targets_ = nullptr;
-  std::vector<Found> found_;
 };
 
 }  // namespace
 
 template <Weight W>
-void read_forests(Searcher<W>& searcher, const KeptArcs<W>* arcs, bool reverse, const Plan<W>& plan,
-                  const TakeAnswer<W>& take, Conclusion<W>& conclusion) {
-  const CurrentDevice current(searcher.resources().index());
-  ForestReader<W> reader(searcher, arcs, reverse, plan);
-  reader.read(plan.searches,
-              [&](Answer<W>&& answer) { current.step_aside([&] { take(std::move(answer)); }); });
-  reader.conclude(conclusion);
+void read_forests(const Job<W>& job, const TakeAnswer<W>& take, Conclusion<W>& conclusion) {
+  const CurrentDevice current(job.resources.index());
+  const auto rest = [](const Job<W>* done) {
+    done->searcher.dispatcher().rest();
+    done->memory.local_searches.rest();
+    done->memory.arenas.rest();
+  };
+  const std::unique_ptr<const Job<W>, decltype(rest)> rest_at_the_end(&job, rest);
+  ForestReader<W>(job).read(
+      [&](Answer<W>&& answer) { current.step_aside([&] { take(std::move(answer)); }); },
+      conclusion);
 }
 
-#define GPUSSSP_INSTANTIATE(W)                                                       \
-  template void read_forests(Searcher<W>&, const KeptArcs<W>*, bool, const Plan<W>&, \
-                             const TakeAnswer<W>&, Conclusion<W>&);
+#define GPUSSSP_INSTANTIATE(W) \
+  template void read_forests(const Job<W>&, const TakeAnswer<W>&, Conclusion<W>&);
 GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
 
 }  // namespace gpusssp::detail::gpu

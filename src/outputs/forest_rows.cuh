@@ -5,11 +5,10 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <gpusssp/collective/merge_path.cuh>
-
 #include "device/kernel/launching.cuh"
 #include "device/runtime/prefix_sums.hpp"
-#include "outputs/forest.cuh"
+#include "search/forest.hpp"
+#include "search/target_rows.hpp"
 
 namespace gpusssp::detail::gpu {
 
@@ -35,22 +34,12 @@ void list_reached_nodes(Forest forest, const D* distances, std::uint64_t* ranks,
   });
 }
 
-/// Where a tree's rows begin, and its targets, which the trees of a matrix share.
-struct TreeStart {
-  std::size_t row;
-  std::size_t target;
-};
-
 template <Weight D>
-void list_target_nodes(Forest forest, const D* distances, const TreeStart* starts,
-                       const Vertex* targets, cudaStream_t stream) {
+void list_target_nodes(Forest forest, const D* distances, TargetRows targets, cudaStream_t stream) {
   for_each_on_device(forest.row_count, stream, [=] __device__(std::size_t row) {
-    const std::size_t tree = collective::partition_point(
-        0, forest.tree_count - 1,
-        [&](std::size_t before) { return starts[before + 1].row <= row; });
-    const std::size_t node =
-        (tree * forest.tree_size) + targets[starts[tree].target + row - starts[tree].row];
-    forest.rows[row] = distances[node] == unreached<D> ? no_node : static_cast<Node>(node);
+    const std::size_t tree = targets.search_of(row);
+    const Node node = forest.find(tree, targets.target_of(tree, row));
+    forest.rows[row] = node == no_node || distances[node] == unreached<D> ? no_node : node;
   });
 }
 

@@ -5,27 +5,14 @@
 #include <vector>
 
 #include "device/kernel/launching.cuh"
-#include "device/network/kept_arcs.hpp"
 #include "device/runtime/arena.hpp"
 #include "device/runtime/download.hpp"
-#include "outputs/forest.cuh"
+#include "outputs/gpu_job.hpp"
 #include "outputs/output.hpp"
+#include "search/forest.hpp"
 #include "support/instantiate.hpp"
 
 namespace gpusssp::detail::gpu {
-
-/// It outlives the passes.
-template <Weight W>
-struct Job {
-  const Plan<W>& plan;
-  DeviceResources& resources;
-  /// In device memory, for `Forest::entering_arcs`.
-  ArcOrderView order;
-  /// Null unless the engine keeps them. They lead against the searches if `reverse`.
-  const KeptArcs<W>* arcs;
-  bool reverse;
-  std::span<const Vertex> zones;
-};
 
 /// An output's work on one query, a batch of trees at a time. The device is current throughout.
 template <Weight W>
@@ -42,9 +29,11 @@ class Pass {
   virtual void lay_out(Carver& /*carver*/, const Forest& /*size*/) {}
   /// Queues its kernels. There is a distance for each node.
   virtual void run(const Forest& forest, const Distance<W>* distances) = 0;
-  /// Fills its columns of the next tree's answer, which has its `row_count`.
+  /// Fills its columns of the next search's answer, which has its `row_count`.
   virtual void read(Answer<W>& /*answer*/) {}
   virtual void conclude(Conclusion<W>& /*conclusion*/) {}
+  /// Before all else. If it has, the plan's searches do not run, and `conclude` comes next.
+  [[nodiscard]] virtual bool search_by_itself() { return false; }
 
   const Job<W>& job;
   const Plan<W>& plan;

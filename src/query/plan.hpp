@@ -62,10 +62,6 @@ struct Plan {
   [[nodiscard]] bool has_targets() const {
     return query.pairing == Pairing::pairs || !query.targets.empty();
   }
-  /// Whether a search for each target's own path is sooner done than whole trees.
-  [[nodiscard]] bool has_few_targets_each() const {
-    return has_targets() && count_targets(searches) <= 3 * searches.size();
-  }
   /// Of a row, counted through all searches, among the query's.
   [[nodiscard]] std::size_t place_of(std::size_t row) const {
     return places.empty() ? row : places[row];

@@ -8,17 +8,27 @@
 #include <gpusssp/error.hpp>
 
 #include "search/hierarchy/build/build.hpp"
-#include "search/hierarchy/build/first_links.hpp"
 #include "search/hierarchy/rounding_policy.hpp"
+#include "search/hierarchy/survey.hpp"
 #include "support/instantiate.hpp"
 #include "support/stopwatch.hpp"
 
 namespace gpusssp::detail::gpu {
+namespace {
+
+template <Weight W>
+double latest_start(const Request<W>& request) {
+  const std::span starts = request.starting_costs;
+  return starts.empty() ? 0 : static_cast<double>(std::ranges::max(starts));
+}
+
+}  // namespace
 
 template <Weight W>
 struct Dispatcher<W>::Run {
   SearchRunner<W>::Run plain;
   bool has_targets;
+  double latest_start;
   /// A plain search was given up for taking too long, or is foreseen to.
   bool proved_slow = false;
   /// How much sooner the best hierarchy would have done those so far.
@@ -33,7 +43,8 @@ struct Dispatcher<W>::Run {
 
 template <Weight W>
 Dispatcher<W>::Dispatcher(SortedRows<W> rows, const MemoryPlan& plan,
-                          const SearcherOptions& options, DeviceResources& device)
+                          const SearcherOptions& options, std::optional<double> thinness,
+                          DeviceResources& device)
     : device_(&device),
       mode_(plan.is_whole() ? options.hierarchy : Hierarchy::off),
       tuning_(options.tuning),
@@ -42,23 +53,22 @@ Dispatcher<W>::Dispatcher(SortedRows<W> rows, const MemoryPlan& plan,
       policy_({graph().vertex_count, graph().arc_count}, plain_.blocks()),
       rounds_(std::is_floating_point_v<W> && mode_ != Hierarchy::off &&
               !survey_weights(graph(), device.spilling_context())
-                   .template sums_exactly<W>(graph().vertex_count)) {}
+                   .template sums_exactly<W>(graph().vertex_count)) {
+  if (mode_ != Hierarchy::off &&
+      policy_.builds_for_crawl(foreseen_crawl_ms(graph().vertex_count))) {
+    thinness_ = thinness ? *thinness : survey_thinness(graph(), device.spilling_context());
+  }
+}
 
 template <Weight W>
 void Dispatcher<W>::run(std::span<const Search> searches, Request<W> request,
                         Delivery<W>& delivery) {
-  if (mode_ == Hierarchy::on && !has_tried_building_) {
-    build(std::numeric_limits<double>::infinity(), request.stop);
-  }
-  const auto rest = [](Dispatcher* self) {
-    if (self->hierarchy_) {
-      self->hierarchy_->rest();
-    }
-  };
+  static_cast<void>(has_hierarchy_for(request));
+  const auto rest = [](Dispatcher* self) { self->rest(); };
   const std::unique_ptr<Dispatcher, decltype(rest)> rest_at_the_end(this, rest);
 
   const bool has_targets = !searches.front().targets.empty();
-  Run run{{plain_, request.cutoff || has_targets}, has_targets};
+  Run run{{plain_, request.cutoff || has_targets}, has_targets, latest_start(request)};
   for (double abandoned_ms = 0; !searches.empty();) {
     Batch<W> batch = solve_within_memory(run, searches, request);
     if (batch.count == 0) {
@@ -71,6 +81,46 @@ void Dispatcher<W>::run(std::span<const Search> searches, Request<W> request,
     searches = searches.subspan(batch.count);
   }
   policy_.observe_call(run.lost_ms);
+}
+
+template <Weight W>
+bool Dispatcher<W>::has_hierarchy_for(const Request<W>& request) {
+  if (std::is_floating_point_v<W> && !rounds_ && latest_start(request) > 0) {
+    begin_rounding();
+  }
+  if (mode_ == Hierarchy::on && !has_tried_building_) {
+    build(std::numeric_limits<double>::infinity(), request.stop);
+  }
+  return hierarchy_ && latest_start(request) <= hierarchy_->latest_start();
+}
+
+template <Weight W>
+void Dispatcher<W>::foresee_paths(std::size_t searches, const std::stop_token& stop) {
+  const GraphSize size{graph().vertex_count, graph().arc_count};
+  foresee(
+      foreseen_stepping_ms(size, 1, searches, plain_.blocks()) - policy_.query_ms(searches, true),
+      1, stop);
+}
+
+template <Weight W>
+Traced<W> Dispatcher<W>::trace(std::span<const Search> searches, const Request<W>& request,
+                               const std::optional<SearchedArcs<W>>& kept) {
+  if (!hierarchy_) {
+    return {};
+  }
+  try {
+    return hierarchy_->trace(searches, request, {rounds_, kept});
+  } catch (const OutOfDeviceMemory&) {
+    rest();
+    return {};
+  }
+}
+
+template <Weight W>
+void Dispatcher<W>::rest() {
+  if (hierarchy_) {
+    hierarchy_->rest();
+  }
 }
 
 /// If memory runs out beside a hierarchy, it tries one search alone, and then does without.
@@ -97,7 +147,8 @@ Batch<W> Dispatcher<W>::solve_within_memory(Run& run, std::span<const Search> se
 template <Weight W>
 Batch<W> Dispatcher<W>::solve_next(Run& run, std::span<const Search> searches,
                                    const Request<W>& request) {
-  if (mode_ == Hierarchy::off || !suits_hierarchy(searches.front(), request)) {
+  if (mode_ == Hierarchy::off || !suits_hierarchy(searches.front(), request) ||
+      (hierarchy_ && run.latest_start > hierarchy_->latest_start())) {
     return run.plain.solve_next(searches, request);
   }
   return rounds_ ? solve_by_counts(run, searches, request) : solve_by_clock(run, searches, request);
@@ -119,12 +170,11 @@ Batch<W> Dispatcher<W>::solve_by_counts(Run& run, std::span<const Search> search
   if (!std::exchange(run.has_chosen, true)) {
     const GraphSize size{graph().vertex_count, graph().arc_count};
     const double share = needs_trials ? run.reached / run.trials / graph().vertex_count : 1;
-    const double stepping_ms = foreseen_stepping_ms(size, share, count, plain_.blocks());
+    const double stepping_ms = foreseen_stepping_ms(size, share, count, plain_.blocks()) +
+                               (share * foreseen_crawl_ms(thinness_));
     run.lost_ms = stepping_ms - policy_.query_ms(count, run.has_targets);
-    if (!has_tried_building_ && policy_.budget_ms(run.lost_ms)) {
-      run.plain.release();
-      build(std::numeric_limits<double>::infinity(), request.stop);
-    }
+    run.plain.release();
+    foresee(run.lost_ms, share, request.stop);
     run.proved_slow =
         hierarchy_ && policy_.query_ms(count, false, hierarchy_->shape()) < stepping_ms;
   }
@@ -132,7 +182,7 @@ Batch<W> Dispatcher<W>::solve_by_counts(Run& run, std::span<const Search> search
   if (!hierarchy_ || method == Method::stepping) {
     return run.plain.solve_next(searches, request);
   }
-  // Rounding may have left the first search without a path or a tree.
+  // Rounding may have left the first search without a tree.
   Batch<W> batch = hierarchy_->solve_next(method, searches, request);
   return batch.count > 0 ? std::move(batch) : run.plain.solve_next(searches.first(1), request);
 }
@@ -164,7 +214,7 @@ Batch<W> Dispatcher<W>::solve_by_clock(Run& run, std::span<const Search> searche
 
 template <Weight W>
 Situation Dispatcher<W>::situation(const Run& run, std::size_t searches) const {
-  if (!hierarchy_) {
+  if (!hierarchy_ || run.latest_start > hierarchy_->latest_start()) {
     return {};
   }
   const bool is_foreseen_slower =
@@ -172,7 +222,6 @@ Situation Dispatcher<W>::situation(const Run& run, std::size_t searches) const {
       policy_.query_ms(searches, false, hierarchy_->shape()) < run.plain.least_ms(searches);
   return {.has_hierarchy = true,
           .stepping_is_slower = run.proved_slow || tuning_.hierarchy.forced || is_foreseen_slower,
-          .may_meet = hierarchy_->may_meet(),
           .may_derive_trees = hierarchy_->may_derive_trees()};
 }
 
@@ -200,6 +249,15 @@ Batch<W> Dispatcher<W>::solve_plainly(Run& run, std::span<const Search> searches
 }
 
 template <Weight W>
+void Dispatcher<W>::foresee(double lost_ms, double share, const std::stop_token& stop) {
+  if (mode_ != Hierarchy::off && !has_tried_building_ &&
+      (policy_.budget_ms(lost_ms) ||
+       policy_.builds_for_crawl(share * foreseen_crawl_ms(thinness_)))) {
+    build(std::numeric_limits<double>::infinity(), stop);
+  }
+}
+
+template <Weight W>
 void Dispatcher<W>::build(double budget_ms, const std::stop_token& stop) {
   const Stopwatch stopwatch;
   Built<W> built;
@@ -221,6 +279,18 @@ void Dispatcher<W>::build(double budget_ms, const std::stop_token& stop) {
     hierarchy_.emplace(std::move(built), graph(), *device_, tuning_, plain_.blocks());
   }
   info_.build_ms += stopwatch.elapsed_ms();
+}
+
+template <Weight W>
+void Dispatcher<W>::begin_rounding() {
+  rounds_ = true;
+  if (mode_ == Hierarchy::automatic) {
+    hierarchy_.reset();
+    has_tried_building_ = false;
+    policy_ = {{graph().vertex_count, graph().arc_count}, plain_.blocks()};
+    info_ = {.build_ms = info_.build_ms};
+  }
+  info_.rounds_reals = hierarchy_.has_value();
 }
 
 template <Weight W>

@@ -23,14 +23,27 @@ namespace gpusssp::detail::gpu {
 template <Weight W>
 class Dispatcher {
  public:
+  /// `thinness` is that of the same arcs with other weights, if there were any.
   Dispatcher(SortedRows<W> rows, const MemoryPlan& plan, const SearcherOptions& options,
-             DeviceResources& device);
+             std::optional<double> thinness, DeviceResources& device);
 
   [[nodiscard]] GraphView<W> graph() const { return graph_.view(); }
   [[nodiscard]] const HierarchyInfo& hierarchy() const { return info_; }
+  /// As `survey_thinness` has it, or zero where it does not matter.
+  [[nodiscard]] double thinness() const { return thinness_; }
 
   /// There is at least one search.
   void run(std::span<const Search> searches, Request<W> request, Delivery<W>& delivery);
+
+  /// Whether it has one that takes these searches. With `Hierarchy::on` it builds that first.
+  [[nodiscard]] bool has_hierarchy_for(const Request<W>& request);
+  /// Builds one, if so many searches for paths justify it.
+  void foresee_paths(std::size_t searches, const std::stop_token& stop);
+  /// Of the first few, or of none for lack of memory. It needs a hierarchy for them.
+  [[nodiscard]] Traced<W> trace(std::span<const Search> searches, const Request<W>& request,
+                                const std::optional<SearchedArcs<W>>& kept);
+  /// After the last of a query's searches.
+  void rest();
 
  private:
   /// What is known of the searches of one call.
@@ -47,7 +60,11 @@ class Dispatcher {
                                          const Request<W>& request);
   [[nodiscard]] Batch<W> solve_plainly(Run& run, std::span<const Search> searches,
                                        const Request<W>& request);
+  /// Builds, if what searches that each reach `share` of the graph would lose justifies it.
+  void foresee(double lost_ms, double share, const std::stop_token& stop);
   void build(double budget_ms, const std::stop_token& stop);
+  /// Starting costs make exact sums inexact. All that the clock has decided is then forgotten.
+  void begin_rounding();
   /// To make room. Where the clock has a say, enough further work builds it again.
   void drop_hierarchy();
 
@@ -59,6 +76,7 @@ class Dispatcher {
   HierarchyPolicy policy_;
   /// A hierarchy may change the last digits of distances.
   bool rounds_;
+  double thinness_ = 0;
   std::optional<HierarchyRunner<W>> hierarchy_;
   bool has_tried_building_ = false;
   HierarchyInfo info_;

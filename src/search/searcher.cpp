@@ -70,18 +70,9 @@ void Searcher<W>::run(std::span<const Search> searches, const Request<W>& reques
   const TakeAnswer<W> hand_over = [&](Answer<W>&& answer) {
     current.step_aside([&] { take(std::move(answer)); });
   };
-  const SearchesFromTwins started(zones_->host(), searches);
-  Delivery<W> delivery(started.get(), request, hand_over, *zones_, *device_);
-  dispatcher_->run(started.get(), request, delivery);
-}
-
-template <Weight W>
-std::vector<Summary<W>> Searcher<W>::run_small(std::span<const Search> searches, Distance<W> cutoff,
-                                               SmallTrees<W> trees, Arena& scratch) {
-  const CurrentDevice current(options_.device);
-  const SearchesFromTwins started(zones_->host(), searches);
-  return search_small(graph().out, zones_->host().vertex_count(), started.get(), cutoff, trees,
-                      scratch, device_->stream());
+  const SearchesFromTwins<W> started(zones_->host(), searches, request);
+  Delivery<W> delivery(started.searches, request, hand_over, *zones_, *device_);
+  dispatcher_->run(started.searches, started.request, delivery);
 }
 
 template <Weight W>
@@ -117,7 +108,9 @@ void Searcher<W>::replace_graph(const CsrArrays<W>& given) {
   left_on_host_ = {{"the arcs", bytes_on_host(rows.csr.arcs)},
                    {"the rows' offsets", bytes_on_host(rows.csr.offsets)},
                    {"the search's heap", workspace.host_bytes(plan->workspace)}};
-  dispatcher_ = std::make_unique<Dispatcher<W>>(std::move(rows), *plan, options_, *device_);
+  dispatcher_ =
+      std::make_unique<Dispatcher<W>>(std::move(rows), *plan, options_, thinness_, *device_);
+  thinness_ = dispatcher_->thinness();
 }
 
 template <Weight W>

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -10,7 +11,6 @@
 #include "device/network/device_zones.hpp"
 #include "device/runtime/resources.hpp"
 #include "search/options.hpp"
-#include "search/small/small_searches.hpp"
 
 namespace gpusssp::detail::gpu {
 
@@ -28,13 +28,8 @@ class Searcher {
   Searcher& operator=(const Searcher&) = delete;
   ~Searcher();
 
-  /// It throws as `Engine::answer` does. The request is not for `Method::small`.
+  /// It throws as `Engine::answer` does.
   void run(std::span<const Search> searches, const Request<W>& request, const TakeAnswer<W>& take);
-
-  /// By `Method::small`. A search that has outgrown it has reached nothing.
-  [[nodiscard]] std::vector<Summary<W>> run_small(std::span<const Search> searches,
-                                                  Distance<W> cutoff, SmallTrees<W> trees,
-                                                  Arena& scratch);
 
   /// Takes other arcs between the same vertices. The old ones go first, to make room, so if it
   /// throws there may be no graph, and no search can run until a call succeeds.
@@ -43,9 +38,10 @@ class Searcher {
 
   /// Hold a `CurrentDevice` while using them.
   [[nodiscard]] DeviceResources& resources() const { return *device_; }
+  [[nodiscard]] Dispatcher<W>& dispatcher() const { return *dispatcher_; }
+  [[nodiscard]] const DeviceZones& zones() const { return *zones_; }
   /// As it is searched, until it is replaced.
   [[nodiscard]] GraphView<W> graph() const;
-  [[nodiscard]] std::span<const Vertex> zones() const { return zones_->host().list(); }
   [[nodiscard]] const SolverInfo& info() const { return info_; }
   [[nodiscard]] HierarchyInfo hierarchy() const;
   [[nodiscard]] std::size_t peak_device_bytes() const {
@@ -61,6 +57,7 @@ class Searcher {
   SolverInfo info_;
   /// For the graphs that were replaced.
   double earlier_build_ms_ = 0;
+  std::optional<double> thinness_;
   std::vector<HostArray> left_on_host_;
   std::unique_ptr<DeviceResources> device_;
   std::unique_ptr<DeviceZones> zones_;

@@ -29,6 +29,7 @@ class GpuEngine final : public Engine<W> {
         reverse_(given.reverse),
         searcher_(given.open_arcs, searcher_options(given, options)) {
     this->info = searcher_.info();
+    memory_ = std::make_unique<ForestMemory<W>>(searcher_.resources());
     if (given.all_arcs) {
       const CurrentDevice current(device_);
       const Stopwatch stopwatch;
@@ -39,22 +40,23 @@ class GpuEngine final : public Engine<W> {
   }
   GpuEngine(const GpuEngine&) = delete;
   GpuEngine& operator=(const GpuEngine&) = delete;
-  ~GpuEngine() override { release_on(device_, arcs_); }
+  ~GpuEngine() override { release_on(device_, memory_, arcs_); }
 
   void answer(const Plan<W>& plan, const TakeAnswer<W>& take, Conclusion<W>& conclusion) override {
     if (!searcher_.has_graph()) {
       set_weights({});  // New ones failed halfway, so the old ones are in force.
     }
-    if (plan.reads_trees) {
-      read_forests(searcher_, arcs_.get(), reverse_, plan, take, conclusion);
-      return;
-    }
-    searcher_.run(plan.searches, plan.request, [&](Answer<W>&& answer) {
+    const TakeAnswer<W> take_asked = [&](Answer<W>&& answer) {
       if (!plan.gives.distances) {
-        answer.distances.clear();  // Those to targets come unasked.
+        answer.distances.clear();  // A search gives those to its targets unasked.
       }
       take(std::move(answer));
-    });
+    };
+    if (plan.reads_trees || plan.request.path) {
+      read_forests<W>({plan, searcher_, arcs_.get(), reverse_, *memory_}, take_asked, conclusion);
+    } else {
+      searcher_.run(plan.searches, plan.request, take_asked);
+    }
   }
 
   void set_weights(const NewWeights<W>& update) override {
@@ -78,6 +80,7 @@ class GpuEngine final : public Engine<W> {
   bool reverse_;
   Searcher<W> searcher_;
   std::unique_ptr<KeptArcs<W>> arcs_;
+  std::unique_ptr<ForestMemory<W>> memory_;
 };
 
 }  // namespace

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <cstdint>
 #include <utility>
+#include <vector>
+
+#include <boost/sort/spreadsort/integer_sort.hpp>
 
 #include "graph/checks.hpp"
 #include "outputs/output.hpp"
@@ -47,26 +50,52 @@ void take_limits(const SolveOptions<W>& options, Request<W>& request) {
   request.stop = options.stop;
 }
 
-/// Pairs with one source share a search, and so go in the order of their sources.
+/// Pairs with one source share a search, and so go in the order of their sources. They mostly come
+/// in runs of one source, and only those are sorted.
+template <Weight W>
+void sort_pairs(Plan<W>& plan) {
+  const Query& query = plan.query;
+  const std::size_t count = query.sources.size();
+  require(count <= no_vertex, "there are 2^32 pairs or more");
+  std::vector<std::uint64_t> runs;
+  for (std::size_t place = 0; place < count; ++place) {
+    if (place == 0 || query.sources[place] != query.sources[place - 1]) {
+      runs.push_back((std::uint64_t{query.sources[place]} << 32) | place);
+    }
+  }
+  boost::sort::spreadsort::integer_sort(runs.begin(), runs.end());
+  plan.places.reserve(count);
+  plan.sources.reserve(count);
+  plan.targets.reserve(count);
+  for (const std::uint64_t run : runs) {
+    const auto source = static_cast<Vertex>(run >> 32);
+    for (std::size_t place = run & no_vertex; place < count && query.sources[place] == source;
+         ++place) {
+      plan.places.push_back(place);
+      plan.targets.push_back(query.targets[place]);
+    }
+    plan.sources.resize(plan.targets.size(), source);
+  }
+}
+
 template <Weight W>
 void search_pairs(Plan<W>& plan) {
   std::span sources = plan.query.sources;
   std::span targets = plan.query.targets;
   if (!std::ranges::is_sorted(sources)) {
-    plan.places.resize(sources.size());
-    std::iota(plan.places.begin(), plan.places.end(), 0);
-    std::ranges::sort(plan.places, {},
-                      [&](std::size_t place) { return std::pair(sources[place], place); });
-    for (const std::size_t place : plan.places) {
-      plan.sources.push_back(sources[place]);
-      plan.targets.push_back(targets[place]);
-    }
+    sort_pairs(plan);
     sources = plan.sources;
     targets = plan.targets;
   }
   for (auto first = sources.begin(); first != sources.end();) {
     const auto last = std::upper_bound(first, sources.end(), *first);
-    plan.searches.push_back({{first, 1}, targets.subspan(first - sources.begin(), last - first)});
+    std::span own = targets.subspan(first - sources.begin(), last - first);
+    // A matrix that came as pairs is searched as one.
+    if (own.size() > 1 && !plan.searches.empty() &&
+        std::ranges::equal(own, plan.searches.back().targets)) {
+      own = plan.searches.back().targets;
+    }
+    plan.searches.push_back({{first, 1}, own});
     first = last;
   }
   plan.has_one_answer = true;
@@ -77,7 +106,6 @@ void search_pairs(Plan<W>& plan) {
 template <Weight W>
 void plan_outputs(Plan<W>& plan) {
   Request<W>& request = plan.request;
-  request.is_sparse = true;  // until an output says otherwise
   for (const Output<W>& output : all_outputs<W>()) {
     if (output.is_asked(plan.query)) {
       plan.outputs.push_back(&output);
@@ -86,8 +114,8 @@ void plan_outputs(Plan<W>& plan) {
   for (const Output<W>* output : plan.outputs) {
     output->plan(plan);
   }
+  request.is_sparse = plan.reads_trees && (plan.query.reached_only || !plan.reads_rows);
   if (!plan.reads_trees) {
-    request.is_sparse = false;
     request.predecessors = plan.gives.predecessors;
   }
 }

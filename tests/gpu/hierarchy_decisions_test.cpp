@@ -85,7 +85,7 @@ HostLinks contract(const LinkRows<Key>& rows, std::vector<bool>& removed) {
         const LinkIndex partner = first + partner_of(rows.degree(v), link - first, bit);
         next.add(
             rows.heads[link], rows.heads[partner],
-            (mask >> bit) % 2 == 1 ? join(rows.links[link], rows.links[partner], v) : Link<Key>{});
+            (mask >> bit) % 2 == 1 ? join(rows.links[link], rows.links[partner]) : Link<Key>{});
       }
       if (!removed[v] && !removed[rows.heads[link]]) {
         next.add(v, rows.heads[link], drop_beaten(rows, v, rows.heads[link], rows.links[link]));

@@ -67,7 +67,7 @@ class Trial {
 
   void ask_something() {
     const auto pairing = static_cast<Pairing>(random_.below(3));
-    const std::vector sources = random_.vertices(1 + random_.below(one_in(4) ? 40 : 4));
+    const std::vector sources = random_.vertices(1 + random_.below(one_in(3) ? 40 : 4));
     const std::size_t target_count = one_in(2) ? 0 : 1 + random_.below(12);
     const std::vector targets =
         random_.vertices(pairing == Pairing::pairs ? sources.size() : target_count);
@@ -93,6 +93,9 @@ class Trial {
     }
     if (one_in(2)) {
       options.cutoff = solver_.solve(sources.front()).summary.max_distance / (one_in(2) ? 2 : 9);
+    }
+    if (one_in(3)) {
+      options.delta = 3;  // which rules out local searches
     }
     check(query, options);
   }

@@ -7,6 +7,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "query/method.hpp"
+#include "search/local/local_tiers.hpp"
 #include "solver/planner.hpp"
 
 namespace gpusssp::test {
@@ -16,6 +17,9 @@ using detail::Method;
 using W = std::uint32_t;
 
 constexpr detail::Situation with_hierarchy{.has_hierarchy = true};
+constexpr detail::Situation for_passes{.may_stay_local = true, .may_trace = true};
+constexpr detail::Situation for_passes_with_hierarchy{
+    .has_hierarchy = true, .may_stay_local = true, .may_trace = true};
 
 std::vector<Vertex> first_vertices(std::size_t count) {
   std::vector<Vertex> vertices(count);
@@ -48,17 +52,16 @@ TEST_CASE("a hierarchy takes pairs by meeting, and trees and matrices by descent
   CHECK(method_of({one}, {}, {}) == Method::stepping);
   CHECK(method_of({one}, {}) == Method::descent);
   CHECK(method_of({few, few}, {}) == Method::meeting);
-  CHECK(method_of({few, few}, {}, {.has_hierarchy = true, .may_meet = false}) == Method::descent);
   CHECK(method_of({many, few}, {}) == Method::descent);
   CHECK(method_of({one, many}, {}) == Method::descent);
   CHECK(method_of({many, many, Pairing::pairs}, {}) == Method::meeting);
   CHECK(method_of({many, one}, {}) == Method::descent);
-  CHECK(method_of({.sources = many, .targets = one, .paths = true}, {}) == Method::meeting);
-  CHECK(method_of({few, one, Pairing::nearest}, {}) == Method::descent);
+  CHECK(method_of({few, one, Pairing::nearest}, {}) == Method::meeting);
+  CHECK(method_of({first_vertices(100), one, Pairing::nearest}, {}) == Method::descent);
   CHECK(method_of({many, {}, Pairing::nearest}, {}) == Method::stepping);
 }
 
-TEST_CASE("a cutoff keeps a search on the graph, and a catchment small", "[plan]") {
+TEST_CASE("a cutoff keeps a search on the graph, and a catchment local", "[plan]") {
   const std::vector few = first_vertices(10);
   const std::vector<double> values(10'000);
   const Query catchments{.sources = few, .reached_only = true};
@@ -67,13 +70,39 @@ TEST_CASE("a cutoff keeps a search on the graph, and a catchment small", "[plan]
   CHECK(method_of({few}, {.distances = false, .cutoff = 5}) == Method::stepping);
   CHECK(method_of({few}, {.cutoff = 5}, {.has_hierarchy = true, .stepping_is_slower = true}) ==
         Method::descent);
-  CHECK(method_of(catchments, {.cutoff = 5}) == Method::small);
+  CHECK(method_of(catchments, {.cutoff = 5}, for_passes) == Method::local);
+  CHECK(method_of(catchments, {.predecessors = true}, for_passes_with_hierarchy) == Method::local);
+  CHECK(method_of(catchments, {.delta = 1}, for_passes) == Method::stepping);
   CHECK(method_of(catchments, {}) == Method::descent);
-  CHECK(method_of(catchments, {.predecessors = true, .cutoff = 5}) == Method::stepping);
-  CHECK(method_of(totals, {.distances = false, .cutoff = 5}) == Method::small);
-  CHECK(method_of(totals, {.cutoff = 5}) == Method::stepping);
-  CHECK(method_of({.sources = few, .pairing = Pairing::nearest, .k_nearest = 2}, {.cutoff = 5}) ==
+  CHECK(method_of(totals, {.distances = false, .cutoff = 5}, for_passes) == Method::local);
+  CHECK(method_of(totals, {.cutoff = 5}, for_passes) == Method::stepping);
+  CHECK(method_of({.sources = few, .pairing = Pairing::nearest, .k_nearest = 2}, {.cutoff = 5},
+                  for_passes) == Method::stepping);
+}
+
+TEST_CASE("paths are traced in a hierarchy, and without one first sought nearby", "[plan]") {
+  const std::vector one = first_vertices(1);
+  const std::vector few = first_vertices(10);
+  const Query legs{.sources = few, .targets = few, .pairing = Pairing::pairs, .paths = true};
+  CHECK(method_of(legs, {}, for_passes_with_hierarchy) == Method::tracing);
+  CHECK(method_of(legs, {}, for_passes) == Method::local);
+  CHECK(method_of(legs, {}) == Method::descent);
+  CHECK(method_of({.sources = one, .targets = few, .paths = true}, {}, for_passes) ==
+        Method::local);
+  CHECK(method_of({.sources = one, .targets = one, .paths = true}, {}, for_passes) ==
         Method::stepping);
+}
+
+TEST_CASE("local searches grow only while whole trees would cost more", "[plan]") {
+  using detail::gpu::LocalTiers;
+  const LocalTiers large(4'000'000, false);
+  CHECK(large.after(0, 1000, 1) == 2048);
+  CHECK(large.after(0, 1000, 3000) == 16'384);
+  CHECK(large.after(16'384, 1000, 1) == 131'072);
+  CHECK(large.after(16'384, 3, 1) == 0);
+  CHECK(large.after(131'072, 1000, 1) == 0);
+  CHECK(LocalTiers(4'000'000, true).after(2048, 1000, 1) == 0);
+  CHECK(LocalTiers(10, false).after(0, 1, 1) == 2048);
 }
 
 TEST_CASE("trees are read only for what a search cannot give by itself", "[plan]") {
@@ -94,6 +123,15 @@ TEST_CASE("pairs with one source share a search", "[plan]") {
   const auto plan = detail::make_plan<W>(query, {}, network());
   CHECK(plan->searches.size() == 2);
   CHECK(plan->places == std::vector<std::size_t>{1, 0, 2});
+}
+
+TEST_CASE("a matrix that comes as pairs is searched as a matrix", "[plan]") {
+  const std::vector<Vertex> sources{7, 7, 2, 2, 9, 9};
+  const std::vector<Vertex> targets{0, 1, 0, 1, 1, 0};
+  const Query query{sources, targets, Pairing::pairs};
+  const auto plan = detail::make_plan<W>(query, {}, network());
+  CHECK(share_targets(plan->searches[0], plan->searches[1]));
+  CHECK_FALSE(share_targets(plan->searches[1], plan->searches[2]));
 }
 
 }  // namespace gpusssp::test

@@ -12,28 +12,10 @@
 #include <cuda/cmath>
 #include <cuda/std/functional>
 
+#include <gpusssp/collective/detail/partition_point.hpp>
 #include <gpusssp/collective/detail/tile.cuh>
 
 namespace gpusssp::collective {
-
-/// The first index in [first, last) for which `predicate` is false, or `last` if there is none.
-/// The predicate must be true up to some index, and false from there on.
-#ifdef __NVCC__
-#pragma nv_exec_check_disable  // The host may pass a predicate that only the host can call.
-#endif
-template <std::integral Index, class Predicate>
-[[nodiscard]] __host__ __device__ Index partition_point(std::type_identity_t<Index> first,
-                                                        Index last, Predicate predicate) {
-  while (first < last) {
-    const Index middle = first + ((last - first) / 2);
-    if (predicate(middle)) {
-      first = middle + 1;
-    } else {
-      last = middle;
-    }
-  }
-  return first;
-}
 
 /// `partition_point` by all 32 lanes of a warp, which pass the same range and get the same result.
 template <std::integral Index, class Predicate>

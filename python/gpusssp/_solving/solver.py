@@ -1,7 +1,5 @@
 """The solver: every query, by the graph's labels."""
 
-import itertools
-import math
 import operator
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
@@ -21,7 +19,8 @@ from .._input.places import holds_places
 from .._labels import Labels
 from .._options import Progress, choose
 from .._raster.raster import Raster
-from .._results import Course, Route, Summary, Tree
+from .._results import Route, Summary, Tree
+from .._routes import Routes
 from .._streets.places import Places, WithPlaces
 from .._studies.assignment import GapProgress, find_equilibrium
 from .._studies.betweenness import Betweenness, count_paths
@@ -465,9 +464,9 @@ class Solver:
     ) -> Loads:
         """Sends demand along shortest paths, and gives the amount that each arc carries.
 
-        `demand` is a matrix of origins by destinations, which is the faster form, or has an amount
-        for each origin and the destination beside it. A pandas object goes by its labels. Demand
-        without a path gets a warning.
+        `demand` is a matrix of origins by destinations, or has an amount for each origin and the
+        destination beside it. A pandas object goes by its labels. Demand without a path gets a
+        warning.
         """
         labels, given = self._with_places(origins, destinations)
         starts, ends, amounts = demand_between(labels, given[0], given[1], demand)
@@ -601,27 +600,8 @@ class Solver:
         found = self._session.ask(
             sources, paths=True, arcs=arcs or self._session.knows_bends, **query
         )
-        return self._routes(labels, found, arcs)
+        return self._routes(labels, found, arcs)[:]
 
-    def _routes(self, labels: Labels, found: Found, arcs: bool) -> list[Route]:
-        vertices, offsets = found["path_vertices"], found["list_offsets"].tolist()
-        path = labels.take(vertices).tolist()
+    def _routes(self, labels: Labels, found: Found, arcs: bool) -> Routes:
         needs_course = labels.places is not None or self._session.knows_bends
-
-        def course(part: slice) -> Course:
-            searched = Course(vertices[part].copy(), found["path_arcs"][part].copy())
-            return searched.reversed() if self._is_reversed else searched
-
-        return [
-            Route(
-                distance if first < last else math.inf,
-                path[first:last],
-                found["path_arcs"][first + 1 : last].tolist() if arcs else None,
-                {name: float(column[row]) for name, column in found["sums"].items()},
-                labels.places,
-                course(slice(first, last)) if needs_course else None,
-            )
-            for row, (distance, (first, last)) in enumerate(
-                zip(found["distances"].tolist(), itertools.pairwise(offsets), strict=True)
-            )
-        ]
+        return Routes(labels, found, arcs, self._is_reversed if needs_course else None)

@@ -4,6 +4,7 @@
 // can test them.
 
 #include <gpusssp/collective/detail/min_max.hpp>
+#include <gpusssp/collective/detail/partition_point.hpp>
 
 namespace gpusssp::detail::gpu {
 

@@ -9,19 +9,6 @@
 namespace gpusssp::detail::gpu {
 namespace {
 
-struct Twins {
-  Vertex vertex_count;
-  const Vertex* zones;
-  Vertex count;
-
-  /// Any other vertex stands for itself.
-  [[nodiscard]] __device__ Vertex of(Vertex vertex) const {
-    const Vertex index =
-        collective::partition_point(0, count, [&](Vertex other) { return zones[other] < vertex; });
-    return index < count && zones[index] == vertex ? vertex_count + index : vertex;
-  }
-};
-
 /// Gives the tails of `from` to the twins of `tails`, and its heads to those of `heads`.
 template <Weight W>
 void move_arcs(const CsrArrays<W>& from, Twins tails, Twins heads, const OwnedCsr<W>& to,
@@ -54,7 +41,7 @@ void move_arcs(const CsrArrays<W>& from, Twins tails, Twins heads, const OwnedCs
 template <Weight W>
 OwnedCsr<W> DeviceZones::add_twins(const CsrArrays<W>& graph, bool reverse,
                                    const DeviceContext& device) const {
-  const Twins twins{host_.vertex_count(), list_.get(), static_cast<Vertex>(host_.list().size())};
+  const Twins twins = this->twins();
   // It is needed only for a moment, and must not take the room of what is made from it.
   const bool has_room = device.allocator->free_bytes() >
                         (256 * graph.offsets.size()) + (8 * sizeof(ArcIndex) * graph.heads.size());
@@ -72,14 +59,12 @@ OwnedCsr<W> DeviceZones::add_twins(const CsrArrays<W>& graph, bool reverse,
 }
 
 void DeviceZones::hide_twins(Rows<Vertex> arrays, std::size_t count, cudaStream_t stream) const {
-  const Vertex vertex_count = host_.vertex_count();
-  const Vertex* zones = list_.get();
-  const std::size_t zone_count = host_.list().size();
-  const std::size_t size = zone_count == 0 ? 0 : count * vertex_count;
+  const Twins twins = this->twins();
+  const std::size_t size = twins.count == 0 ? 0 : count * twins.vertex_count;
   for_each_on_device(size, stream, [=] __device__(std::size_t index) {
-    Vertex& named = arrays[index / vertex_count][index % vertex_count];
-    if (named >= vertex_count && named - vertex_count < zone_count) {
-      named = zones[named - vertex_count];
+    Vertex& named = arrays[index / twins.vertex_count][index % twins.vertex_count];
+    if (twins.is_twin(named)) {
+      named = twins.name_of(named);
     }
   });
 }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "device/network/owned_csr.hpp"
+#include "device/network/twins.hpp"
 #include "device/network/zones.hpp"
 
 namespace gpusssp::detail::gpu {
@@ -16,6 +17,9 @@ class DeviceZones {
         list_(host_.list().empty() ? nullptr : upload(host_.list(), device)) {}
 
   [[nodiscard]] const Zones& host() const { return host_; }
+  [[nodiscard]] Twins twins() const {
+    return {host_.vertex_count(), list_.get(), static_cast<Vertex>(host_.list().size())};
+  }
 
   /// The graph with its twins, for searches in that direction. It waits for the stream.
   template <Weight W>

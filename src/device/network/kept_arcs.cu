@@ -6,6 +6,7 @@
 #include "device/graph/tail_of_arc.cuh"
 #include "device/kernel/launching.cuh"
 #include "device/kernel/team.cuh"
+#include "device/network/offer_arc.cuh"
 #include "device/runtime/prefix_sums.hpp"
 #include "graph/weight_update.hpp"
 #include "support/instantiate.hpp"
@@ -18,17 +19,6 @@ void find_tails(ArcsView<W> arcs, cudaStream_t stream) {
   for_each_on_device(arcs.arc_count, stream, [=] __device__(ArcIndex arc) {
     arcs.tails[arc] = tail_of_arc(arcs.offsets, arcs.vertex_count, arc);
   });
-}
-
-template <Weight W>
-__device__ void offer_arc(const ArcsView<W>& arcs, ArcIndex arc, ArcIndex& entering) {
-  for (ArcIndex expected = no_arc; arcs.order.prefers(arc, expected, arcs.weights);) {
-    const ArcIndex held = atomicCAS(collective::detail::as_word(entering), expected, arc);
-    if (held == expected) {
-      return;
-    }
-    expected = held;
-  }
 }
 
 /// Lowers `*first_fault` to the position of each edge whose new weight is wrong.
@@ -163,26 +153,6 @@ void KeptArcs<W>::find_entering(const Vertex* predecessors, std::size_t tree_cou
     for (uses = arcs.closures[arc] == 0 ? uses : 0; uses != 0; uses &= uses - 1) {
       offer_arc(arcs, arc, entering[node_in(__ffs(static_cast<int>(uses)) - 1)]);
     }
-  });
-}
-
-template <Weight W>
-void KeptArcs<W>::find_entering(const Vertex* vertices, const Vertex* parents, std::size_t count,
-                                bool reverse, ArcIndex* entering) const {
-  const ArcsView<W> arcs = view();
-  for_each_on_device(count, device_.stream, [=] __device__(std::size_t node) {
-    ArcIndex best = no_arc;
-    if (parents[node] != no_vertex) {
-      const Vertex tail = vertices[reverse ? node : parents[node]];
-      const Vertex head = vertices[reverse ? parents[node] : node];
-      for (ArcIndex arc = arcs.offsets[tail]; arc < arcs.offsets[tail + 1]; ++arc) {
-        if (arcs.heads[arc] == head && arcs.closures[arc] == 0 &&
-            arcs.order.prefers(arc, best, arcs.weights)) {
-          best = arc;
-        }
-      }
-    }
-    entering[node] = best;
   });
 }
 

@@ -10,6 +10,7 @@
 #include <gpusssp/query.hpp>
 
 #include "device/network/owned_csr.hpp"
+#include "device/network/twins.hpp"
 #include "graph/network.hpp"
 
 namespace gpusssp::detail::gpu {
@@ -25,6 +26,35 @@ struct ArcsView {
   /// Zero where the arc is open.
   std::uint8_t* closures;
   ArcOrderView order;
+};
+
+/// The kept arcs, as searches follow them.
+template <Weight W>
+struct SearchedArcs {
+  ArcsView<W> arcs;
+  bool reverse;
+  Twins twins;
+
+  [[nodiscard]] GPUSSSP_HOST_DEVICE Vertex from(ArcIndex arc) const {
+    return twins.of(reverse ? arcs.heads[arc] : arcs.tails[arc]);
+  }
+  [[nodiscard]] GPUSSSP_HOST_DEVICE Vertex to(ArcIndex arc) const {
+    return reverse ? arcs.tails[arc] : arcs.heads[arc];
+  }
+
+  /// The one that a path takes between two of the user's vertices.
+  [[nodiscard]] GPUSSSP_HOST_DEVICE ArcIndex between(Vertex before, Vertex after) const {
+    const Vertex tail = reverse ? after : before;
+    const Vertex head = reverse ? before : after;
+    ArcIndex best = no_arc;
+    for (ArcIndex arc = arcs.offsets[tail]; arc < arcs.offsets[tail + 1]; ++arc) {
+      if (arcs.heads[arc] == head && arcs.closures[arc] == 0 &&
+          arcs.order.prefers(arc, best, arcs.weights)) {
+        best = arc;
+      }
+    }
+    return best;
+  }
 };
 
 /// The device must be current whenever this is made, used or destroyed.
@@ -45,10 +75,6 @@ class KeptArcs {
 
   /// For trees side by side, gives each vertex the slot of the arc from its predecessor.
   void find_entering(const Vertex* predecessors, std::size_t tree_count, bool reverse,
-                     ArcIndex* entering) const;
-
-  /// The same for `count` nodes that each name a vertex, and the node of its predecessor.
-  void find_entering(const Vertex* vertices, const Vertex* parents, std::size_t count, bool reverse,
                      ArcIndex* entering) const;
 
  private:

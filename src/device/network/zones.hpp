@@ -26,24 +26,31 @@ class Zones {
   [[nodiscard]] Vertex vertex_count() const { return vertex_count_; }
   [[nodiscard]] std::span<const Vertex> list() const { return zones_; }
 
-  /// The vertices that a search starts at. A zone itself matters only if its distance is read, and
-  /// a meeting takes but one source.
-  [[nodiscard]] std::vector<Vertex> starts_of(const Search& search) const {
+  /// The vertices that a search starts at, in rising order, each with its least distance of those
+  /// `given`, if any are. A zone itself matters only if its distance is read.
+  template <class D>
+  [[nodiscard]] std::vector<std::pair<Vertex, D>> starts_of(const Search& search,
+                                                            std::span<const D> given) const {
     const std::span targets = search.targets;
     const bool has_few_targets = !targets.empty() && targets.size() <= max_met_targets;
-    std::vector<Vertex> starts;
-    for (const Vertex source : search.sources) {
+    std::vector<std::pair<Vertex, D>> starts;
+    for (std::size_t index = 0; index < search.sources.size(); ++index) {
+      const Vertex source = search.sources[index];
+      const D distance = given.empty() ? 0 : given[index];
       const auto zone = std::ranges::lower_bound(zones_, source);
       const bool is_zone = zone != zones_.end() && *zone == source;
       if (is_zone) {
-        starts.push_back(vertex_count_ + static_cast<Vertex>(zone - zones_.begin()));
+        starts.emplace_back(vertex_count_ + static_cast<Vertex>(zone - zones_.begin()), distance);
       }
       if (!is_zone || !has_few_targets || std::ranges::find(targets, source) != targets.end()) {
-        starts.push_back(source);
+        starts.emplace_back(source, distance);
       }
     }
     std::ranges::sort(starts);
-    starts.erase(std::ranges::unique(starts).begin(), starts.end());
+    const auto are_alike = [](const auto& one, const auto& next) {
+      return one.first == next.first;
+    };
+    starts.erase(std::unique(starts.begin(), starts.end(), are_alike), starts.end());
     return starts;
   }
 
@@ -67,26 +74,39 @@ class Zones {
   std::vector<Vertex> zones_;
 };
 
-/// Some searches, each from `Zones::starts_of`.
+/// Some searches, each from `Zones::starts_of`, and their request.
+template <Weight W>
 class SearchesFromTwins {
  public:
-  SearchesFromTwins(const Zones& zones, std::span<const Search> searches) : searches_(searches) {
-    if (!zones.list().empty()) {
-      for (const Search& search : searches) {
-        changed_.push_back({starts_.emplace_back(zones.starts_of(search)), search.targets});
-      }
-      searches_ = changed_;
+  SearchesFromTwins(const Zones& zones, std::span<const Search> given, Request<W> asked)
+      : searches(given), request(std::move(asked)) {
+    if (zones.list().empty()) {
+      return;
     }
+    const bool has_distances = !request.starting_costs.empty();
+    sources_.reserve(2 * count_sources(given));  // so that they stay where they are
+    for (const Search& search : given) {
+      const std::size_t first = sources_.size();
+      for (const auto& [vertex, distance] : zones.starts_of(search, request.starting_costs)) {
+        sources_.push_back(vertex);
+        distances_.resize(has_distances ? sources_.size() : 0, distance);
+      }
+      changed_.push_back({std::span(sources_).subspan(first), search.targets});
+      request.pass({&search, 1}, 0);
+    }
+    searches = changed_;
+    request.starting_costs = distances_;
   }
   SearchesFromTwins(const SearchesFromTwins&) = delete;
   SearchesFromTwins& operator=(const SearchesFromTwins&) = delete;
 
-  [[nodiscard]] std::span<const Search> get() const { return searches_; }
+  std::span<const Search> searches;
+  Request<W> request;
 
  private:
-  std::vector<std::vector<Vertex>> starts_;
+  std::vector<Vertex> sources_;
+  std::vector<Distance<W>> distances_;
   std::vector<Search> changed_;
-  std::span<const Search> searches_;
 };
 
 }  // namespace gpusssp::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
 
 #include "device/kernel/shape.hpp"
 #include "device/runtime/device_memory.hpp"
@@ -58,12 +59,51 @@ class Arena {
     }
   }
 
+  /// After a call. A moderate amount stays for the next, while the device has plenty more.
+  void rest() {
+    constexpr std::size_t slight_bytes = std::size_t{64} << 10;
+    constexpr std::size_t moderate_bytes = std::size_t{512} << 20;
+    if (bytes_ > slight_bytes && bytes_ != approved_bytes_) {
+      const bool is_on_device = place_of(memory_) == Place::device;
+      shrink_to(is_on_device ? smaller(moderate_bytes, allocator_->free_bytes_or_none() / 32) : 0);
+      approved_bytes_ = bytes_;
+    }
+  }
+
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
  private:
   DeviceAllocator* allocator_;
   DeviceArray<std::byte> memory_;
   std::size_t bytes_ = 0;
+  /// Asking for the free memory takes as long as a small query.
+  std::size_t approved_bytes_ = 0;
+};
+
+/// Arenas that one query after another borrows, mostly each for the same arrays as before.
+class ArenaPool {
+ public:
+  explicit ArenaPool(const DeviceContext& device) : device_(device) {}
+
+  /// Until `rest`.
+  [[nodiscard]] Arena& lend() {
+    if (lent_ == arenas_.size()) {
+      arenas_.emplace_back(device_);
+    }
+    return arenas_[lent_++];
+  }
+
+  void rest() {
+    lent_ = 0;
+    for (Arena& arena : arenas_) {
+      arena.rest();
+    }
+  }
+
+ private:
+  DeviceContext device_;
+  std::deque<Arena> arenas_;
+  std::size_t lent_ = 0;
 };
 
 }  // namespace gpusssp::detail::gpu

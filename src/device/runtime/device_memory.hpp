@@ -75,6 +75,8 @@ class DeviceAllocator {
   /// How much more of the device both the budget and the device itself allow, if
   /// `driver_bytes` of the device's are left alone.
   [[nodiscard]] std::size_t free_bytes(std::size_t driver_bytes = 0) const;
+  /// The same for a destructor: zero if CUDA has failed.
+  [[nodiscard]] std::size_t free_bytes_or_none() const noexcept;
 
  private:
   [[nodiscard]] Array<void> allocate_bytes(std::size_t bytes, Place place);

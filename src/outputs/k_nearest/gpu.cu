@@ -1,22 +1,15 @@
-// A tree from each source, merged into each vertex's list of the nearest so far.
+// One search ranks many sources. Of a few, a tree from each is merged into each vertex's list.
 
 #include <memory>
 
 #include "outputs/gpu_pass.cuh"
 #include "outputs/k_nearest/k_nearest.hpp"
+#include "outputs/k_nearest/one_search.cuh"
 #include "outputs/k_nearest/ranking.hpp"
 #include "support/stopwatch.hpp"
 
 namespace gpusssp::detail::gpu {
 namespace {
-
-/// `k` for each vertex, from the nearest on.
-template <Weight D>
-struct Nearest {
-  D* distances;
-  Vertex* searches;
-  std::size_t k;
-};
 
 /// Takes in a batch whose first tree is search `first`. Ties go to the earlier search.
 template <Weight D>
@@ -50,31 +43,43 @@ class KNearestPass final : public Pass<W> {
   explicit KNearestPass(const Job<W>& given)
       : Pass<W>(given),
         row_count_(std::size_t{given.plan.network.vertex_count} * given.plan.query.k_nearest),
-        distances_(this->device.allocator->template allocate<Distance<W>>(row_count_)),
-        searches_(this->device.allocator->template allocate<Vertex>(row_count_)) {}
+        nearest_(given.memory.arenas.lend().carve([&](Carver& carver) {
+          return Nearest<Distance<W>>{carver.take<Distance<W>>(row_count_),
+                                      carver.take<Vertex>(row_count_), given.plan.query.k_nearest};
+        })) {}
+
+  bool search_by_itself() override {
+    const Stopwatch stopwatch;
+    const bool has_ranked = this->plan.sources.size() > sources_per_rank * nearest_.k &&
+                            rank_in_one_search(this->job, nearest_);
+    solve_ms_ = stopwatch.elapsed_ms();
+    return has_ranked;
+  }
 
   void run(const Forest& forest, const Distance<W>* distances) override {
-    merge_nearest<Distance<W>>(forest, distances, merged_,
-                               {distances_.get(), searches_.get(), this->plan.query.k_nearest},
-                               this->device.stream);
+    merge_nearest(forest, distances, merged_, nearest_, this->device.stream);
     merged_ += static_cast<Vertex>(forest.tree_count);
   }
 
   void conclude(Conclusion<W>& conclusion) override {
     const Stopwatch stopwatch;
     Answer<W>& answer = conclusion.answer;
-    Download<Distance<W>>(distances_.get(), row_count_, this->job.resources)
+    Download<Distance<W>>(nearest_.distances, row_count_, this->job.resources)
         .append_to(answer.distances, row_count_);
-    Download<Vertex>(searches_.get(), row_count_, this->job.resources)
+    Download<Vertex>(nearest_.searches, row_count_, this->job.resources)
         .append_to(answer.nearest_sources, row_count_);
+    answer.statistics.solve_ms += solve_ms_;
     answer.statistics.copy_ms += stopwatch.elapsed_ms();
     name_ranked_sources(this->plan, answer);
   }
 
  private:
+  /// The one search corrects each entry about this often.
+  static constexpr std::size_t sources_per_rank = 8;
+
   std::size_t row_count_;
-  DeviceArray<Distance<W>> distances_;
-  DeviceArray<Vertex> searches_;
+  Nearest<Distance<W>> nearest_;
+  double solve_ms_ = 0;
   Vertex merged_ = 0;
 };
 

@@ -37,8 +37,8 @@ struct KNearestOutput {
     std::ranges::sort(plan.sources);
     plan.search_from_each(plan.sources);
     plan.gives = {};
-    plan.request.is_sparse = false;
-    plan.reads_trees = plan.has_one_answer = true;
+    // The lists are merged from whole trees, with a row for each vertex.
+    plan.reads_trees = plan.reads_rows = plan.has_one_answer = true;
   }
 };
 

@@ -34,17 +34,21 @@ class Demand {
   template <class LoadOf>
   [[nodiscard]] Loads conclude(const LoadOf& load_of) {
     const ArcOrderView order = plan_.network.kept_order();
-    Loads loads{std::vector<double>(order.edge_count), {}, std::move(unserved_)};
+    Loads loads{std::vector<double>(order.edge_count),
+                std::vector<double>(order.is_two_way ? order.side_count() : 0),
+                std::move(unserved_)};
     std::ranges::sort(loads.unserved);
-    for (ArcIndex edge = 0; edge < order.edge_count; ++edge) {
-      const Fixed forward = load_of(order.index_among(order.side_count(), side_at(edge)));
-      const Fixed backward = order.is_two_way ? load_of(side_at(edge, true)) : 0;
-      loads.arcs[edge] = from_fixed_point(forward + backward, scale_);
-      if (order.is_two_way) {
-        loads.each_way.push_back(from_fixed_point(forward, scale_));
-        loads.each_way.push_back(from_fixed_point(backward, scale_));
+    parallel_slices(order.edge_count, 0, [&](ArcIndex begin, ArcIndex end) {
+      for (ArcIndex edge = begin; edge < end; ++edge) {
+        const Fixed forward = load_of(order.index_among(order.side_count(), side_at(edge)));
+        const Fixed backward = order.is_two_way ? load_of(side_at(edge, true)) : 0;
+        loads.arcs[edge] = from_fixed_point(forward + backward, scale_);
+        if (order.is_two_way) {
+          loads.each_way[side_at(edge)] = from_fixed_point(forward, scale_);
+          loads.each_way[side_at(edge, true)] = from_fixed_point(backward, scale_);
+        }
       }
-    }
+    });
     return loads;
   }
 

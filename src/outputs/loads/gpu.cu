@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include <cuda/atomic>
@@ -27,6 +29,12 @@ struct Flows {
   ArcOrderView order;
   SharedSum* loads;
   std::size_t load_count;
+  /// Per step, in a forest of those.
+  SharedSum* step_loads;
+
+  [[nodiscard]] __device__ SharedSum& load_at(ArcIndex slot) const {
+    return loads[order.index_of(slot, load_count)];
+  }
 };
 
 /// Announces an amount on its way to the root, as far as nobody has before.
@@ -49,8 +57,29 @@ __device__ void carry(const Forest& forest, const Flows& flows, Node node, Fixed
       }
       carried = flows.passing[node].value();
     }
-    flows.loads[flows.order.index_of(forest.entering_arcs[node], flows.load_count)].add(carried);
+    (forest.has_steps() ? flows.step_loads[forest.entering_steps[node]]
+                        : flows.load_at(forest.entering_arcs[node]))
+        .add(carried);
     node = parent;
+  }
+}
+
+/// From the top level down, each step hands its load to its halves, or to its arc.
+void push_down(Steps steps, Flows flows, cudaStream_t stream) {
+  for (std::size_t level = steps.level_begins.size(); level > 1; --level) {
+    const Step begin = steps.level_begins[level - 2];
+    for_each_on_device(steps.level_begins[level - 1] - begin, stream, [=] __device__(Step index) {
+      const Fixed load = flows.step_loads[begin + index].value();
+      if (load == 0) {
+        return;
+      }
+      if (const Halves halves = steps.halves[begin + index]; halves.is_arc()) {
+        flows.load_at(steps.slots[begin + index]).add(load);
+      } else {
+        flows.step_loads[halves.first].add(load);
+        flows.step_loads[halves.second].add(load);
+      }
+    });
   }
 }
 
@@ -58,6 +87,7 @@ void add_loads(Forest forest, Flows flows, cudaStream_t stream) {
   fill_bytes_async(flows.passing, 0, forest.size(), stream);
   fill_bytes_async(flows.expected, 0, forest.size(), stream);
   fill_bytes_async(flows.arrived, 0, forest.size(), stream);
+  fill_bytes_async(flows.step_loads, 0, forest.steps.count(), stream);
   fill_bytes_async(flows.has_unserved, 0, 1, stream);
   for_each_on_device(forest.row_count, stream, [=] __device__(std::size_t row) {
     if (flows.amounts[row] > 0 && forest.rows[row] == no_node) {
@@ -71,18 +101,16 @@ void add_loads(Forest forest, Flows flows, cudaStream_t stream) {
       carry(forest, flows, forest.rows[row], static_cast<Fixed>(flows.amounts[row] * flows.scale));
     }
   });
+  push_down(forest.steps, flows, stream);
 }
 
 template <Weight W>
 class LoadsPass final : public Pass<W> {
  public:
-  explicit LoadsPass(const Job<W>& given)
-      : Pass<W>(given),
-        demand_(given.plan),
-        loads_(this->device.allocator->template allocate<SharedSum>(given.order.side_count())) {
+  explicit LoadsPass(const Job<W>& given) : Pass<W>(given), demand_(given.plan) {
     flows_.scale = demand_.scale();
     flows_.order = given.order;
-    flows_.loads = loads_.get();
+    flows_.loads = given.memory.arenas.lend().template hold<SharedSum>(given.order.side_count());
     flows_.load_count = given.order.side_count();
     fill_bytes_async(flows_.loads, 0, flows_.load_count, this->device.stream);
   }
@@ -92,40 +120,66 @@ class LoadsPass final : public Pass<W> {
     flows_.passing = carver.take<SharedSum>(size.size());
     flows_.expected = carver.take<std::uint32_t>(size.size());
     flows_.arrived = carver.take<std::uint32_t>(size.size());
+    flows_.step_loads = carver.take<SharedSum>(size.steps.count());
     flows_.has_unserved = carver.take<std::uint32_t>(1);
   }
 
   void run(const Forest& forest, const Distance<W>* /*distances*/) override {
     cudaStream_t stream = this->device.stream;
-    std::vector<double> reordered(this->plan.places.empty() ? 0 : forest.row_count);
-    for (std::size_t row = 0; row < reordered.size(); ++row) {
-      reordered[row] = demand_.amount(rows_done_ + row);
-    }
-    copy_async(flows_.amounts,
-               reordered.empty() ? &this->plan.query.demand[rows_done_] : reordered.data(),
-               forest.row_count, stream);
+    send_amounts(forest);
     add_loads(forest, flows_, stream);
     if (read_back(flows_.has_unserved, stream) != 0) {
       const std::vector nodes = download(forest.rows, forest.row_count, stream);
-      for (std::size_t row = 0; row < forest.row_count; ++row) {
+      for_each_row(forest, [&](std::size_t row, std::size_t plans_row) {
         if (nodes[row] == no_node) {
-          demand_.note_no_path(rows_done_ + row);
+          demand_.note_no_path(plans_row);
         }
-      }
+      });
     }
-    rows_done_ += forest.row_count;
   }
 
   void conclude(Conclusion<W>& conclusion) override {
-    const std::vector loads = download(flows_.loads, flows_.load_count, this->device.stream);
+    std::vector<SharedSum> loads;
+    Download(flows_.loads, flows_.load_count, this->job.resources)
+        .append_to(loads, flows_.load_count);
     conclusion.loads = demand_.conclude([&](std::size_t index) { return loads[index].value(); });
   }
 
  private:
+  /// Calls `visit(row, plans_row)`, but not for searches that are left for later.
+  template <class Visit>
+  static void for_each_row(const Forest& forest, const Visit& visit) {
+    for (std::size_t search = 0, row = 0; search < forest.search_count; ++search) {
+      const std::size_t count = forest.searches[search].targets.size();
+      const std::size_t first = forest.first_rows[search];
+      for (std::size_t own = 0; first != Forest::left_for_later && own < count; ++own) {
+        visit(row + own, first + own);
+      }
+      row += count;
+    }
+  }
+
+  void send_amounts(const Forest& forest) {
+    const std::span first_rows(forest.first_rows, forest.search_count);
+    const std::size_t end =
+        first_rows.back() + forest.searches[first_rows.size() - 1].targets.size();
+    const double* amounts = nullptr;
+    if (this->plan.places.empty() && std::ranges::max(first_rows) != Forest::left_for_later &&
+        end - first_rows.front() == forest.row_count) {
+      amounts = &this->plan.query.demand[first_rows.front()];
+    } else {
+      reordered_.assign(forest.row_count, 0);
+      for_each_row(forest, [&](std::size_t row, std::size_t plans_row) {
+        reordered_[row] = demand_.amount(plans_row);
+      });
+      amounts = reordered_.data();
+    }
+    copy_async(flows_.amounts, amounts, forest.row_count, this->device.stream);
+  }
+
   Demand<W> demand_;
-  DeviceArray<SharedSum> loads_;
   Flows flows_{};
-  std::size_t rows_done_ = 0;
+  std::vector<double> reordered_;
 };
 
 }  // namespace

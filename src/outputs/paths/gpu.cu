@@ -2,45 +2,24 @@
 #include <memory>
 #include <vector>
 
-#include "device/runtime/prefix_sums.hpp"
 #include "outputs/gpu_pass.cuh"
 #include "outputs/paths/paths.hpp"
+#include "outputs/unpacking.cuh"
 
 namespace gpusssp::detail::gpu {
 namespace {
 
-/// Fills `offsets` as in `Paths`.
-void measure_paths(Forest forest, std::uint64_t* offsets, PrefixSums& prefix_sums,
-                   cudaStream_t stream) {
-  for_each_on_device(forest.row_count, stream, [=] __device__(std::size_t row) {
-    std::uint64_t length = 0;
-    for (Node node = forest.rows[row]; node != no_node; node = forest.parent_of(node)) {
-      ++length;
-    }
-    offsets[row] = length;
-  });
-  prefix_sums(offsets, forest.row_count);
-}
-
-/// `arcs` may be null.
-void write_paths(Forest forest, ArcOrderView order, const std::uint64_t* offsets, Vertex* vertices,
-                 ArcIndex* arcs, cudaStream_t stream) {
-  for_each_on_device(forest.row_count, stream, [=] __device__(std::size_t row) {
-    std::uint64_t place = offsets[row + 1];
-    for (Node node = forest.rows[row]; node != no_node; node = forest.parent_of(node)) {
-      vertices[--place] = forest.vertex_of(node);
-      if (arcs != nullptr) {
-        arcs[place] = order.position_of(forest.entering_arcs[node]);
-      }
-    }
+// NOLINTNEXTLINE(readability-non-const-parameter): the kernel writes through it
+void to_positions(ArcIndex* slots, std::size_t count, ArcOrderView order, cudaStream_t stream) {
+  for_each_on_device(count, stream, [=] __device__(std::size_t index) {
+    slots[index] = order.position_of(slots[index]);
   });
 }
 
 template <Weight W>
 class PathsPass final : public Pass<W> {
  public:
-  explicit PathsPass(const Job<W>& given)
-      : Pass<W>(given), memory_(this->device), prefix_sums_(this->device) {}
+  explicit PathsPass(const Job<W>& given) : Pass<W>(given), memory_(given.memory.arenas.lend()) {}
 
   void lay_out(Carver& carver, const Forest& size) override {
     device_offsets_ = carver.take<std::uint64_t>(size.row_count + 1);
@@ -48,17 +27,18 @@ class PathsPass final : public Pass<W> {
 
   void run(const Forest& forest, const Distance<W>* /*distances*/) override {
     cudaStream_t stream = this->device.stream;
-    measure_paths(forest, device_offsets_, prefix_sums_, stream);
+    measure_paths(forest, device_offsets_, this->job.memory.prefix_sums, stream);
     offsets_ = download(device_offsets_, forest.row_count + 1, stream);
     next_row_ = 0;
-    const std::size_t steps = memory_.carve([&](Carver& carver) {
+    const std::size_t count = memory_.carve([&](Carver& carver) {
       vertices_.lay_out(carver, true, offsets_.back());
       arcs_.lay_out(carver, this->plan.query.arcs, offsets_.back());
       return offsets_.back();
     });
-    write_paths(forest, this->job.order, device_offsets_,
-                vertices_.fill(steps, this->job.resources), arcs_.fill(steps, this->job.resources),
-                stream);
+    const Unpacked paths{device_offsets_, vertices_.fill(count, this->job.resources),
+                         arcs_.fill(count, this->job.resources)};
+    unpack_paths(forest, paths, count, stream);
+    to_positions(paths.slots, this->plan.query.arcs ? count : 0, this->job.order, stream);
   }
 
   void read(Answer<W>& answer) override {
@@ -73,8 +53,7 @@ class PathsPass final : public Pass<W> {
   }
 
  private:
-  Arena memory_;
-  PrefixSums prefix_sums_;
+  Arena& memory_;
   std::uint64_t* device_offsets_ = nullptr;
   std::vector<std::uint64_t> offsets_;
   std::size_t next_row_ = 0;

@@ -2,9 +2,6 @@
 
 // Other columns of the arcs, added up along each row's path.
 
-#include <algorithm>
-#include <cmath>
-
 #include "outputs/sums/check.hpp"
 #include "outputs/sums/cpu.hpp"
 
@@ -28,19 +25,15 @@ struct SumsOutput {
     const ArcOrderView order = plan.network.kept_order();
     for (const std::span column : plan.query.sums) {
       order.check_length(column.size(), "numbers in a column to sum");
-      if (std::ranges::all_of(column, [](double value) { return std::isfinite(value); })) {
-        continue;
-      }
-      // Where the input has no open arc, it needs no number.
-      for (ArcIndex slot = 0; slot < plan.network.arc_count; ++slot) {
-        if (const double value = column[order.index_of(slot, column.size())];
-            !std::isfinite(value)) {
-          throw InputError(concat("a column to sum has ", value, " at position ",
-                                  order.position_of(slot), "; its numbers must be finite"));
-        }
+      // Reading all of a long column would cost a local query more than its searches. There a
+      // value is refused once a path meets it.
+      if (column.size() <= checked_at_once) {
+        require_finite(column, plan.network, false);
       }
     }
   }
+
+  static constexpr std::size_t checked_at_once = std::size_t{1} << 20;
 };
 
 }  // namespace gpusssp::detail

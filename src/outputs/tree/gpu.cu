@@ -29,10 +29,11 @@ void gather(Forest forest, const D* distances, ArcOrderView order, TreeColumnsOn
       columns.distances[row] = is_reached ? distances[node] : unreached<D>;
     }
     if (columns.predecessors != nullptr) {
-      columns.predecessors[row] = is_reached ? forest.predecessors[node] : no_vertex;
+      const Node parent = is_reached ? forest.parent_of(node) : no_node;
+      columns.predecessors[row] = parent == no_node ? no_vertex : forest.vertex_of(parent);
     }
     if (columns.roots != nullptr) {
-      columns.roots[row] = is_reached ? forest.roots[node] : no_vertex;
+      columns.roots[row] = is_reached ? forest.root_of(node) : no_vertex;
     }
     if (columns.arcs != nullptr) {
       columns.arcs[row] = is_reached ? order.position_of(forest.entering_arcs[node]) : no_arc;
@@ -58,7 +59,7 @@ class TreePass final : public Pass<W> {
     const auto fill = [&](auto& column) {
       return column.fill(forest.row_count, this->job.resources);
     };
-    if (this->plan.reads_rows) {
+    if (this->plan.gives.any() || this->plan.query.reached_only || this->plan.query.arcs) {
       gather<Distance<W>>(
           forest, distances, this->job.order,
           {fill(vertices_), fill(distances_), fill(predecessors_), fill(roots_), fill(arcs_)},

@@ -29,10 +29,7 @@ struct TreeOutput {
     request.distances = plan.gives.distances && !plan.has_targets();
     request.predecessors = plan.gives.predecessors;
     request.nearest_sources = plan.gives.nearest_sources;
-    plan.reads_rows = plan.gives.any() || query.reached_only;
-    if (plan.reads_rows && !query.reached_only) {
-      request.is_sparse = false;
-    }
+    plan.reads_rows = plan.reads_rows || plan.gives.any() || query.reached_only;
     if (query.reached_only || (plan.has_targets() && request.nearest_sources)) {
       plan.reads_trees = true;
     }

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <functional>
+#include <optional>
 #include <span>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include <boost/graph/compressed_sparse_row_graph.hpp>
@@ -96,6 +98,9 @@ class Dijkstra<W>::State {
                             const Request<W>& request, std::span<const Distance<W>> known) {
     const BoostGraph<W>& graph = network.csr().graph;
     forget_last_search();
+    network_ = &network;
+    breaks_ties_ = request.wants_tree();
+    flat_distance_.reset();
     stop_ = request.stop;
     cutoff_ = request.cutoff.value_or(unreached<W>);
     targets_ = distinct(search.targets);
@@ -114,6 +119,9 @@ class Dijkstra<W>::State {
         }
       }
     }
+    if (flat_distance_) {
+      relink_plateaus();
+    }
     return tree_;
   }
 
@@ -128,6 +136,11 @@ class Dijkstra<W>::State {
       owner->discovered_.push_back(vertex);
     }
     void examine_vertex(Vertex vertex, const auto& /*graph*/) const { owner->settle(vertex); }
+    void edge_not_relaxed(const auto& arc, const auto& graph) const {
+      if (owner->breaks_ties_) {
+        owner->break_tie(source(arc, graph), target(arc, graph), graph[arc].weight);
+      }
+    }
   };
 
   struct Follows {
@@ -201,8 +214,78 @@ class Dijkstra<W>::State {
     } else if (is_target || targets_.empty()) {
       throw InputError(concat("the distance to vertex ", vertex, " is too large for its type"));
     }
+    if (breaks_ties_ && distance != unreached<W> && is_flat_linked(vertex)) {
+      flat_distance_ = distance;
+    }
     if (is_target && --targets_left_ == 0) {
-      throw Finished();
+      if (flat_distance_ != distance) {
+        throw Finished();
+      }
+      cutoff_ = distance;  // The rest of its plateau may have a better claim to it.
+    }
+  }
+
+  // Ties go as in all trees (docs/engine.md). The closest tail has come first anyway.
+
+  /// A zone comes after all other vertices, as its twin does on a GPU.
+  [[nodiscard]] std::pair<bool, Vertex> rank_of(Vertex vertex) const {
+    return {network_->is_zone(vertex), vertex};
+  }
+
+  void break_tie(Vertex tail, Vertex head, W weight) {
+    const std::vector<Distance<W>>& distances = tree_.distances;
+    if (extend<W>(distances[tail], weight) != distances[head]) {
+      return;
+    }
+    if (Vertex& held = tree_.predecessors[head];
+        held != no_vertex && distances[tail] < distances[head] &&
+        distances[held] == distances[tail] && rank_of(tail) < rank_of(held)) {
+      held = tail;
+    }
+  }
+
+  [[nodiscard]] bool is_flat_linked(Vertex vertex) const {
+    const Vertex predecessor = tree_.predecessors[vertex];
+    return predecessor != no_vertex && tree_.distances[predecessor] == tree_.distances[vertex];
+  }
+
+  /// A plateau is all the vertices at one distance.
+  void relink_plateaus() {
+    for (auto first = tree_.settled.begin(); first != tree_.settled.end();) {
+      const auto last = std::find_if(first, tree_.settled.end(), [&](Vertex vertex) {
+        return tree_.distances[vertex] != tree_.distances[*first];
+      });
+      relink({first, last});
+      first = last;
+    }
+  }
+
+  /// Breadth first from those that a closer vertex leads to. The plateau is its own queue, and a
+  /// vertex that waits for a link its own predecessor.
+  void relink(std::span<Vertex> plateau) {
+    const auto waiting =
+        std::ranges::partition(plateau, [&](Vertex vertex) { return !is_flat_linked(vertex); });
+    for (const Vertex vertex : waiting) {
+      tree_.predecessors[vertex] = vertex;
+    }
+    const Distance<W> distance = tree_.distances[plateau.front()];
+    const BoostGraph<W>& graph = network_->csr().graph;
+    for (auto level = plateau.begin(), end = waiting.begin(); end != plateau.end();) {
+      const std::span tails(std::exchange(level, end), end);
+      std::ranges::sort(tails, {}, [&](Vertex vertex) { return rank_of(vertex); });
+      for (const Vertex tail : tails) {
+        if (network_->is_zone(tail) && tree_.predecessors[tail] != no_vertex) {
+          continue;
+        }
+        for (const auto arc : boost::make_iterator_range(out_edges(tail, graph))) {
+          if (const Vertex head = target(arc, graph);
+              tree_.predecessors[head] == head &&
+              extend<W>(distance, graph[arc].weight) == distance) {
+            tree_.predecessors[head] = tail;
+            *end++ = head;
+          }
+        }
+      }
     }
   }
 
@@ -230,6 +313,10 @@ class Dijkstra<W>::State {
   boost::two_bit_color_map<> colors_;
   std::vector<Vertex> discovered_;
 
+  const BoostNetwork<W>* network_ = nullptr;
+  bool breaks_ties_ = false;
+  /// The last at which a vertex's predecessor was no closer than itself.
+  std::optional<Distance<W>> flat_distance_;
   std::stop_token stop_;
   Distance<W> cutoff_ = 0;
   std::vector<Vertex> targets_;

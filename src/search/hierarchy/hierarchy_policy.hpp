@@ -69,6 +69,9 @@ class HierarchyPolicy {
   /// end at any moment, whatever its pace.
   [[nodiscard]] double patience_ms(bool bounded) const { return patience_ms_ * (bounded ? 3 : 1); }
 
+  /// Whether one that is foreseen to crawl for this long justifies a build, which is then quick.
+  [[nodiscard]] bool builds_for_crawl(double crawl_ms) const { return crawl_ms > 2 * patience_ms_; }
+
   /// For a search that has run out of patience: the time that a build may take if it is crawling.
   /// Its reach grows as a power of the time: the first along a path, and the third in a solid.
   [[nodiscard]] std::optional<double> budget_for_crawl_ms(Reach now,

@@ -28,15 +28,20 @@ class HierarchyRunner {
 
   [[nodiscard]] const HierarchyShape& shape() const { return built_.shape; }
 
-  /// False for the rest of a run once several paths in a row could not be unpacked.
-  [[nodiscard]] bool may_meet() const { return failed_paths_ < max_failed_paths; }
+  [[nodiscard]] double latest_start() const { return built_.latest_start; }
+
   /// False for good once rounding has left a vertex without a predecessor.
   [[nodiscard]] bool may_derive_trees() const { return may_derive_trees_; }
 
-  /// Solves the first few of `searches`, or none if one of those two has a say. The results last
+  /// Solves the first few of `searches`, or none if that has a say. The results last
   /// until the next call.
   [[nodiscard]] Batch<W> solve_next(Method method, std::span<const Search> searches,
                                     const Request<W>& request);
+
+  [[nodiscard]] Traced<W> trace(std::span<const Search> searches, const Request<W>& request,
+                                const TraceRequest<W>& wanted) {
+    return built_.shortcuts->trace(searches, bounds_of(request), wanted);
+  }
 
   /// After the last batch of a run.
   void rest();
@@ -45,6 +50,7 @@ class HierarchyRunner {
   using TreeMetric =
       std::conditional_t<std::is_integral_v<W>, Metric<W, std::uint64_t>, RoundedMetric<W>>;
 
+  [[nodiscard]] static Bounds<Sum<W>> bounds_of(const Request<W>& request);
   [[nodiscard]] Batch<W> by_meeting(std::span<const Search> searches, const Request<W>& request);
   [[nodiscard]] Batch<W> by_descent(std::span<const Search> searches, const Request<W>& request);
   [[nodiscard]] bool derive_trees(std::span<const Search> searches, const Request<W>& request);
@@ -53,8 +59,7 @@ class HierarchyRunner {
   DeviceResources* device_;
   TreeDeriver<W> trees_;
   bool may_derive_trees_ = true;
-  static constexpr unsigned max_failed_paths = 8;
-  unsigned failed_paths_ = 0;
+  Arena start_memory_;
 
   Descended<Sum<W>> descended_;
   Met<Sum<W>> met_;

@@ -16,6 +16,14 @@
 
 #include "device/kernel/host_device.hpp"
 
+#define GPUSSSP_FOR_EACH_KEY_AND_WEIGHT(X) \
+  X(std::uint32_t, std::uint32_t)          \
+  X(std::uint32_t, std::uint64_t)          \
+  X(std::uint64_t, std::uint32_t)          \
+  X(std::uint64_t, std::uint64_t)          \
+  X(double, float)                         \
+  X(double, double)
+
 namespace gpusssp::detail::gpu {
 
 /// What a hierarchy on such weights gives its distances in, whatever its keys.
@@ -26,6 +34,11 @@ using Sum = std::conditional_t<std::is_integral_v<W>, std::uint64_t, double>;
 template <class Key>
 inline constexpr Key far = std::is_integral_v<Key> ? std::numeric_limits<Key>::max() / 2
                                                    : std::numeric_limits<Key>::infinity();
+
+/// The largest that stands for a way.
+template <class Key>
+inline constexpr Key last_key =
+    std::is_integral_v<Key> ? far<Key> - 1 : std::numeric_limits<Key>::max();
 
 /// No way may be as long as this.
 template <class Key>
@@ -54,12 +67,8 @@ template <class Key>
 
 /// A step this light may be lost in a sum of that size, and so be part of a loop.
 template <class Key>
-[[nodiscard]] GPUSSSP_HOST_DEVICE bool is_negligible(Key weight, Sum<Key> whole) {
-  if constexpr (std::is_integral_v<Key>) {
-    return weight == 0;
-  } else {
-    return weight <= whole * 0x1p-44;
-  }
+[[nodiscard]] GPUSSSP_HOST_DEVICE bool is_negligible(Key weight, Key whole) {
+  return static_cast<double>(weight) <= static_cast<double>(whole) * 0x1p-44;
 }
 
 /// The largest key whose distance is within `cutoff`.

@@ -37,7 +37,6 @@ struct Levels {
   /// Each link's arc from the row's vertex, and to it; of weight `far` where there is none.
   PackedArc<Key>* up = nullptr;
   PackedArc<Key>* down = nullptr;
-  Vias* vias = nullptr;
 
   /// All distances within the core, if `has_table`. A row is for one tail.
   bool has_table = false;

@@ -17,50 +17,35 @@ namespace gpusssp::detail::gpu {
 /// A place among links. Graphs with more than it counts get no hierarchy.
 using LinkIndex = std::uint32_t;
 
-/// The vertices that two shortcuts pass over; `no_vertex` for an arc of the graph itself.
-struct alignas(8) Vias {
-  Vertex out = no_vertex;
-  Vertex in = no_vertex;
-};
-
 template <class Key>
-struct alignas(sizeof(Key) == 4 ? 16 : 8) Link {
+struct alignas(2 * sizeof(Key)) Link {
   /// From the row's vertex to its neighbour, and back; `far` where there is no such arc.
   Key out = far<Key>;
   Key in = far<Key>;
-  Vias vias{};
 
   [[nodiscard]] GPUSSSP_HOST_DEVICE bool exists() const { return out < far<Key> || in < far<Key>; }
-  [[nodiscard]] GPUSSSP_HOST_DEVICE Link mirrored() const { return {in, out, {vias.in, vias.out}}; }
+  [[nodiscard]] GPUSSSP_HOST_DEVICE Link mirrored() const { return {in, out}; }
   /// Its longer arc; zero if it has none.
   [[nodiscard]] GPUSSSP_HOST_DEVICE Key length() const {
     return larger(out < far<Key> ? out : 0, in < far<Key> ? in : 0);
   }
 };
 
-/// Merges parallel links. Ties go by the vias, so that the order of merging does not matter.
+/// Merges parallel links.
 struct Shorter {
   template <class Key>
-  [[nodiscard]] GPUSSSP_HOST_DEVICE Link<Key> operator()(Link<Key> a, const Link<Key>& b) const {
-    if (b.out < a.out || (b.out == a.out && b.vias.out > a.vias.out)) {
-      a.out = b.out;
-      a.vias.out = b.vias.out;
-    }
-    if (b.in < a.in || (b.in == a.in && b.vias.in > a.vias.in)) {
-      a.in = b.in;
-      a.vias.in = b.vias.in;
-    }
-    return a;
+  [[nodiscard]] GPUSSSP_HOST_DEVICE Link<Key> operator()(const Link<Key>& a,
+                                                         const Link<Key>& b) const {
+    return {smaller(a.out, b.out), smaller(a.in, b.in)};
   }
 };
 
-/// The way from one neighbour of `via` to another, given their links in its row.
+/// The way from one neighbour of a vertex to another, given their links in its row.
 template <class Key>
 [[nodiscard]] GPUSSSP_HOST_DEVICE Link<Key> join(const Link<Key>& to_first,
-                                                 const Link<Key>& to_second, Vertex via) {
+                                                 const Link<Key>& to_second) {
   return {smaller<Key>(to_first.in + to_second.out, far<Key>),
-          smaller<Key>(to_second.in + to_first.out, far<Key>),
-          {via, via}};
+          smaller<Key>(to_second.in + to_first.out, far<Key>)};
 }
 
 /// Rows of links, each sorted by neighbour.
@@ -168,7 +153,7 @@ template <class Key>
   PairMask mask = 0;
   for (unsigned bit = 0; bit < partner_count(degree, link - first); ++bit) {
     const LinkIndex partner = first + partner_of(degree, link - first, bit);
-    const Link<Key> way = join(rows.links[link], rows.links[partner], vertex);
+    const Link<Key> way = join(rows.links[link], rows.links[partner]);
     mask |= PairMask{needs_shortcut(rows, rows.heads[link], rows.heads[partner], way)} << bit;
   }
   return mask;

@@ -26,4 +26,10 @@ inline constexpr unsigned trial_searches = 4;
   return std::min(count * on_grid_ms, 2 + (std::ceil(count / blocks) * on_one_block_ms));
 }
 
+/// What a search takes beyond that in a graph that is `hops` deep, each of which waits for the
+/// last.
+[[nodiscard]] inline double foreseen_crawl_ms(double hops) {
+  return 4e-4 * hops;
+}
+
 }  // namespace gpusssp::detail::gpu

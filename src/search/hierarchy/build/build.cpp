@@ -11,6 +11,7 @@
 #include "search/hierarchy/build/contraction_policy.hpp"
 #include "search/hierarchy/build/first_links.hpp"
 #include "search/hierarchy/query/meeting.hpp"
+#include "search/hierarchy/survey.hpp"
 #include "support/instantiate.hpp"
 #include "support/stopwatch.hpp"
 
@@ -47,13 +48,13 @@ class Builder {
     if (!contracted) {
       return !overflowed;
     }
-    if (contracted->distance_bound >=
-        0.999 * std::min(longest_way<Key>, longest_way<Distance<W>>)) {
+    built_.latest_start =
+        (0.999 * std::min(longest_way<Key>, longest_way<Distance<W>>)) - contracted->distance_bound;
+    if (built_.latest_start <= 0) {
       return false;
     }
     built_.shape = {contracted->levels.level_count, contracted->core, contracted->levels.has_table};
-    built_.shortcuts =
-        make_shortcuts(std::move(*contracted), std::is_same_v<W, float>, *device_, tuning_);
+    built_.shortcuts = make_shortcuts(std::move(*contracted), graph_, *device_, tuning_);
     return true;
   }
 

@@ -22,8 +22,10 @@ struct BuildRequest {
 template <Weight W>
 struct Built {
   /// Null if there is no hierarchy worth having, or no memory for one.
-  std::unique_ptr<Shortcuts<Sum<W>>> shortcuts{};
+  std::unique_ptr<Shortcuts<W>> shortcuts{};
   HierarchyShape shape{};
+  /// The keys have room for sources that start no later than this.
+  double latest_start = 0;
   /// More time or memory would have given a better one.
   bool cut_short = false;
 };

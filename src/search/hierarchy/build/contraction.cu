@@ -39,7 +39,6 @@ Levels<Key> carve_levels(Carver& carver, const Retirement<Key>& all, GraphSize c
           .offsets = carver.take<LinkIndex>(std::size_t{all.vertex_count} + 1),
           .up = carver.take<PackedArc<Key>>(all.link_count),
           .down = carver.take<PackedArc<Key>>(all.link_count),
-          .vias = carver.take<Vias>(all.link_count),
           .has_table = with_table,
           .table = {carver.take<Key>(side * side), side}};
 }
@@ -51,12 +50,10 @@ void fill_levels(const Retirement<Key>& all, const Levels<Key>& levels, cudaStre
   copy_async(levels.vertices, all.vertices, all.vertex_count, stream);
   copy_async(levels.offsets, all.offsets, std::size_t{all.vertex_count} + 1, stream);
   for_each_on_device(all.link_count, stream, [=] __device__(std::size_t i) {
-    const auto rank_of = [&](Vertex v) { return v == no_vertex ? no_vertex : all.ranks[v]; };
     const Link<Key> link = all.links[i].link;
     const Rank head = all.ranks[all.links[i].original_head];
     levels.up[i] = {head, link.out};
     levels.down[i] = {head, link.in};
-    levels.vias[i] = {rank_of(link.vias.out), rank_of(link.vias.in)};
   });
 }
 

@@ -1,26 +1,14 @@
 #include "search/hierarchy/build/first_links.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <limits>
-#include <type_traits>
-
-#include <cuda/std/bit>
 
 #include "device/graph/tail_of_arc.cuh"
 #include "device/kernel/launching.cuh"
 #include "device/kernel/team.cuh"
 #include "search/hierarchy/build/hub_bounds.cuh"
-#include "support/instantiate.hpp"
 
 namespace gpusssp::detail::gpu {
 namespace {
-
-/// Reals that are not negative order as their bits do.
-struct RangeBits {
-  std::uint64_t largest = 0;
-  int lowest_bit = std::numeric_limits<int>::max();
-};
 
 /// The useful arcs of a graph. An arc and its reverse make one link in each of two rows. An arc
 /// that can find its reverse quickly fills only its own row, which halves the first sort.
@@ -111,33 +99,6 @@ void load_first_links_code(cudaStream_t stream) {
   for_each_on_device(1, stream, [] __device__(std::size_t) {});
 }
 
-template <Weight W>
-WeightRange survey_weights(const GraphView<W>& graph, const DeviceContext& device) {
-  constexpr std::size_t threads = 1 << 18;
-  const RangeBits empty;
-  const auto found = upload<RangeBits>({&empty, 1}, device);
-  RangeBits* range = found.get();
-  const PackedArc<W>* arcs = graph.out.arcs;
-  const ArcIndex arc_count = graph.arc_count;
-  for_each_on_device(threads, device.stream, [=] __device__(std::size_t thread) {
-    RangeBits own = empty;
-    for (ArcIndex arc = thread; arc < arc_count; arc += threads) {
-      if (const auto weight = static_cast<double>(arcs[arc].weight()); weight > 0) {
-        const auto bits = cuda::std::bit_cast<std::uint64_t>(weight);
-        own = {larger(own.largest, bits),
-               std::is_integral_v<W> ? 0 : smaller(own.lowest_bit, lowest_bit_of(weight))};
-      }
-    }
-    own = {warp_max(own.largest), warp_min(own.lowest_bit)};
-    if (lane_rank() == 0) {
-      fetch_max(range->largest, own.largest);
-      atomicMin(&range->lowest_bit, own.lowest_bit);
-    }
-  });
-  const RangeBits bits = read_back(range, device.stream);
-  return {std::bit_cast<double>(bits.largest), bits.lowest_bit};
-}
-
 template <class Key, Weight W>
 bool load_links(const GraphView<W>& graph, const ContractionPolicy& policy, LinkGraph<Key>& links,
                 const DeviceContext& device, const std::stop_token& stop) {
@@ -180,18 +141,9 @@ bool load_links(const GraphView<W>& graph, const ContractionPolicy& policy, Link
   return true;
 }
 
-#define GPUSSSP_INSTANTIATE(W) \
-  template WeightRange survey_weights(const GraphView<W>&, const DeviceContext&);
-GPUSSSP_FOR_EACH_WEIGHT(GPUSSSP_INSTANTIATE)
-
-#define GPUSSSP_INSTANTIATE_LINKS(Key, W)                                                  \
+#define GPUSSSP_INSTANTIATE(Key, W)                                                        \
   template bool load_links(const GraphView<W>&, const ContractionPolicy&, LinkGraph<Key>&, \
                            const DeviceContext&, const std::stop_token&);
-GPUSSSP_INSTANTIATE_LINKS(std::uint32_t, std::uint32_t)
-GPUSSSP_INSTANTIATE_LINKS(std::uint32_t, std::uint64_t)
-GPUSSSP_INSTANTIATE_LINKS(std::uint64_t, std::uint32_t)
-GPUSSSP_INSTANTIATE_LINKS(std::uint64_t, std::uint64_t)
-GPUSSSP_INSTANTIATE_LINKS(double, float)
-GPUSSSP_INSTANTIATE_LINKS(double, double)
+GPUSSSP_FOR_EACH_KEY_AND_WEIGHT(GPUSSSP_INSTANTIATE)
 
 }  // namespace gpusssp::detail::gpu

@@ -16,10 +16,6 @@ namespace gpusssp::detail::gpu {
 /// Has the driver load this file's code.
 void load_first_links_code(cudaStream_t stream);
 
-/// It waits for the stream.
-template <Weight W>
-[[nodiscard]] WeightRange survey_weights(const GraphView<W>& graph, const DeviceContext& device);
-
 /// Fills `links` with the arcs that a shortest path may use, and says whether that was worth it.
 template <class Key, Weight W>
 [[nodiscard]] bool load_links(const GraphView<W>& graph, const ContractionPolicy& policy,

@@ -108,9 +108,8 @@ void stage_links(const Round<Key>& round, const Stage<Key>& stage, cudaStream_t 
     for (PairMask mask = round.graph.masks[link]; mask != 0; mask &= mask - 1, place += 2) {
       const unsigned bit = __ffsll(static_cast<long long>(mask)) - 1;
       const LinkIndex partner = first + partner_of(rows.degree(tail), link - first, bit);
-      stage.put_both_ways(
-          place, head, round.next_number(rows.heads[partner]),
-          join(rows.links[link], rows.links[partner], round.survivors[tail].original));
+      stage.put_both_ways(place, head, round.next_number(rows.heads[partner]),
+                          join(rows.links[link], rows.links[partner]));
     }
   });
 }

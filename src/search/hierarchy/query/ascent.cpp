@@ -32,7 +32,7 @@ Ascent<Key>::Ascent(Contracted<Key> contracted, DeviceResources& device, const T
   }
   static_cast<void>(scratch_.hold<std::byte>(kept_scratch_bytes / 4));
   const Search search{sample, sample};
-  static_cast<void>(ascend({&search, 1}, {.from_targets = true, .core_estimates = false}));
+  static_cast<void>(ascend({&search, 1}, {}, {.from_targets = true, .core_estimates = false}));
 }
 
 template <class Key>
@@ -42,7 +42,8 @@ std::size_t Ascent<Key>::bytes_for(std::size_t climbs, bool core_estimates) cons
 }
 
 template <class Key>
-Ascent<Key>::Result Ascent<Key>::ascend(std::span<const Search> searches, const Wanted& wanted) {
+Ascent<Key>::Result Ascent<Key>::ascend(std::span<const Search> searches,
+                                        const Bounds<Sum<Key>>& bounds, const Wanted& wanted) {
   const std::size_t forward = count_sources(searches);
   std::vector<std::uint32_t> owners;
   host_words_.clear();
@@ -54,16 +55,22 @@ Ascent<Key>::Result Ascent<Key>::ascend(std::span<const Search> searches, const 
     }
   }
   host_words_.insert(host_words_.end(), owners.begin(), owners.end());
+  std::vector<Key> start_keys(bounds.start_of ? forward : 0);
+  for (std::size_t source = 0; source < start_keys.size(); ++source) {
+    start_keys[source] = static_cast<Key>(bounds.start_of(source));
+  }
 
   cudaStream_t stream = device_->stream();
   Result result{};
   for (;; slots_ *= 2) {
-    if (wanted.stop.stop_requested()) {
+    if (bounds.stop.stop_requested()) {
       throw Interrupted();
     }
     result = carve(owners.size(), searches.size(), wanted.core_estimates);
     result.climbs.forward_count = static_cast<std::uint32_t>(forward);
     copy_async(result.climbs.starts, host_words_.data(), host_words_.size(), stream);
+    copy_async(result.climbs.start_keys, start_keys.data(), start_keys.size(), stream);
+    result.climbs.start_keys = bounds.start_of ? result.climbs.start_keys : nullptr;
     ClimbKernels<Key>::climb(levels_, result.climbs, shared_bytes_, stream);
     if (read_back(result.climbs.overflowed, stream) == 0) {
       break;
@@ -74,7 +81,7 @@ Ascent<Key>::Result Ascent<Key>::ascend(std::span<const Search> searches, const 
     ClimbKernels<Key>::enter_core(levels_, result.climbs, result.searches, result.core_estimates,
                                   searches.size(), stream);
     if (!levels_.has_table) {
-      search_core(result.core_estimates, searches.size(), wanted);
+      search_core(result.core_estimates, searches.size(), bounds);
     }
   }
   return result;
@@ -95,6 +102,7 @@ Ascent<Key>::Result Ascent<Key>::carve(std::size_t climbs, std::size_t searches,
     return Result{
         .climbs = {.count = static_cast<std::uint32_t>(climbs),
                    .starts = carver.take<Vertex>(2 * climbs),
+                   .start_keys = carver.take<Key>(climbs),
                    .first = {slots_, carver.take<Rank>(slots), carver.take<Key>(slots),
                              carver.take<std::uint32_t>(slots)},
                    .gate_counts = carver.take<std::uint32_t>(climbs),
@@ -109,15 +117,16 @@ Ascent<Key>::Result Ascent<Key>::carve(std::size_t climbs, std::size_t searches,
 
 /// The bucket-heap engine goes on from the gates, and its distances replace them.
 template <class Key>
-void Ascent<Key>::search_core(Rows<Sum<Key>> estimates, std::size_t count, const Wanted& wanted) {
+void Ascent<Key>::search_core(Rows<Sum<Key>> estimates, std::size_t count,
+                              const Bounds<Sum<Key>>& bounds) {
   if (!core_runner_) {
     return;
   }
   Request<Key> request;
   request.distances = true;
-  request.stop = wanted.stop;
-  if (wanted.limit < far<Key>) {
-    request.cutoff = wanted.limit;
+  request.stop = bounds.stop;
+  if (bounds.limit < far<Key>) {
+    request.cutoff = bounds.limit;
   }
   auto& run = core_run_ ? *core_run_ : core_run_.emplace(*core_runner_, request.cutoff.has_value());
   const std::vector<Search> searches(count);

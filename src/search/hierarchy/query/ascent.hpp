@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <stop_token>
 #include <vector>
 
 #include "device/graph/device_graph.hpp"
@@ -13,6 +12,7 @@
 #include "query/request.hpp"
 #include "search/hierarchy/levels.hpp"
 #include "search/hierarchy/query/climb.hpp"
+#include "search/hierarchy/query/shortcuts.hpp"
 #include "search/stepping/search_runner.hpp"
 
 namespace gpusssp::detail::gpu {
@@ -35,9 +35,6 @@ class Ascent {
   struct Wanted {
     bool from_targets = false;
     bool core_estimates = true;
-    /// Larger distances are of no interest.
-    Sum<Key> limit = unreached<Key>;
-    std::stop_token stop{};
   };
 
   Ascent(Contracted<Key> contracted, DeviceResources& device, const Tuning& tuning);
@@ -48,14 +45,15 @@ class Ascent {
   [[nodiscard]] std::size_t bytes_for(std::size_t climbs, bool core_estimates) const;
 
   /// Climbs from all sources. The result lasts until the next call, and may still be on its way.
-  [[nodiscard]] Result ascend(std::span<const Search> searches, const Wanted& wanted);
+  [[nodiscard]] Result ascend(std::span<const Search> searches, const Bounds<Sum<Key>>& bounds,
+                              const Wanted& wanted);
 
   /// Gives back what a run of many searches took.
   void rest();
 
  private:
   [[nodiscard]] Result carve(std::size_t climbs, std::size_t searches, bool core_estimates);
-  void search_core(Rows<Sum<Key>> estimates, std::size_t count, const Wanted& wanted);
+  void search_core(Rows<Sum<Key>> estimates, std::size_t count, const Bounds<Sum<Key>>& bounds);
 
   Arena memory_;
   Levels<Key> levels_;

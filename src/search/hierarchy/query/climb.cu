@@ -30,11 +30,11 @@ class Climber {
         counters_(&counters) {}
 
   /// Leaves the gates listed, and returns how many there are.
-  __device__ unsigned climb_from(Rank start) {
+  __device__ unsigned climb_from(Rank start, Key key) {
     for (unsigned slot = threadIdx.x; slot < table_.slots; slot += blockDim.x) {
       const bool first = slot == table_.first_slot(start);
       table_.ranks[slot] = first ? start : no_rank;
-      table_.keys[slot] = first ? 0 : far<Key>;
+      table_.keys[slot] = first ? key : far<Key>;
     }
     if (threadIdx.x == 0) {
       *counters_ = {1, 0, {0, 0}};
@@ -170,7 +170,8 @@ __global__ void __launch_bounds__(block_threads)
   const Climb<Key> table = InShared ? Climb<Key>{slots, ranks, keys, ranks + slots} : result;
 
   Climber<Key> climber(levels, blockIdx.x < climbs.forward_count, table, counters);
-  const unsigned gates = climber.climb_from(levels.ranks[climbs.starts[blockIdx.x]]);
+  const unsigned gates =
+      climber.climb_from(levels.ranks[climbs.starts[blockIdx.x]], climbs.start_key(blockIdx.x));
   for (unsigned slot = threadIdx.x; InShared && slot < slots; slot += blockDim.x) {
     result.ranks[slot] = table.ranks[slot];
     result.keys[slot] = table.keys[slot];

@@ -54,10 +54,16 @@ struct Climbs {
   std::uint32_t forward_count = 0;
   /// The vertex that each begins at.
   Vertex* starts = nullptr;
+  /// For those from sources; null for zero.
+  Key* start_keys = nullptr;
   Climb<Key> first{};
   std::uint32_t* gate_counts = nullptr;
   /// Set if a table was too small. All are then of no use.
   std::uint32_t* overflowed = nullptr;
+
+  [[nodiscard]] GPUSSSP_HOST_DEVICE Key start_key(std::uint32_t index) const {
+    return start_keys != nullptr && index < forward_count ? start_keys[index] : 0;
+  }
 
   [[nodiscard]] GPUSSSP_HOST_DEVICE Climb<Key> operator[](std::size_t index) const {
     const std::size_t offset = index * first.slots;

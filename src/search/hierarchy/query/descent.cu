@@ -210,14 +210,21 @@ void DescentKernels<Key>::load(bool as_floats) {
 }
 
 template <class Key>
-void DescentKernels<Key>::select(const Levels<Key>& levels, const Vertex* targets,
-                                 std::size_t target_count, const Selection& selection,
-                                 std::uint32_t* level_sizes, const Tuning& tuning,
-                                 cudaStream_t stream) {
+Selection DescentKernels<Key>::select(const Levels<Key>& levels, const WantedVertices& wanted,
+                                      Arena& memory, const Tuning& tuning, cudaStream_t stream) {
+  std::uint32_t* level_sizes = nullptr;
+  Selection selection = memory.carve([&](Carver& carver) {
+    level_sizes = carver.take<std::uint32_t>(levels.level_count);
+    return Selection{0, 0, carver.take<Rank>(levels.level_count + 1),
+                     carver.take<Rank>(levels.vertex_count),
+                     carver.take<Rank>(levels.vertex_count)};
+  });
   fill_bytes_async(selection.places, 0xff, levels.vertex_count, stream);
   fill_bytes_async(level_sizes, 0, levels.level_count, stream);
-  launch_kernel(select_kernel<Key>, whole_grid(select_kernel<Key>, tuning), stream, levels, targets,
-                target_count, selection, level_sizes, tuning.delay_ns);
+  launch_kernel(select_kernel<Key>, whole_grid(select_kernel<Key>, tuning), stream, levels, wanted,
+                selection, level_sizes, tuning.delay_ns);
+  selection.count = read_back(selection.level_begins + levels.level_count, stream);
+  return selection;
 }
 
 template <class Key>

@@ -11,6 +11,7 @@
 #include <cuda_runtime_api.h>
 
 #include "device/kernel/tuning.hpp"
+#include "device/runtime/arena.hpp"
 #include "search/hierarchy/keys.hpp"
 #include "search/hierarchy/levels.hpp"
 #include "search/hierarchy/query/climb.hpp"
@@ -37,6 +38,15 @@ struct Selection {
   [[nodiscard]] GPUSSSP_HOST_DEVICE Rank place_of(Rank rank) const {
     return places == nullptr ? rank : places[rank];
   }
+};
+
+/// What a selection starts from, in device memory.
+struct WantedVertices {
+  const Vertex* targets = nullptr;
+  std::size_t target_count = 0;
+  /// Some may be `no_rank`.
+  const Rank* ranks = nullptr;
+  std::size_t rank_count = 0;
 };
 
 /// The estimates of some searches. A place has `width` of them side by side, a power of two.
@@ -92,16 +102,14 @@ struct Gather {
   double* block_sums = nullptr;
 };
 
-/// None of these waits for the stream. The first two launch cooperatively.
+/// `select` and `descend` launch cooperatively.
 template <class Key>
 struct DescentKernels {
   static void load(bool as_floats);
 
-  /// Fills the arrays of `selection` with the targets, all above them, and the core, which comes
-  /// first. `level_sizes` is scratch.
-  static void select(const Levels<Key>& levels, const Vertex* targets, std::size_t target_count,
-                     const Selection& selection, std::uint32_t* level_sizes, const Tuning& tuning,
-                     cudaStream_t stream);
+  /// What is wanted, all above it, and the core, which comes first. It alone waits for the stream.
+  [[nodiscard]] static Selection select(const Levels<Key>& levels, const WantedVertices& wanted,
+                                        Arena& memory, const Tuning& tuning, cudaStream_t stream);
 
   static void descend(const Descent<Key>& descent, const Tuning& tuning, cudaStream_t stream);
 

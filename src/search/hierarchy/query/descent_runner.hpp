@@ -22,23 +22,25 @@ class DescentRunner {
         as_floats_(as_floats),
         device_(&device),
         tuning_(tuning),
+        target_memory_(device.context()),
         selection_memory_(device.context()),
         memory_(device.context()) {
     DescentKernels<Key>::load(as_floats);
   }
 
   [[nodiscard]] Descended<Sum<Key>> descend(std::span<const Search> searches,
-                                            const DescentRequest<Sum<Key>>& request) {
+                                            const Bounds<Sum<Key>>& bounds,
+                                            const DescentRequest& request) {
     const bool whole = request.distances || request.keys;
-    aim(searches.front(), whole, request.stop);
+    aim(searches.front(), whole, bounds.stop);
     searches = searches.first(batch_size(searches, request));
-    const auto ascent = ascent_->ascend(searches, {.limit = request.limit, .stop = request.stop});
+    const auto ascent = ascent_->ascend(searches, bounds, {});
     const Arrays arrays =
         memory_.carve([&](Carver& carver) { return carve(carver, searches.size(), request); });
     Descended<Sum<Key>> result = arrays.result;
     result.sources = ascent.climbs.starts;
 
-    const Turn turn(*device_, request.stop);
+    const Turn turn(*device_, bounds.stop);
     cudaStream_t stream = device_->stream();
     const Descent<Key> descent{
         ascent_->levels(),     selection_,     ascent.climbs, ascent.searches,
@@ -53,10 +55,10 @@ class DescentRunner {
     const Vertex vertices = ascent_->levels().vertex_count;
     result.totals.resize(request.distances ? searches.size() : 0);
     fill_bytes_async(arrays.totals, 0, searches.size(), stream);
-    gather({nullptr, vertices, result.stride, request.limit, as_floats_, result.distances,
+    gather({nullptr, vertices, result.stride, bounds.limit, as_floats_, result.distances,
             arrays.totals, arrays.block_sums});
-    gather({nullptr, vertices, result.stride, request.limit, false, result.keys});
-    gather({targets_, targets, targets, request.limit, as_floats_, result.target_distances});
+    gather({nullptr, vertices, result.stride, bounds.limit, false, result.keys});
+    gather({targets_, targets, targets, bounds.limit, as_floats_, result.target_distances});
     copy_async(result.totals.data(), arrays.totals, result.totals.size(), stream);
     synchronize(stream);
     return result;
@@ -68,6 +70,7 @@ class DescentRunner {
     // more.
     const std::size_t one_tree = std::size_t{48} * ascent_->levels().vertex_count;
     memory_.shrink_to(one_tree + kept_scratch_bytes);
+    target_memory_.shrink_to(kept_scratch_bytes);
     selection_memory_.shrink_to(kept_scratch_bytes);
   }
 
@@ -97,28 +100,19 @@ class DescentRunner {
     is_aimed_ = false;
     const Levels<Key>& levels = ascent_->levels();
     selection_ = {levels.vertex_count, levels.core_begin, levels.level_begins};
-    std::uint32_t* level_sizes = selection_memory_.carve([&](Carver& carver) {
-      targets_ = carver.take<Vertex>(search.targets.size());
-      if (!whole) {
-        selection_ = {0, 0, carver.take<Rank>(levels.level_count + 1),
-                      carver.take<Rank>(levels.vertex_count),
-                      carver.take<Rank>(levels.vertex_count)};
-      }
-      return carver.take<std::uint32_t>(whole ? 0 : levels.level_count);
-    });
+    targets_ = target_memory_.hold<Vertex>(search.targets.size());
     copy_async(targets_, search.targets.data(), search.targets.size(), device_->stream());
     if (!whole) {
       const Turn turn(*device_, stop);
-      DescentKernels<Key>::select(levels, targets_, search.targets.size(), selection_, level_sizes,
-                                  tuning_, device_->stream());
-      selection_.count = read_back(selection_.level_begins + levels.level_count, device_->stream());
+      selection_ = DescentKernels<Key>::select(levels, {targets_, search.targets.size()},
+                                               selection_memory_, tuning_, device_->stream());
     }
     aimed_at_ = search;
     is_aimed_ = true;
   }
 
   [[nodiscard]] std::size_t batch_size(std::span<const Search> searches,
-                                       const DescentRequest<Sum<Key>>& request) const {
+                                       const DescentRequest& request) const {
     Carver one(nullptr);
     static_cast<void>(carve(one, 1, request));
     const std::size_t each = one.bytes() + ascent_->bytes_for(1, true);
@@ -143,7 +137,7 @@ class DescentRunner {
   }
 
   [[nodiscard]] Arrays carve(Carver& carver, std::size_t count,
-                             const DescentRequest<Sum<Key>>& request) const {
+                             const DescentRequest& request) const {
     const std::size_t width = std::bit_ceil(count);
     // Rows that begin on a line are written in whole lines.
     const std::size_t stride = padded_count(ascent_->levels().vertex_count);
@@ -176,6 +170,7 @@ class DescentRunner {
 
   bool is_aimed_ = false;
   Search aimed_at_;
+  Arena target_memory_;
   Arena selection_memory_;
   Vertex* targets_ = nullptr;
   Selection selection_;

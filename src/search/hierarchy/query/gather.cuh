@@ -91,7 +91,7 @@ class GatherTile {
         width_(from.width),
         columns_(Wide ? smaller<unsigned>(from.width, warp_threads) : 1),
         estimates_(from.estimates + (blockIdx.y * columns_) + own_column()),
-        limit_(static_cast<Key>(smaller<Sum<Key>>(limit, last_key))) {}
+        limit_(static_cast<Key>(smaller<Sum<Key>>(limit, last_key<Key>))) {}
 
   [[nodiscard]] __device__ unsigned columns() const { return columns_; }
 
@@ -129,8 +129,6 @@ class GatherTile {
   }
 
  private:
-  static constexpr Key last_key =
-      std::is_integral_v<Key> ? far<Key> - 1 : std::numeric_limits<Key>::max();
   /// Loads that are on their way at once.
   static constexpr unsigned batch = Wide ? 16 : 1;
 

@@ -1,37 +1,29 @@
 #include "search/hierarchy/query/meeting.hpp"
 
 #include <cub/block/block_reduce.cuh>
+#include <cuda/functional>
 
 #include "device/kernel/launching.cuh"
 #include "device/kernel/team.cuh"
-#include "search/hierarchy/query/unpacking.cuh"
 
 namespace gpusssp::detail::gpu {
 namespace {
 
 constexpr unsigned meet_threads = 256;
 
-/// Ties go by rank, so that a route is the same in every run.
-struct Closer {
-  template <class Key>
-  __device__ Meeting<Key> operator()(const Meeting<Key>& a, const Meeting<Key>& b) const {
-    return b.key < a.key || (b.key == a.key && b.rank < a.rank) ? b : a;
-  }
-};
-
 template <class Key>
-[[nodiscard]] __device__ Meeting<Key> meeting_at(Rank rank, Sum<Key> from_source, Key to_target) {
-  return {from_source < far<Key> ? from_source + to_target : unreached<Key>, rank};
+[[nodiscard]] __device__ Sum<Key> join_keys(Sum<Key> from_source, Key to_target) {
+  return from_source < far<Key> ? from_source + to_target : unreached<Key>;
 }
 
 /// Each warp takes some gates of the source, and its lanes those of the target.
 template <class Key>
-[[nodiscard]] __device__ Meeting<Key> meet_through_table(const Pairs<Key>& pairs, unsigned from,
-                                                         unsigned to) {
+[[nodiscard]] __device__ Sum<Key> meet_through_table(const Pairs<Key>& pairs, unsigned from,
+                                                     unsigned to) {
   const Rank core_begin = pairs.levels.core_begin;
   const Climb<Key> forward = pairs.climbs[from];
   const Climb<Key> backward = pairs.climbs[to];
-  Meeting<Key> best{unreached<Key>, no_rank};
+  Sum<Key> best = unreached<Key>;
   for (unsigned j = lane_rank(); j < pairs.climbs.gate_counts[to]; j += warp_threads) {
     const unsigned exit = backward.gates[j];
     const Key* column = pairs.levels.table.first + (backward.ranks[exit] - core_begin);
@@ -44,7 +36,7 @@ template <class Key>
       to_exit =
           smaller<Key>(to_exit, forward.keys[entry] + column[row * pairs.levels.table.stride]);
     }
-    best = Closer{}(best, meeting_at(backward.ranks[exit], to_exit, backward.keys[exit]));
+    best = smaller(best, join_keys(to_exit, backward.keys[exit]));
   }
   return best;
 }
@@ -52,42 +44,36 @@ template <class Key>
 template <class Key>
 __global__ void __launch_bounds__(meet_threads)
     meet_kernel(const __grid_constant__ Pairs<Key> pairs) {
-  using Reduce = cub::BlockReduce<Meeting<Key>, meet_threads>;
+  using Reduce = cub::BlockReduce<Sum<Key>, meet_threads>;
   __shared__ typename Reduce::TempStorage storage;
-  const unsigned from = pairs.searches[blockIdx.x];
-  const unsigned to = pairs.climbs.forward_count + blockIdx.x;
-  const Climb<Key> forward = pairs.climbs[from];
+  const unsigned forward_count = pairs.climbs.forward_count;
+  const unsigned to = forward_count + blockIdx.x;
+  const unsigned search = pairs.searches[to];
   const Climb<Key> backward = pairs.climbs[to];
   const Rank core_begin = pairs.levels.core_begin;
   const bool has_core_estimates = pairs.core_estimates.first != nullptr;
 
-  Meeting<Key> best = has_core_estimates ? Meeting<Key>{unreached<Key>, no_rank}
-                                         : meet_through_table(pairs, from, to);
-  for (unsigned slot = threadIdx.x; slot < backward.slots; slot += meet_threads) {
-    const Rank rank = backward.ranks[slot];
-    if (rank < core_begin || (rank != no_rank && has_core_estimates)) {
-      const Sum<Key> from_source = rank < core_begin
-                                       ? Sum<Key>{forward.key_of(rank)}
-                                       : pairs.core_estimates[from][rank - core_begin];
-      best = Closer{}(best, meeting_at(rank, from_source, backward.keys[slot]));
+  // Where each search has one source, there is nothing to look for.
+  const unsigned most_extra = forward_count - 1 - pairs.searches[forward_count - 1];
+  unsigned from = collective::partition_point(
+      search, search + most_extra, [&](unsigned climb) { return pairs.searches[climb] < search; });
+  Sum<Key> best = unreached<Key>;
+  for (; from < forward_count && pairs.searches[from] == search; ++from) {
+    const Climb<Key> forward = pairs.climbs[from];
+    best = has_core_estimates ? best : smaller(best, meet_through_table(pairs, from, to));
+    for (unsigned slot = threadIdx.x; slot < backward.slots; slot += meet_threads) {
+      const Rank rank = backward.ranks[slot];
+      if (rank < core_begin || (rank != no_rank && has_core_estimates)) {
+        const Sum<Key> from_source = rank < core_begin
+                                         ? Sum<Key>{forward.key_of(rank)}
+                                         : pairs.core_estimates[search][rank - core_begin];
+        best = smaller(best, join_keys(from_source, backward.keys[slot]));
+      }
     }
   }
-  best = Reduce(storage).Reduce(best, Closer{});
+  best = Reduce(storage).Reduce(best, cuda::minimum<>{});
   if (threadIdx.x == 0) {
-    pairs.meetings[blockIdx.x] = best;
-  }
-}
-
-template <class Key>
-__global__ void __launch_bounds__(block_threads)
-    unpack_kernel(const __grid_constant__ Pairs<Key> pairs, PathHead* heads, Rows<PathNode> nodes) {
-  __shared__ PathHead head;
-  const Meeting<Key> meeting = pairs.meetings[blockIdx.x];
-  if (meeting.key != unreached<Key>) {
-    Unpacker<Key>(pairs, blockIdx.x, head, nodes).unpack(meeting.rank);
-  }
-  if (threadIdx.x == 0) {
-    heads[blockIdx.x] = meeting.key != unreached<Key> ? head : PathHead{PathNode::last, 0, false};
+    pairs.keys[blockIdx.x] = best;
   }
 }
 
@@ -95,18 +81,12 @@ __global__ void __launch_bounds__(block_threads)
 
 template <class Key>
 void MeetingKernels<Key>::load() {
-  load_kernels(meet_kernel<Key>, unpack_kernel<Key>);
+  load_kernels(meet_kernel<Key>);
 }
 
 template <class Key>
 void MeetingKernels<Key>::meet(const Pairs<Key>& pairs, cudaStream_t stream) {
   launch_kernel(meet_kernel<Key>, {pairs.count(), meet_threads}, stream, pairs);
-}
-
-template <class Key>
-void MeetingKernels<Key>::unpack(const Pairs<Key>& pairs, PathHead* heads, Rows<PathNode> nodes,
-                                 cudaStream_t stream) {
-  launch_kernel(unpack_kernel<Key>, {pairs.count(), block_threads}, stream, pairs, heads, nodes);
 }
 
 template struct MeetingKernels<std::uint32_t>;

@@ -42,18 +42,22 @@ __device__ void place_wanted(const Levels<Key>& levels, const Selection& selecti
 /// All places are `unwanted`, and all `level_sizes` zero, at first.
 template <class Key>
 __global__ void __launch_bounds__(block_threads)
-    select_kernel(const __grid_constant__ Levels<Key> levels, const Vertex* targets,
-                  std::size_t target_count, const Selection selection, std::uint32_t* level_sizes,
-                  std::uint32_t delay_ns) {
+    select_kernel(const __grid_constant__ Levels<Key> levels, const WantedVertices asked,
+                  const Selection selection, std::uint32_t* level_sizes, std::uint32_t delay_ns) {
   const Team grid(true, delay_ns);
   for_each_index(grid, levels.core_size(), [&](bool present, std::uint64_t place) {
     if (present) {
       selection.places[levels.core_begin + place] = static_cast<Rank>(place);
     }
   });
-  for_each_index(grid, target_count, [&](bool present, std::uint64_t index) {
-    if (present && levels.ranks[targets[index]] < levels.core_begin) {
-      store_relaxed(selection.places[levels.ranks[targets[index]]], wanted_place);
+  for_each_index(grid, asked.target_count + asked.rank_count, [&](bool present, std::uint64_t i) {
+    Rank rank = no_rank;
+    if (present) {
+      rank =
+          i < asked.rank_count ? asked.ranks[i] : levels.ranks[asked.targets[i - asked.rank_count]];
+    }
+    if (rank < levels.core_begin) {
+      store_relaxed(selection.places[rank], wanted_place);
     }
   });
   grid.sync();  // Publishes the targets.

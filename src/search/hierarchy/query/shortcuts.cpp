@@ -1,58 +1,67 @@
 #include "search/hierarchy/query/shortcuts.hpp"
 
+#include <type_traits>
 #include <utility>
 
 #include "search/hierarchy/query/ascent.hpp"
 #include "search/hierarchy/query/descent_runner.hpp"
 #include "search/hierarchy/query/meeting_runner.hpp"
+#include "search/hierarchy/trace/tracer.hpp"
 
 namespace gpusssp::detail::gpu {
 namespace {
 
-template <class Key>
-class KeyedShortcuts final : public Shortcuts<Sum<Key>> {
+template <class Key, Weight W>
+class KeyedShortcuts final : public Shortcuts<W> {
  public:
-  KeyedShortcuts(Contracted<Key> contracted, bool as_floats, DeviceResources& device,
+  using S = Sum<W>;
+
+  KeyedShortcuts(Contracted<Key> contracted, const GraphView<W>& graph, DeviceResources& device,
                  const Tuning& tuning)
       : ascent_(std::move(contracted), device, tuning),
-        descents_(ascent_, as_floats, device, tuning),
-        meetings_(ascent_, device) {}
+        descents_(ascent_, std::is_same_v<W, float>, device, tuning),
+        meetings_(ascent_, device),
+        tracer_(ascent_, graph, device, tuning) {}
 
-  Descended<Sum<Key>> descend(std::span<const Search> searches,
-                              const DescentRequest<Sum<Key>>& request) override {
-    return descents_.descend(searches, request);
+  Descended<S> descend(std::span<const Search> searches, const Bounds<S>& bounds,
+                       const DescentRequest& request) override {
+    return descents_.descend(searches, bounds, request);
   }
 
-  Met<Sum<Key>> meet(std::span<const Search> searches, bool with_paths, Sum<Key> limit,
-                     const std::stop_token& stop) override {
-    return meetings_.meet(searches, with_paths, limit, stop);
+  Met<S> meet(std::span<const Search> searches, const Bounds<S>& bounds) override {
+    return meetings_.meet(searches, bounds);
+  }
+
+  Traced<W> trace(std::span<const Search> searches, const Bounds<S>& bounds,
+                  const TraceRequest<W>& request) override {
+    return tracer_.trace(searches, bounds, request);
   }
 
   void rest() override {
     ascent_.rest();
     descents_.rest();
     meetings_.rest();
+    tracer_.rest();
   }
 
  private:
   Ascent<Key> ascent_;
   DescentRunner<Key> descents_;
   MeetingRunner<Key> meetings_;
+  Tracer<Key, W> tracer_;
 };
 
 }  // namespace
 
-template <class Key>
-std::unique_ptr<Shortcuts<Sum<Key>>> make_shortcuts(Contracted<Key> contracted, bool as_floats,
-                                                    DeviceResources& device, const Tuning& tuning) {
-  return std::make_unique<KeyedShortcuts<Key>>(std::move(contracted), as_floats, device, tuning);
+template <class Key, Weight W>
+std::unique_ptr<Shortcuts<W>> make_shortcuts(Contracted<Key> contracted, const GraphView<W>& graph,
+                                             DeviceResources& device, const Tuning& tuning) {
+  return std::make_unique<KeyedShortcuts<Key, W>>(std::move(contracted), graph, device, tuning);
 }
 
-template std::unique_ptr<Shortcuts<std::uint64_t>> make_shortcuts(Contracted<std::uint32_t>, bool,
-                                                                  DeviceResources&, const Tuning&);
-template std::unique_ptr<Shortcuts<std::uint64_t>> make_shortcuts(Contracted<std::uint64_t>, bool,
-                                                                  DeviceResources&, const Tuning&);
-template std::unique_ptr<Shortcuts<double>> make_shortcuts(Contracted<double>, bool,
-                                                           DeviceResources&, const Tuning&);
+#define GPUSSSP_INSTANTIATE(Key, W)                                                           \
+  template std::unique_ptr<Shortcuts<W>> make_shortcuts(Contracted<Key>, const GraphView<W>&, \
+                                                        DeviceResources&, const Tuning&);
+GPUSSSP_FOR_EACH_KEY_AND_WEIGHT(GPUSSSP_INSTANTIATE)
 
 }  // namespace gpusssp::detail::gpu
