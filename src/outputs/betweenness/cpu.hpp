@@ -56,8 +56,8 @@ class BetweennessPass final : public Pass<W> {
       }
       return has_idle;
     };
-    const brandes::Scratch scratch{entries_.get(), values_.get(), first_children_.get(),
-                                   level_ends_.data(), at_ties_.get()};
+    const brandes::Scratch scratch{entries_.get(), values_.get(), level_ends_.data(),
+                                   at_ties_.get()};
     LoneThread team;
     brandes::Walk walk(study_, reach, scratch, team);
     if (mark()) {
@@ -116,7 +116,6 @@ class BetweennessPass final : public Pass<W> {
   std::unique_ptr<std::uint32_t[]> awaited_ = array<std::uint32_t>();
   std::unique_ptr<brandes::Scratch::Entry[]> entries_ = array<brandes::Scratch::Entry>();
   std::unique_ptr<double[]> values_ = array<double>();
-  std::unique_ptr<std::uint32_t[]> first_children_ = array<std::uint32_t>();
   std::vector<std::uint32_t> level_ends_ = std::vector<std::uint32_t>(std::size_t{size_} + 1);
   std::unique_ptr<double[]> at_ties_ = array<double>();
 };

@@ -1,6 +1,8 @@
 // One kernel marks the tight arcs of a whole batch, and then a block walks each search.
 
 #include <algorithm>
+#include <bit>
+#include <cstdlib>
 #include <memory>
 #include <vector>
 
@@ -16,10 +18,10 @@ using brandes::Reach;
 using brandes::Scratch;
 using brandes::Study;
 
-/// About a third of a level of a large road map. Narrow blocks let many walks hide each other's
-/// latency.
-constexpr unsigned walk_threads = 128;
-constexpr unsigned walks_per_multiprocessor = 8;
+/// Narrow blocks wait least at their barriers, so they are only as wide as it takes to fill the
+/// GPU.
+constexpr unsigned narrowest_walk = 64;
+constexpr unsigned widest_walk = 1024;
 constexpr unsigned searches_per_marker = 4;
 
 /// A walk's team.
@@ -30,7 +32,7 @@ class Block {
 
   template <class Work>
   __device__ static void share(std::uint32_t begin, std::uint32_t end, const Work& work) {
-    for (std::uint32_t index = begin + threadIdx.x; index < end; index += walk_threads) {
+    for (std::uint32_t index = begin + threadIdx.x; index < end; index += blockDim.x) {
       work(index);
     }
   }
@@ -91,15 +93,13 @@ struct Walks {
 
   [[nodiscard]] __device__ Scratch scratch() const {
     const std::size_t at = blockIdx.x * (std::size_t{first.size} + 1);
-    return {first_scratch.entries + at, first_scratch.values + at,
-            first_scratch.first_children + at, first_scratch.level_ends + at,
+    return {first_scratch.entries + at, first_scratch.values + at, first_scratch.level_ends + at,
             first_scratch.at_ties + at};
   }
 };
 
 template <Weight D, bool IsSparse, bool Ranks>
-__global__ void __launch_bounds__(walk_threads, walks_per_multiprocessor)
-    walk_kernel(const __grid_constant__ Walks<D> walks) {
+__global__ void __launch_bounds__(widest_walk) walk_kernel(const __grid_constant__ Walks<D> walks) {
   __shared__ std::uint32_t length;
   Block block(length);
   const Scratch scratch = walks.scratch();
@@ -165,7 +165,13 @@ class BetweennessPass final : public Pass<W> {
   }
 
   void lay_out(Carver& carver, const Forest& size) override {
-    blocks_ = static_cast<unsigned>(std::min(size.tree_count, most_blocks_));
+    const auto searches = static_cast<unsigned>(size.tree_count);
+    threads_ =
+        std::clamp(std::bit_floor(resident_threads_ / searches), narrowest_walk, widest_walk);
+    if (const char* knob = std::getenv("GPUSSSP_WALK_THREADS")) {
+      threads_ = static_cast<unsigned>(std::atoi(knob));
+    }
+    blocks_ = std::min(searches, resident_threads_ / threads_);
     const std::size_t entries = blocks_ * (std::size_t{size.tree_size} + 1);
     walks_.sources = carver.take<Vertex>(size.tree_count);
     walks_.first.marks = carver.take<brandes::Marks>(size.size());
@@ -173,7 +179,6 @@ class BetweennessPass final : public Pass<W> {
     ranks_ = carver.take<std::uint32_t>(size.size());
     has_idle_ = carver.take<std::uint32_t>(1);
     walks_.first_scratch = {carver.take<Scratch::Entry>(entries), carver.take<double>(entries),
-                            carver.take<std::uint32_t>(entries),
                             carver.take<std::uint32_t>(entries), carver.take<double>(entries)};
   }
 
@@ -225,16 +230,17 @@ class BetweennessPass final : public Pass<W> {
     if (needs_ranks_) {
       walks_.first.ranks = ranks_;
       fill_bytes_async(ranks_, 0xFF, forest.size(), stream);
-      launch_kernel(walk_kernel<D, IsSparse, true>, {blocks_, walk_threads}, stream, walks_);
+      launch_kernel(walk_kernel<D, IsSparse, true>, {blocks_, threads_}, stream, walks_);
       mark();
     }
-    launch_kernel(walk_kernel<D, IsSparse, false>, {blocks_, walk_threads}, stream, walks_);
+    launch_kernel(walk_kernel<D, IsSparse, false>, {blocks_, threads_}, stream, walks_);
   }
 
   brandes::Ledger<W> ledger_;
   DeviceArray<std::uint64_t> words_;
   std::vector<DeviceArray<std::byte>> arrays_;
-  std::size_t most_blocks_ = resident_blocks(walk_kernel<D, false, false>, walk_threads);
+  unsigned resident_threads_ =
+      widest_walk * resident_blocks(walk_kernel<D, false, false>, widest_walk);
   /// Some batch has had an idle arc, and so the others probably do.
   bool needs_ranks_ = false;
   std::uint64_t reached_ = 0;
@@ -242,6 +248,7 @@ class BetweennessPass final : public Pass<W> {
   // For the current batch.
   Walks<D> walks_{};
   unsigned blocks_ = 0;
+  unsigned threads_ = 0;
   std::uint32_t* ranks_ = nullptr;
   std::uint32_t* has_idle_ = nullptr;
   std::vector<Vertex> sources_;

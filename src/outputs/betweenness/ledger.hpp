@@ -51,7 +51,7 @@ class Ledger {
     std::frexp(sources * targets, &exponent);
     coarse_scale_ = std::ldexp(1.0, std::min(62 - exponent, 900));
     // A vertex's tally gets an addition for each search and each arc that leaves it.
-    ArcIndex longest = 1;
+    std::size_t longest = 1;
     for (Vertex vertex = 0; vertex < plan.network.vertex_count; ++vertex) {
       longest = std::max(longest, row_of(vertex).size());
     }
@@ -104,7 +104,7 @@ class Ledger {
     loads.arcs.resize(order.edge_count);
     loads.each_way.resize(order.is_two_way ? order.side_count() : 0);
     for (Vertex vertex = 0; vertex < plan_.network.vertex_count; ++vertex) {
-      ArcIndex arc = graph_.leaving.offsets[vertex];
+      Link arc = graph_.leaving.offsets[vertex];
       Fixed leaving = 0;
       for (const Side side : row_of(vertex)) {
         const Fixed carried = tally(arc++);
@@ -125,7 +125,7 @@ class Ledger {
   }
 
   [[nodiscard]] std::span<const Side> row_of(Vertex vertex) const {
-    const std::vector<ArcIndex>& offsets = graph_.leaving.offsets;
+    const std::vector<Link>& offsets = graph_.leaving.offsets;
     return std::span(graph_.sides).subspan(offsets[vertex], offsets[vertex + 1] - offsets[vertex]);
   }
 

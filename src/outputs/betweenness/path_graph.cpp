@@ -6,6 +6,7 @@
 #include <boost/graph/compressed_sparse_row_graph.hpp>
 #include <boost/graph/strong_components.hpp>
 
+#include "outputs/output.hpp"
 #include "support/instantiate.hpp"
 #include "support/memory.hpp"
 
@@ -40,7 +41,7 @@ void for_each_open(const CsrArrays<W>& arcs, std::span<const std::uint8_t> closu
 
 /// Makes room for rows whose lengths are in `offsets`, one place late. Returns where each begins.
 template <Weight D>
-std::vector<ArcIndex> make_room(Rows<D>& rows) {
+std::vector<Link> make_room(Rows<D>& rows) {
   std::partial_sum(rows.offsets.begin(), rows.offsets.end(), rows.offsets.begin());
   rows.ends.resize(rows.offsets.back());
   rows.weights.resize(rows.offsets.back());
@@ -56,7 +57,8 @@ PathGraph<D>::PathGraph(const CsrArrays<W>& arcs, std::span<const std::uint8_t> 
                         ArcOrderView order, bool reverse, std::span<const Vertex> zones)
     : is_zone(zones.empty() ? 0 : arcs.vertex_count()) {
   const Vertex vertex_count = arcs.vertex_count();
-  require_host_memory((64.0 * vertex_count) + (66.0 * static_cast<double>(arcs.heads.size())),
+  require(std::in_range<Link>(arcs.heads.size()), "betweenness needs fewer than 2^32 arcs");
+  require_host_memory((48.0 * vertex_count) + (66.0 * static_cast<double>(arcs.heads.size())),
                       "counting this graph's paths");
   for (const Vertex zone : zones) {
     is_zone[zone] = 1;
@@ -78,7 +80,7 @@ PathGraph<D>::PathGraph(const CsrArrays<W>& arcs, std::span<const std::uint8_t> 
   std::vector next_entering = make_room(entering);
   sides.resize(leaving.ends.size());
   for_each_open(arcs, closures, reverse, [&](Vertex from, Vertex to, ArcIndex slot) {
-    const auto put = [&](Rows<D>& rows, ArcIndex arc, Vertex end) {
+    const auto put = [&](Rows<D>& rows, Link arc, Vertex end) {
       rows.ends[arc] = end;
       rows.weights[arc] = arcs.weights[slot];
       rows.circles[arc] = !components.empty() && components[from] == components[to] ? 1 : 0;

@@ -12,10 +12,13 @@
 
 namespace gpusssp::detail::brandes {
 
+/// An arc's index in the rows.
+using Link = std::uint32_t;
+
 /// Each vertex's arcs in one direction, for the host and for kernels.
 template <Weight D>
 struct RowsView {
-  const ArcIndex* offsets;
+  const Link* offsets;
   const Vertex* ends;
   const D* weights;
   /// Not zero for an arc on a cycle of zero weights.
@@ -24,7 +27,7 @@ struct RowsView {
 
 template <Weight D>
 struct Rows {
-  std::vector<ArcIndex> offsets;
+  std::vector<Link> offsets;
   std::vector<Vertex> ends;
   std::vector<D> weights;
   std::vector<std::uint8_t> circles;

@@ -36,17 +36,16 @@ struct PathRules {
   D slack;
 
   [[nodiscard]] GPUSSSP_HOST_DEVICE bool is_shortest(D from, D weight, D to) const {
-    const bool are_reached = from != unreached<D> && to != unreached<D>;
     if constexpr (std::is_integral_v<D>) {
-      return are_reached && from <= to && to - from == weight;
+      return to != unreached<D> && from <= to && to - from == weight;
     } else {
-      return are_reached && from + weight <= to * slack;
+      return to != unreached<D> && from + weight <= to * slack;
     }
   }
 
-  [[nodiscard]] GPUSSSP_HOST_DEVICE bool is_idle(const RowsView<D>& rows, ArcIndex arc, D from,
-                                                 D weight, D to) const {
-    return weight == 0 ? rows.circles[arc] != 0 : !std::is_integral_v<D> && from * slack >= to;
+  /// The ends of an arc tie, although it has a weight.
+  [[nodiscard]] GPUSSSP_HOST_DEVICE bool is_lost_in_rounding(D from, D to) const {
+    return !std::is_integral_v<D> && from * slack >= to;
   }
 
   [[nodiscard]] GPUSSSP_HOST_DEVICE bool bars(Vertex vertex) const {
@@ -59,7 +58,7 @@ template <Weight D>
 struct Reach {
   Vertex source;
   Place size;
-  /// Those that are reached, in rising order and before all others. Null if places are vertices.
+  /// In rising order. Null if places are vertices.
   const Vertex* vertices;
   const D* distances;
   /// Null as long as no idle arc has been met.
@@ -79,7 +78,7 @@ struct Reach {
     }
     for (Place first = 0, last = size; first < last;) {
       const Place middle = first + ((last - first) / 2);
-      const Vertex there = distances[middle] == unreached<D> ? no_vertex : vertices[middle];
+      const Vertex there = vertices[middle];
       if (there == vertex) {
         return middle;
       }
@@ -110,16 +109,32 @@ template <Weight D>
 
 enum class Tightness : std::uint8_t { slack, tight, idle };
 
-/// The one test of an arc, which is `arc` among `rows`.
+/// Nearly all arcs are *plain*: only the distances of their ends decide on them.
+template <Weight D>
+[[nodiscard]] GPUSSSP_HOST_DEVICE bool is_plain(const PathRules<D>& rules, const Reach<D>& reach,
+                                                Vertex tail, D weight) {
+  return weight != 0 && reach.ranks == nullptr && !rules.bars(tail);
+}
+
+template <Weight D>
+[[nodiscard]] GPUSSSP_HOST_DEVICE Tightness judge_plain(const PathRules<D>& rules, D from, D weight,
+                                                        D to) {
+  const Tightness if_shortest =
+      rules.is_lost_in_rounding(from, to) ? Tightness::idle : Tightness::tight;
+  return rules.is_shortest(from, weight, to) ? if_shortest : Tightness::slack;
+}
+
+/// For any arc, which is `arc` among `rows`.
 template <Weight D>
 [[nodiscard]] GPUSSSP_HOST_DEVICE Tightness judge(const PathRules<D>& rules, const Reach<D>& reach,
-                                                  const RowsView<D>& rows, ArcIndex arc, D weight,
+                                                  const RowsView<D>& rows, Link arc, D weight,
                                                   const End<D>& from, const End<D>& to) {
-  if (!rules.is_shortest(from.distance, weight, to.distance) || to.vertex == reach.source ||
+  const Tightness plain = judge_plain(rules, from.distance, weight, to.distance);
+  if (plain == Tightness::slack || to.vertex == reach.source ||
       (from.vertex != reach.source && rules.bars(from.vertex))) {
     return Tightness::slack;
   }
-  const bool is_idle = rules.is_idle(rows, arc, from.distance, weight, to.distance);
+  const bool is_idle = weight == 0 ? rows.circles[arc] != 0 : plain == Tightness::idle;
   if (reach.ranks != nullptr &&
       reach.ranks[from.place] + (is_idle ? 1 : 0) != reach.ranks[to.place]) {
     return Tightness::slack;
@@ -133,8 +148,8 @@ GPUSSSP_HOST_DEVICE void for_each_tight(const PathRules<D>& rules, const Reach<D
                                         Place place, const Visit& visit) {
   const RowsView<D>& rows = Leaves ? rules.leaving : rules.entering;
   const End<D> own{reach.vertex_at(place), place, reach.distances[place]};
-  const ArcIndex end = rows.offsets[std::size_t{own.vertex} + 1];
-  for (ArcIndex arc = rows.offsets[own.vertex]; arc < end; ++arc) {
+  const Link end = rows.offsets[std::size_t{own.vertex} + 1];
+  for (Link arc = rows.offsets[own.vertex]; arc < end; ++arc) {
     const End<D> other = end_at(reach, rows.ends[arc]);
     const Tightness tightness = judge(rules, reach, rows, arc, rows.weights[arc],
                                       Leaves ? own : other, Leaves ? other : own);
@@ -144,44 +159,59 @@ GPUSSSP_HOST_DEVICE void for_each_tight(const PathRules<D>& rules, const Reach<D
   }
 }
 
+/// Calls `note(i, tightness)` for one arc in `Count` searches. `own` has its one end in each.
+template <bool Leaves, unsigned Count, Weight D, class ReachOf, class Note>
+GPUSSSP_HOST_DEVICE void judge_in_each(const PathRules<D>& rules, const ReachOf& reach_of, Link arc,
+                                       const End<D>* own, const Note& note) {
+  const RowsView<D>& rows = Leaves ? rules.leaving : rules.entering;
+  const D weight = rows.weights[arc];
+  End<D> other[Count];
+  for (unsigned i = 0; i < Count; ++i) {
+    other[i] = end_at(reach_of(i), rows.ends[arc]);
+  }
+  const End<D>* const from = Leaves ? own : other;
+  const End<D>* const to = Leaves ? other : own;
+  if (is_plain(rules, reach_of(0), from->vertex, weight)) {
+    for (unsigned i = 0; i < Count; ++i) {
+      note(i, judge_plain(rules, from[i].distance, weight, to[i].distance));
+    }
+  } else {
+    for (unsigned i = 0; i < Count; ++i) {
+      note(i, judge(rules, reach_of(i), rows, arc, weight, from[i], to[i]));
+    }
+  }
+}
+
 /// Writes the marks of one place in `Count` searches, which have the same vertex there and so share
 /// the reading of its arcs. `reach_of(i)` gives them. Says whether a tight arc is idle.
 template <unsigned Count, Weight D, class ReachOf>
 GPUSSSP_HOST_DEVICE bool mark(const PathRules<D>& rules, const ReachOf& reach_of, Place place) {
-  D distances[Count];
+  const Vertex vertex = reach_of(0).vertex_at(place);
+  End<D> own[Count];
   bool is_reached = false;
   for (unsigned i = 0; i < Count; ++i) {
-    distances[i] = reach_of(i).distances[place];
-    is_reached = is_reached || distances[i] != unreached<D>;
+    own[i] = {vertex, place, reach_of(i).distances[place]};
+    is_reached |= own[i].distance != unreached<D>;
   }
   if (!is_reached) {
     return false;
   }
-  const Vertex vertex = reach_of(0).vertex_at(place);
-  const ArcIndex first = rules.leaving.offsets[vertex];
-  const ArcIndex length = rules.leaving.offsets[std::size_t{vertex} + 1] - first;
+  const Link first = rules.leaving.offsets[vertex];
+  const Link length = rules.leaving.offsets[std::size_t{vertex} + 1] - first;
   unsigned marks[Count] = {};
   for (unsigned bit = 0; length <= marked_arcs && bit < length; ++bit) {
-    const Vertex head = rules.leaving.ends[first + bit];
-    const D weight = rules.leaving.weights[first + bit];
-    for (unsigned i = 0; i < Count; ++i) {
-      const Tightness tightness = judge(rules, reach_of(i), rules.leaving, first + bit, weight,
-                                        {vertex, place, distances[i]}, end_at(reach_of(i), head));
-      marks[i] |= tightness == Tightness::slack ? 0 : 1U << bit;
-    }
+    judge_in_each<true, Count>(rules, reach_of, first + bit, own, [&](unsigned i, Tightness found) {
+      marks[i] |= found == Tightness::slack ? 0 : 1U << bit;
+    });
   }
   std::uint32_t entering[Count] = {};
   bool has_idle = false;
-  const ArcIndex end = rules.entering.offsets[std::size_t{vertex} + 1];
-  for (ArcIndex arc = rules.entering.offsets[vertex]; arc < end; ++arc) {
-    const Vertex tail = rules.entering.ends[arc];
-    const D weight = rules.entering.weights[arc];
-    for (unsigned i = 0; i < Count; ++i) {
-      const Tightness tightness = judge(rules, reach_of(i), rules.entering, arc, weight,
-                                        end_at(reach_of(i), tail), {vertex, place, distances[i]});
-      entering[i] += tightness == Tightness::slack ? 0 : 1;
-      has_idle = has_idle || tightness == Tightness::idle;
-    }
+  const Link end = rules.entering.offsets[std::size_t{vertex} + 1];
+  for (Link arc = rules.entering.offsets[vertex]; arc < end; ++arc) {
+    judge_in_each<false, Count>(rules, reach_of, arc, own, [&](unsigned i, Tightness found) {
+      entering[i] += found == Tightness::slack ? 0 : 1;
+      has_idle |= found == Tightness::idle;
+    });
   }
   for (unsigned i = 0; i < Count; ++i) {
     reach_of(i).marks[place] = static_cast<Marks>(

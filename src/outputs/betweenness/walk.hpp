@@ -57,7 +57,7 @@ struct Study {
   bool splits_evenly;
   /// What each arc of `rules.leaving` carries, and after those what starts at each vertex.
   Tallies tallies;
-  ArcIndex arc_count;
+  std::size_t arc_count;
   /// What the walks visited, and how many path counts outgrew a double.
   std::uint64_t* visited;
   std::uint64_t* overflows;
@@ -65,18 +65,20 @@ struct Study {
 
 /// A team's arrays, with an element for each place and one more.
 struct Scratch {
-  struct alignas(8) Entry {
+  struct alignas(16) Entry {
     Place place;
+    /// Of its row.
+    Link first_arc;
     Marks marks;
     /// Which of the marked arcs lead to ties.
     Marks to_ties;
+    /// Where the entries lie that it alone leads to.
+    std::uint32_t first_child;
   };
 
   Entry* entries;
   /// Per entry: on the way out its paths, and on the way back its flow.
   double* values;
-  /// Per entry: where those lie that it alone leads to.
-  std::uint32_t* first_children;
   std::uint32_t* level_ends;
   /// Per place: on the way out the paths to a tie's tail, and on the way back a tie's flow per
   /// path.
@@ -109,7 +111,7 @@ class Walk {
     unranked.ranks = nullptr;
     const auto spread = [&](std::uint32_t begin, std::uint32_t end, Tightness over,
                             std::uint32_t rank) {
-      const auto offer = [&](ArcIndex /*arc*/, Place head, Tightness tightness) {
+      const auto offer = [&](Link /*arc*/, Place head, Tightness tightness) {
         if (tightness == over && team_.lower(reach_.ranks[head], rank) == nowhere) {
           scratch_.entries[team_.append(1)].place = head;
         }
@@ -137,7 +139,7 @@ class Walk {
   /// Needs the marks.
   GPUSSSP_HOST_DEVICE void run() {
     std::uint32_t end = start([&](Place root) {
-      scratch_.entries[0] = {root, reach_.marks[root], 0};
+      scratch_.entries[0] = entry_of(root);
       scratch_.values[0] = 1;
       scratch_.level_ends[0] = 0;
     });
@@ -178,26 +180,39 @@ class Walk {
     return team_.publish();  // The root's entry.
   }
 
-  /// Calls `visit(arc, bit, place of its head)` for each tight arc; `bit` is zero in a long row.
+  [[nodiscard]] GPUSSSP_HOST_DEVICE Entry entry_of(Place place) const {
+    return {place, study_.rules.leaving.offsets[reach_.vertex_at(place)], reach_.marks[place], 0,
+            0};
+  }
+
+  /// Calls `visit(bit, entry of its head)` for each tight arc; `bit` is zero in a long row.
   template <class Visit>
   GPUSSSP_HOST_DEVICE void for_each_child(const Entry& entry, const Visit& visit) const {
     if ((entry.marks & has_long_row) != 0) {
       for_each_tight<true>(study_.rules, reach_, entry.place,
-                           [&](ArcIndex arc, Place head, Tightness) { visit(arc, 0U, head); });
+                           [&](Link, Place head, Tightness) { visit(0U, entry_of(head)); });
       return;
     }
-    for_each_marked(entry, [&](ArcIndex arc, unsigned bit) { visit(arc, bit, head_of(arc)); });
-  }
-
-  template <class Visit>
-  GPUSSSP_HOST_DEVICE void for_each_marked(const Entry& entry, const Visit& visit) const {
-    const ArcIndex first = study_.rules.leaving.offsets[reach_.vertex_at(entry.place)];
-    for (unsigned bits = entry.marks & (has_long_row - 1U); bits != 0; bits &= bits - 1) {
-      visit(first + lowest_bit(bits), 1U << lowest_bit(bits));
+    // Two at a time, so that their loads overlap. Few vertices of a road map have more.
+    for (unsigned bits = marked_bits(entry); bits != 0;) {
+      const unsigned first = lowest_bit(bits);
+      bits &= bits - 1;
+      const unsigned second = bits == 0 ? first : lowest_bit(bits);
+      bits &= bits - 1;
+      const Entry one = entry_of(head_of(entry.first_arc + first));
+      const Entry other = entry_of(head_of(entry.first_arc + second));
+      visit(1U << first, one);
+      if (second != first) {
+        visit(1U << second, other);
+      }
     }
   }
 
-  [[nodiscard]] GPUSSSP_HOST_DEVICE Place head_of(ArcIndex arc) const {
+  [[nodiscard]] GPUSSSP_HOST_DEVICE static unsigned marked_bits(const Entry& entry) {
+    return entry.marks & (has_long_row - 1U);
+  }
+
+  [[nodiscard]] GPUSSSP_HOST_DEVICE Place head_of(Link arc) const {
     return reach_.place_of(study_.rules.leaving.ends[arc]);
   }
 
@@ -221,9 +236,8 @@ class Walk {
   /// Every tail lies in an earlier level.
   [[nodiscard]] GPUSSSP_HOST_DEVICE double count_paths_to(Place tie) {
     double paths = 0;
-    for_each_tight<false>(study_.rules, reach_, tie, [&](ArcIndex, Place tail, Tightness) {
-      paths += scratch_.at_ties[tail];
-    });
+    for_each_tight<false>(study_.rules, reach_, tie,
+                          [&](Link, Place tail, Tightness) { paths += scratch_.at_ties[tail]; });
     if (paths > DBL_MAX) {
       team_.add(*study_.overflows, 1);
       return 1;
@@ -239,42 +253,39 @@ class Walk {
     }
     const double paths = scratch_.values[index];
     std::uint32_t children = 0;
-    for_each_child(entry, [&](ArcIndex /*arc*/, unsigned bit, Place head) {
-      const Marks marks = reach_.marks[head];
-      if ((marks & is_tie) == 0) {
+    for_each_child(entry, [&](unsigned bit, const Entry& child) {
+      if ((child.marks & is_tie) == 0) {
         ++children;
         return;
       }
       entry.to_ties = static_cast<Marks>(entry.to_ties | bit);
       scratch_.at_ties[entry.place] = paths;
-      if (team_.add(reach_.awaited[head], ~std::uint32_t{0}) == 1) {
-        scratch_.entries[team_.append(1)] = {head, marks, 0};
+      if (team_.add(reach_.awaited[child.place], ~std::uint32_t{0}) == 1) {
+        scratch_.entries[team_.append(1)] = child;
       }
     });
-    if (entry.to_ties != 0) {
-      scratch_.entries[index] = entry;
-    }
-    std::uint32_t child = children == 0 ? 0 : team_.append(children);
-    scratch_.first_children[index] = child;
     if (children != 0) {
-      for_each_child(entry, [&](ArcIndex /*arc*/, unsigned /*bit*/, Place head) {
-        if (const Marks marks = reach_.marks[head]; (marks & is_tie) == 0) {
-          scratch_.entries[child] = {head, marks, 0};
-          scratch_.values[child++] = paths;
+      std::uint32_t next = entry.first_child = team_.append(children);
+      for_each_child(entry, [&](unsigned /*bit*/, const Entry& child) {
+        if ((child.marks & is_tie) == 0) {
+          scratch_.entries[next] = child;
+          scratch_.values[next++] = paths;
         }
       });
     }
+    scratch_.entries[index] = entry;
   }
 
   GPUSSSP_HOST_DEVICE void come_back(std::uint32_t index) {
     const Entry entry = scratch_.entries[index];
     const Vertex vertex = reach_.vertex_at(entry.place);
-    const double paths = scratch_.values[index];
+    const bool meets_ties = entry.to_ties != 0 || (entry.marks & (has_long_row | is_tie)) != 0;
+    const double paths = meets_ties ? scratch_.values[index] : 0;
     const double scale =
         study_.source_weights == nullptr ? 1 : study_.source_weights[reach_.source];
-    std::uint32_t child = scratch_.first_children[index];
+    std::uint32_t child = entry.first_child;
     double flow = weight_of(entry.place);
-    const auto carry = [&](ArcIndex arc, Place tie) {
+    const auto carry = [&](Link arc, Place tie) {
       const double amount = tie == nowhere
                                 ? scratch_.values[child++]
                                 : scratch_.at_ties[tie] * (splits_evenly(tie) ? 1 : paths);
@@ -285,14 +296,14 @@ class Walk {
       }
     };
     if ((entry.marks & has_long_row) != 0) {
-      for_each_tight<true>(study_.rules, reach_, entry.place,
-                           [&](ArcIndex arc, Place head, Tightness) {
-                             carry(arc, (reach_.marks[head] & is_tie) != 0 ? head : nowhere);
-                           });
-    } else {
-      for_each_marked(entry, [&](ArcIndex arc, unsigned bit) {
-        carry(arc, (entry.to_ties & bit) != 0 ? head_of(arc) : nowhere);
+      for_each_tight<true>(study_.rules, reach_, entry.place, [&](Link arc, Place head, Tightness) {
+        carry(arc, (reach_.marks[head] & is_tie) != 0 ? head : nowhere);
       });
+    } else {
+      for (unsigned bits = marked_bits(entry); bits != 0; bits &= bits - 1) {
+        const Link arc = entry.first_arc + lowest_bit(bits);
+        carry(arc, ((entry.to_ties >> lowest_bit(bits)) & 1U) != 0 ? head_of(arc) : nowhere);
+      }
     }
     scratch_.values[index] = flow;
     if ((entry.marks & is_tie) != 0) {
@@ -303,7 +314,7 @@ class Walk {
 
   [[nodiscard]] GPUSSSP_HOST_DEVICE double count_arcs_to(Place tie) const {
     double arcs = 0;
-    for_each_tight<false>(study_.rules, reach_, tie, [&](ArcIndex, Place, Tightness) { ++arcs; });
+    for_each_tight<false>(study_.rules, reach_, tie, [&](Link, Place, Tightness) { ++arcs; });
     return arcs;
   }
 
