@@ -107,12 +107,14 @@ class Simulation {
       tile_->load(thread, window, costs.data(), cap,
                   [&](std::size_t cell) { return distances.at(cell); });
     }
-    const bool is_changing = iterate();
+    for (const bool is_rising : {true, false}) {
+      sweep<0>(is_rising);
+      sweep<1>(is_rising);
+      sweep<Tile::dimensions - 1>(is_rising);
+    }
     const auto wake = [&](int which, detail::raster::Key key) {
-      if (which != detail::raster::middle_tile || is_changing) {
-        detail::raster::Key& own = keys.at(tiling.slot_of(tiling.tile_beside(number, which)));
-        own = std::min(own, key);
-      }
+      detail::raster::Key& own = keys.at(tiling.slot_of(tiling.tile_beside(number, which)));
+      own = std::min(own, key);
     };
     for (int thread = 0; thread < Tile::threads; ++thread) {
       tile_->store(
@@ -129,18 +131,17 @@ class Simulation {
   std::vector<detail::raster::Key> keys;
 
  private:
-  bool iterate() {
-    bool has_changed = false;
-    for (int depth = 1; depth < Tile::side; ++depth) {
-      for (int thread = 0; thread < 64; ++thread) {
-        const int sign = thread < 32 ? 1 : -1;
-        has_changed |= tile_->template relax<0>(grid.rule, sign, depth, thread % 32);
-        has_changed |= tile_->template relax<1>(grid.rule, sign, depth, thread % 32);
-        has_changed |=
-            tile_->template relax<Tile::dimensions - 1>(grid.rule, sign, depth, thread % 32);
+  template <int Axis>
+  void sweep(bool is_rising) {
+    std::vector<typename Tile::Cursor> lanes;
+    while (lanes.size() < 32) {
+      lanes.push_back(Tile::template start_sweep<Axis>(is_rising, static_cast<int>(lanes.size())));
+    }
+    while (lanes.front().depth < Tile::side - 1) {
+      for (auto& cursor : lanes) {
+        tile_->template advance<Axis>(grid.rule, cursor);
       }
     }
-    return has_changed;
   }
 
   std::unique_ptr<Tile> tile_ = std::make_unique<Tile>();

@@ -98,9 +98,9 @@ double DevicePasses::usual_cost(const Costs& costs) const {
                           });
   std::vector some = gpu::download(samples, PassScratch::blocks, stream_);
   std::erase_if(some, [](double cost) { return cost == 0 || cost == infinity; });
-  const auto middle = some.begin() + (std::ssize(some) / 2);
-  std::nth_element(some.begin(), middle, some.end());
-  return some.empty() ? 1 : *middle;
+  const auto quartile = some.begin() + (std::ssize(some) / 4);
+  std::nth_element(some.begin(), quartile, some.end());
+  return some.empty() ? 1 : *quartile;
 }
 
 void DevicePasses::clear(double* distances) const {

@@ -47,7 +47,8 @@ class DevicePasses {
 
   [[nodiscard]] bool need_doubles(const GivenCosts& given) const;
   void copy(const GivenCosts& given, bool as_doubles, void* to) const;
-  /// The median of some costs that are neither zero nor barriers, or else 1.
+  /// The lower quartile, since paths keep to cheap cells, of some costs that are neither zero nor
+  /// barriers; or else 1.
   [[nodiscard]] double usual_cost(const Costs& costs) const;
 
   void clear(double* distances) const;

@@ -89,8 +89,12 @@ class GivenCosts {
 
  private:
   [[nodiscard]] GPUSSSP_HOST_DEVICE double cost_of(double value, const Position& cell) const {
-    const bool is_open = value >= 0 && value != nodata_ && (!mask_.exists() || mask_[cell] == 0);
-    return is_open ? value + 0 : infinity;  // -0.0 becomes 0.0
+    // Barriers may lie in no pattern, so this has no branch. What is negative or NaN has higher
+    // bits than infinity, once the sum has made -0.0 into 0.0.
+    const auto all_if = [](bool holds) { return -static_cast<std::uint64_t>(holds); };
+    const std::uint64_t masked = mask_.exists() ? all_if(mask_[cell] != 0) : 0;
+    const std::uint64_t bits = bits_of(value + 0) | all_if(value == nodata_) | masked;
+    return from_bits(smaller(bits, bits_of(infinity)));
   }
 
   /// Calls `take(index, cost)` for `count` cells from `first` on, where `index` starts at zero.

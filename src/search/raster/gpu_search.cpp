@@ -1,7 +1,6 @@
 // The host's side of a raster's search on the GPU: its memory, and the order of its kernels.
 
 #include <algorithm>
-#include <cstdlib>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -23,10 +22,8 @@ namespace {
 
 using gpu::DeviceArray;
 
-double tuned(const char* name, double usual) {
-  const char* text = std::getenv(name);
-  return text == nullptr ? usual : std::atof(text);
-}
+/// Δ is what it usually costs to cross so many tiles.
+constexpr int tiles_per_delta = 5;
 
 /// Device memory that is taken when it is first needed, and kept.
 template <class T>
@@ -103,7 +100,7 @@ class DeviceRaster {
             {.solve_ms = stopwatch.elapsed_ms() - copy_ms_,
              .copy_ms = copy_ms_,
              .rounds = counts.visits,
-             .relaxations = counts.iterations * kernel_.steps_per_iteration()}};
+             .relaxations = counts.visits * kernel_.steps_per_visit()}};
   }
 
  private:
@@ -176,7 +173,7 @@ class DeviceRaster {
 
   TileCounts search(const Task& task, std::span<const Seed> sources,
                     std::span<const Vertex> targets, double* distances) {
-    const double steps_per_delta = tuned("RASTER_DELTA", 2) * tiling().sides[0];
+    const double steps_per_delta = tiles_per_delta * tiling().sides[0];
     TileLaunch launch{tiling(),
                       grid_.rule,
                       costs_,
@@ -186,13 +183,12 @@ class DeviceRaster {
                       targets.size(),
                       task.cutoff,
                       task.delta.value_or(steps_per_delta * usual_step_),
-                      task.delta.has_value() || tuned("RASTER_FIXED", 0) != 0,
-                      static_cast<int>(tuned("RASTER_ITERATIONS", 2)),
+                      task.delta.has_value(),
                       nullptr};
     gpu::fill_bytes_async(queue_.counts, 0, 1, stream());
     passes_.clear(distances);
     passes_.sow(seeds_.upload(sources, context()), tiling(), queue_, distances);
-    const double stint = tuned("RASTER_STINT", 1) * stint_ms(grid_.cell_count);
+    const double stint = stint_ms(grid_.cell_count);
     for (std::uint64_t reached = 0;;) {
       const double elapsed_ms = run_stint(launch, stint, task.stop);
       const TileCounts counts = gpu::read_back(queue_.counts, stream());

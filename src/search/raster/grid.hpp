@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 
 #include <gpusssp/raster.hpp>
@@ -20,6 +21,18 @@ using gpu::smaller;
 
 /// The cost of a barrier, and the distance of what is not reached.
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
+
+[[nodiscard]] GPUSSSP_HOST_DEVICE inline std::uint64_t bits_of(double value) {
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &value, sizeof(bits));
+  return bits;
+}
+
+[[nodiscard]] GPUSSSP_HOST_DEVICE inline double from_bits(std::uint64_t bits) {
+  double value = 0;
+  std::memcpy(&value, &bits, sizeof(bits));
+  return value;
+}
 
 /// A product that is rounded before anything is added to it. The host's compiler is told so by a
 /// flag.

@@ -5,7 +5,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 
 #include "search/raster/grid.hpp"
 
@@ -17,16 +16,11 @@ using Key = std::uint32_t;
 inline constexpr Key not_due = ~Key{0};
 
 [[nodiscard]] GPUSSSP_HOST_DEVICE inline Key key_of(double distance) {
-  std::uint64_t bits = 0;
-  std::memcpy(&bits, &distance, sizeof(bits));
-  return static_cast<Key>(bits >> 32);
+  return static_cast<Key>(bits_of(distance) >> 32);
 }
 
 [[nodiscard]] GPUSSSP_HOST_DEVICE inline double distance_of(Key key) {
-  const std::uint64_t bits = std::uint64_t{key} << 32;
-  double distance = 0;
-  std::memcpy(&distance, &bits, sizeof(bits));
-  return distance;
+  return from_bits(std::uint64_t{key} << 32);
 }
 
 /// A tile and its halo, as far as they lie in the raster.

@@ -4,8 +4,8 @@
 //
 // Each warp sweeps through the layers of one axis, one way, and offers each cell the steps that go
 // mostly that way. The warps do not wait for each other. One may overwrite another's better offer,
-// but every value is some path's length and below the one before the sweeps, and any change calls
-// for more of them. So the last sweeps change nothing, and have seen the final values.
+// but every value is some path's length and below the one before the sweeps, and a tile that
+// has changed is due again. So its last sweeps change nothing, and have seen the final values.
 
 #include <cmath>
 #include <cstddef>
@@ -36,7 +36,7 @@ class Tile {
   /// How many axes a step may go along beside that of its sweep.
   static constexpr int most_sideways = Neighbours <= 6 ? 0 : 1 + (Neighbours / 26);
   /// About, as a step that goes equally far along several axes is in the sweeps of each.
-  static constexpr int steps_per_iteration =
+  static constexpr int steps_per_visit =
       cell_count * warps * (1 + ((warps - 2) * most_sideways * halo));
 
   /// `read(cell)` gives an estimate. None is taken for more than `cap`, so no offer of that much is
@@ -46,58 +46,71 @@ class Tile {
                                 const Read& read) {
     // All the loads of a batch are under way before the first is needed.
     constexpr int batch = 8;
-    for (int first = thread; first < cell_count; first += batch * threads) {
+    for (int first = 0; first < cells_each; first += batch) {
       Cost batch_costs[batch];
       double batch_estimates[batch];
       GPUSSSP_UNROLL
       for (int item = 0; item < batch; ++item) {
-        const auto [x, y, z] = spot_of(first + (item * threads));
+        const auto [x, y, z] = spot_of(thread, first + item);
         const bool is_there = window.holds(x, y, z);
         batch_costs[item] = is_there ? costs[window.cell_at(x, y, z)] : static_cast<Cost>(infinity);
         batch_estimates[item] = is_there ? read(window.cell_at(x, y, z)) : infinity;
       }
       GPUSSSP_UNROLL
       for (int item = 0; item < batch; ++item) {
-        if (const int number = first + (item * threads); number < cell_count) {
-          costs_[index_of(spot_of(number))] = batch_costs[item];
-          estimates_[index_of(spot_of(number))] = smaller(batch_estimates[item], cap);
+        if (const Spot spot = spot_of(thread, first + item); spot.z < side) {
+          costs_[index_of(spot)] = batch_costs[item];
+          estimates_[index_of(spot)] = smaller(batch_estimates[item], cap);
         }
       }
     }
   }
 
-  /// Relaxes one lane's share of the steps into the layer that lies `depth` from the start of a
-  /// sweep, from 1 on. `sign` says which way that goes. Returns whether a cell of the tile itself
-  /// has changed.
+  /// Where a lane's sweep has come to.
+  struct Cursor {
+    int index;
+    /// From there to the layer before.
+    int back;
+    /// Counted from the sweep's start, and along the two axes after its own.
+    int depth;
+    int across;
+    int along;
+  };
+
   template <int Axis>
-  GPUSSSP_HOST_DEVICE bool relax(const StepRule& rule, int sign, int depth, int lane) {
-    constexpr int run_stride = stride((Axis + 2) % 3);
+  [[nodiscard]] GPUSSSP_HOST_DEVICE static Cursor start_sweep(bool is_rising, int lane) {
     const int across = lane % side;
-    const int run_start = lane / side * run;
-    if (side == 12 && run_start >= side) {
-      return false;
+    const int along = lane / side * run;
+    const int index = margin + (is_rising ? 0 : (side - 1) * stride(Axis)) +
+                      (across * stride((Axis + 1) % dimensions)) +
+                      (dimensions == 3 ? along * stride((Axis + 2) % 3) : 0);
+    return {index, is_rising ? -stride(Axis) : stride(Axis), 0, across, along};
+  }
+
+  /// Goes on to the next layer, and relaxes one lane's share of the steps into it.
+  template <int Axis>
+  GPUSSSP_HOST_DEVICE void advance(const StepRule& rule, Cursor& at) {
+    constexpr int run_stride = stride((Axis + 2) % 3);
+    at.index -= at.back;
+    ++at.depth;
+    if (32 % side != 0 && at.along >= side) {  // Such a layer leaves some lanes over.
+      return;
     }
-    const int layer = (sign > 0 ? 0 : side - 1) + (sign * depth);
-    const int first = margin + (layer * stride(Axis)) + (across * stride((Axis + 1) % dimensions)) +
-                      (dimensions == 3 ? run_start * run_stride : 0);
     double known[run];
     double best[run];
     GPUSSSP_UNROLL
     for (int item = 0; item < run; ++item) {
-      const int index = first + (item * run_stride);
+      const int index = at.index + (item * run_stride);
       known[item] = std::fabs(estimates_[index]);
-      best[item] = best_offer<Axis>(
-          rule, {index, -sign * stride(Axis), depth, across, run_start + item}, known[item]);
+      best[item] = best_offer<Axis>(rule, {index, at.back, at.depth, at.across, at.along + item},
+                                    known[item]);
     }
-    bool has_changed = false;
     GPUSSSP_UNROLL
     for (int item = 0; item < run; ++item) {
       if (best[item] < known[item]) {
-        estimates_[first + (item * run_stride)] = -best[item];
-        has_changed |= dimensions == 2 || is_inner(run_start + item);
+        estimates_[at.index + (item * run_stride)] = -best[item];
       }
     }
-    return has_changed && is_inner(depth) && is_inner(across);
   }
 
   /// Calls `write(cell, estimate)` for what has changed in the tile itself, and `wake(which, key)`
@@ -106,9 +119,9 @@ class Tile {
   GPUSSSP_HOST_DEVICE void store(int thread, const Window& window, const Write& write,
                                  const Wake& wake) const {
     Key own_key = not_due;
-    for (int number = thread; number < cell_count; number += threads) {
-      const Spot spot = spot_of(number);
-      const double marked = estimates_[index_of(spot)];
+    for (int item = 0; item < cells_each; ++item) {
+      const Spot spot = spot_of(thread, item);
+      const double marked = spot.z < side ? estimates_[index_of(spot)] : 0;
       if (!std::signbit(marked)) {
         continue;
       }
@@ -127,6 +140,8 @@ class Tile {
   }
 
  private:
+  /// A thread loads and stores so many.
+  static constexpr int cells_each = ((cell_count - 1) / threads) + 1;
   /// A lane has so many cells of a layer, in a row.
   static constexpr int run = dimensions == 2 ? 1 : side / 2;
   /// Odd strides spread the cells of any layer over the banks.
@@ -142,23 +157,17 @@ class Tile {
     int z;
   };
 
-  /// A cell as a sweep sees it.
-  struct Arrival {
-    int index;
-    /// From there to the layer before.
-    int back;
-    int depth;
-    int across;
-    int along;
-  };
-
   [[nodiscard]] GPUSSSP_HOST_DEVICE static constexpr int stride(int axis) {
     constexpr int strides[]{1, row_stride, plane_stride};
     return strides[axis];
   }
-  [[nodiscard]] GPUSSSP_HOST_DEVICE static Spot spot_of(unsigned number) {
-    return {static_cast<int>(number % side), static_cast<int>(number / side % side),
-            static_cast<int>(number / side / side)};
+  /// A thread keeps to one column. A volume's last spots lie beyond its last plane.
+  [[nodiscard]] GPUSSSP_HOST_DEVICE static Spot spot_of(unsigned thread, int item) {
+    static_assert(threads % side == 0 && (dimensions == 3 || cell_count % threads == 0));
+    const int x = static_cast<int>(thread % side);
+    const unsigned row = (thread / side) + (item * (threads / side));
+    return dimensions == 2 ? Spot{x, static_cast<int>(row), 0}
+                           : Spot{x, static_cast<int>(row % side), static_cast<int>(row / side)};
   }
   [[nodiscard]] GPUSSSP_HOST_DEVICE static int index_of(const Spot& spot) {
     return margin + spot.x + (spot.y * row_stride) + (spot.z * plane_stride);
@@ -166,9 +175,6 @@ class Tile {
   /// 0 and 2 for the halo's two sides, and 1 between them.
   [[nodiscard]] GPUSSSP_HOST_DEVICE static int part_of(int at) {
     return (at >= halo ? 1 : 0) + (at >= side - halo ? 1 : 0);
-  }
-  [[nodiscard]] GPUSSSP_HOST_DEVICE static bool is_inner(int at) {
-    return static_cast<unsigned>(at - halo) < unsigned{inner_side};
   }
   /// Whether a place that lies `by` from a good one is good too.
   [[nodiscard]] GPUSSSP_HOST_DEVICE static bool stays_inside(int at, int by) {
@@ -186,7 +192,7 @@ class Tile {
   }
 
   template <int Axis>
-  [[nodiscard]] GPUSSSP_HOST_DEVICE double best_offer(const StepRule& rule, const Arrival& cell,
+  [[nodiscard]] GPUSSSP_HOST_DEVICE double best_offer(const StepRule& rule, const Cursor& cell,
                                                       double best) const {
     constexpr int reach_along = dimensions - 2;
     constexpr int across_stride = stride((Axis + 1) % dimensions);

@@ -18,14 +18,13 @@
 namespace gpusssp::detail::raster {
 namespace {
 
-using collective::detail::count_in_block;
 using gpu::lane_rank;
 using gpu::lanes_where;
 using gpu::warp_threads;
 
 /// The least that is more than a finite `distance`.
 __device__ double just_above(double distance) {
-  return __longlong_as_double(__double_as_longlong(distance) + 1);
+  return from_bits(bits_of(distance) + 1);
 }
 
 /// One warp, which looks at all the workers again and again.
@@ -130,20 +129,16 @@ class Worker {
       }
       load();
       __syncthreads();  // publishes the tile
-      bool is_changing = true;
-      for (int iteration = 0; is_changing && iteration < launch_.most_iterations; ++iteration) {
-        is_changing = count_in_block(sweep()) != 0;  // publishes the estimates
-        ++iterations_;
-      }
+      sweep();
+      __syncthreads();  // publishes the estimates
       store();
       __syncthreads();  // publishes the keys, and the distances for the first warp to release
       if (leads) {
-        wake_around(is_changing);
+        wake_around();
       }
       ++visits_;
     }
     if (threadIdx.x == 0) {
-      shared_by_grid(launch_.queue.counts->iterations).fetch_add(iterations_, relaxed);
       shared_by_grid(launch_.queue.counts->visits).fetch_add(visits_, relaxed);
     }
   }
@@ -208,26 +203,25 @@ class Worker {
         [=](std::ptrdiff_t cell) { return shared_by_grid(distances[cell]).load(relaxed); });
   }
 
-  [[nodiscard]] __device__ bool sweep() {
-    const unsigned axis = warp_ / 2;
-    if constexpr (AnyTile::dimensions == 3) {
-      if (axis == 2) {
-        return sweep_along<2>();
-      }
+  /// Once. More would mostly be spent on a halo that is about to improve.
+  __device__ void sweep() {
+    if (warp_ < 2) {
+      sweep_along<0>();
+    } else if (warp_ < 4 || AnyTile::dimensions == 2) {
+      sweep_along<1>();
+    } else {
+      sweep_along<AnyTile::dimensions - 1>();
     }
-    return axis == 0 ? sweep_along<0>() : sweep_along<1>();
   }
 
   template <int Axis>
-  [[nodiscard]] __device__ bool sweep_along() {
-    const int sign = warp_ % 2 == 0 ? 1 : -1;
-    bool has_changed = false;
+  __device__ void sweep_along() {
+    auto cursor = AnyTile::template start_sweep<Axis>(warp_ % 2 == 0, lane_rank());
 #pragma unroll 1
-    for (int depth = 1; depth < AnyTile::side; ++depth) {
-      has_changed |= storage_.tile.template relax<Axis>(launch_.rule, sign, depth, lane_rank());
+    while (cursor.depth < AnyTile::side - 1) {
+      storage_.tile.template advance<Axis>(launch_.rule, cursor);
       __syncwarp();  // publishes the layer
     }
-    return has_changed;
   }
 
   __device__ void store() {
@@ -242,10 +236,9 @@ class Worker {
         [=](int which, Key key) { atomicMin(&keys[which], key); });
   }
 
-  __device__ void wake_around(bool is_changing) {
+  __device__ void wake_around() {
     const int which = static_cast<int>(lane_rank());
-    const bool may_wake = which < tiles_around && (which != middle_tile || is_changing);
-    const Key key = may_wake ? storage_.keys_around[which] : not_due;
+    const Key key = which < tiles_around ? storage_.keys_around[which] : not_due;
     bool is_newly_due = false;
     if (key != not_due) {
       const Tiling& tiling = launch_.tiling;
@@ -263,7 +256,6 @@ class Worker {
   Storage<AnyTile>& storage_;
   unsigned warp_ = gpu::warp_in_block();
   Key published_ = not_due;
-  std::uint32_t iterations_ = 0;
   std::uint32_t visits_ = 0;
 };
 
@@ -304,7 +296,7 @@ TileKernel::TileKernel(const Grid& grid, const Costs& costs)
           throw DeviceError("the GPU cannot hold two blocks of the raster's kernel");
         }
         return Instance{
-            function, AnyTile::threads, bytes, AnyTile::steps_per_iteration,
+            function, AnyTile::threads, bytes, AnyTile::steps_per_visit,
             Tiling(grid, AnyTile::inner_side, AnyTile::halo, AnyTile::dimensions, blocks - 1)};
       })) {}
 

@@ -26,8 +26,6 @@ struct alignas(128) Beacon {
 struct TileCounts {
   /// Tiles that are due or being visited.
   std::int64_t pending;
-  /// A warp's sweep through a tile, times the number of warps.
-  std::uint64_t iterations;
   std::uint64_t visits;
 };
 
@@ -52,8 +50,6 @@ struct TileLaunch {
   double cutoff;
   double delta;
   bool is_delta_fixed;
-  /// A visit ends after so many, and leaves the tile due if it is still changing.
-  int most_iterations;
   gpu::Signal* signal;
 };
 
@@ -63,8 +59,8 @@ class TileKernel {
   TileKernel(const Grid& grid, const Costs& costs);
 
   [[nodiscard]] const Tiling& tiling() const { return instance_.tiling; }
-  /// How many steps one iteration over a tile relaxes.
-  [[nodiscard]] std::uint64_t steps_per_iteration() const { return instance_.steps_per_iteration; }
+  /// How many steps one visit to a tile relaxes.
+  [[nodiscard]] std::uint64_t steps_per_visit() const { return instance_.steps_per_visit; }
 
   /// It runs until no tile is pending, or until the signal. Does not wait.
   void launch(const TileLaunch& launch, cudaStream_t stream) const;
@@ -74,7 +70,7 @@ class TileKernel {
     void (*function)(TileLaunch);
     unsigned threads;
     std::size_t shared_bytes;
-    std::uint64_t steps_per_iteration;
+    std::uint64_t steps_per_visit;
     Tiling tiling;
   };
 

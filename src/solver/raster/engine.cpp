@@ -177,8 +177,9 @@ class RasterEngine final : public Engine<double> {
   Outcome find_targets(const Plan<double>& plan, Task& task, Answer<double>& answer) const {
     const bool walks = plan.query.paths || plan.gives.nearest_sources;
     // Only the pages that the search has reached are touched.
-    const auto directions =
-        std::make_unique_for_overwrite<std::uint8_t[]>(walks ? grid_.cell_count : 0);
+    const std::size_t size = walks ? grid_.cell_count : 0;
+    const auto directions = std::make_unique_for_overwrite<std::uint8_t[]>(size);
+    prefer_huge_pages(std::as_writable_bytes(std::span(directions.get(), size)));
     answer.row_count = task.targets.size();
     answer.distances.resize(answer.row_count);
     task.distances = answer.distances.data();
