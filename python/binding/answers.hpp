@@ -13,6 +13,7 @@
 #include <gpusssp/answer.hpp>
 
 #include "arrays.hpp"
+#include "support/memory.hpp"
 
 namespace gpusssp::python {
 
@@ -31,14 +32,15 @@ using ListOf = std::vector<typename decltype(as_span(std::declval<Total>()))::va
 template <Weight W>
 class FlatAnswers {
  public:
-  FlatAnswers() {
+  /// For so many answers, if they all have as many rows; else for one.
+  explicit FlatAnswers(std::size_t alike) : alike_(alike) {
     const auto start = [&](const ColumnName&, const auto& value) {
       totals_.emplace_back(ListOf<decltype(value)>());
     };
     for_each_total(start, rows_);
   }
 
-  void add(Answer<W> answer) {
+  void add(Answer<W>&& answer) {
     auto total = totals_.begin();
     const auto keep = [&](const ColumnName&, const auto& value) {
       std::ranges::copy(as_span(value),
@@ -51,6 +53,7 @@ class FlatAnswers {
     arrival_offsets_.push_back(arrivals_.size());
     if (statistics_.size() == 1) {
       rows_ = std::move(answer);
+      for_each_column([&](const ColumnName& name, auto& column) { reserve(name, column); }, rows_);
     } else {
       rows_.append(answer);
     }
@@ -88,6 +91,17 @@ class FlatAnswers {
   }
 
  private:
+  /// Growing a large column, and touching its pages twice, takes longer than the GPU does.
+  template <class T>
+  void reserve(const ColumnName& name, std::vector<T>& column) const {
+    if (alike_ > 1 && !name.is_list) {
+      column.reserve(alike_ * column.size());
+      detail::prefer_huge_pages(
+          std::as_writable_bytes(std::span(column.data(), column.capacity())));
+    }
+  }
+
+  std::size_t alike_;
   Answer<W> rows_;
   std::vector<std::uint64_t> offsets_{0};
   std::vector<std::variant<std::vector<std::uint64_t>, std::vector<float>, std::vector<double>>>

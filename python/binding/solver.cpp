@@ -133,7 +133,7 @@ class SharedSolver {
       SolveOptions<W> options{distances, predecessors,
                               nb::cast<std::optional<Distance<W>>>(cutoff)};
       const std::optional arrays = into ? std::optional(tree_arrays<W>(*into)) : std::nullopt;
-      FlatAnswers<W> answers;
+      FlatAnswers<W> answers(pairing == Pairing::each && !query.reached_only ? sources.size() : 1);
       Loads loads;
       const auto keep = [&](Answer<W>&& answer) { answers.add(std::move(answer)); };
       take_turn(listener, [&](const std::stop_token& stop, const Progress& progress) {

@@ -129,6 +129,8 @@ class Numbers(Labels):
     def positions(self, labels: NDArray[Any]) -> NDArray[np.uint32]:
         if labels.dtype == object:
             labels = np.array([_whole_number(label) for label in labels], np.int64)
+        if labels.min(initial=0) >= 0 and labels.max(initial=0) < self.count:
+            return labels.astype(np.uint32)
         is_vertex = (labels >= 0) & (labels < self.count)
         return np.where(is_vertex, labels.astype(np.uint32), np.uint32(NO_VERTEX))
 

@@ -49,7 +49,9 @@ struct ArcOrderView {
            (weights[slot] == weights[other] && side_of(slot) < side_of(other));
   }
   /// How many values tell all arcs apart.
-  [[nodiscard]] std::size_t side_count() const { return (is_two_way ? 2 : 1) * edge_count; }
+  [[nodiscard]] GPUSSSP_HOST_DEVICE std::size_t side_count() const {
+    return (is_two_way ? 2 : 1) * edge_count;
+  }
 
   /// Throws InputError unless there are one or two `things` for each edge.
   void check_length(std::size_t count, const char* things) const;

@@ -97,9 +97,9 @@ bool Dispatcher<W>::has_hierarchy_for(const Request<W>& request) {
 template <Weight W>
 void Dispatcher<W>::foresee_paths(std::size_t searches, const std::stop_token& stop) {
   const GraphSize size{graph().vertex_count, graph().arc_count};
-  foresee(
-      foreseen_stepping_ms(size, 1, searches, plain_.blocks()) - policy_.query_ms(searches, true),
-      1, stop);
+  // A tree and the passes over it take as long again as its search.
+  const double plain_ms = 2 * foreseen_stepping_ms(size, 1, searches, plain_.blocks());
+  foresee(plain_ms - policy_.query_ms(searches, true), 1, stop);
 }
 
 template <Weight W>
@@ -200,6 +200,10 @@ Batch<W> Dispatcher<W>::solve_by_clock(Run& run, std::span<const Search> searche
   if (const std::optional budget_ms = policy_.budget_ms(expected_ms - ideal_ms)) {
     run.plain.release();
     build(*budget_ms, request.stop);
+  } else if (const double crawl_ms = foreseen_crawl_ms(thinness_);
+             !has_tried_building_ && !run.has_targets && !request.cutoff &&
+             policy_.builds_for_crawl(crawl_ms)) {
+    build(crawl_ms, request.stop);
   }
 
   const Method method = choose();

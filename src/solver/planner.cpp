@@ -50,20 +50,23 @@ void take_limits(const SolveOptions<W>& options, Request<W>& request) {
   request.stop = options.stop;
 }
 
-/// Pairs with one source share a search, and so go in the order of their sources. They mostly come
-/// in runs of one source, and only those are sorted.
-template <Weight W>
-void sort_pairs(Plan<W>& plan) {
-  const Query& query = plan.query;
-  const std::size_t count = query.sources.size();
-  require(count <= no_vertex, "there are 2^32 pairs or more");
+/// Pairs mostly come in runs of one source. Each is that source and then the run's first place.
+std::vector<std::uint64_t> sorted_runs(std::span<const Vertex> sources) {
+  require(sources.size() <= no_vertex, "there are 2^32 pairs or more");
   std::vector<std::uint64_t> runs;
-  for (std::size_t place = 0; place < count; ++place) {
-    if (place == 0 || query.sources[place] != query.sources[place - 1]) {
-      runs.push_back((std::uint64_t{query.sources[place]} << 32) | place);
+  for (std::size_t place = 0; place < sources.size(); ++place) {
+    if (place == 0 || sources[place] != sources[place - 1]) {
+      runs.push_back((std::uint64_t{sources[place]} << 32) | place);
     }
   }
   boost::sort::spreadsort::integer_sort(runs.begin(), runs.end());
+  return runs;
+}
+
+template <Weight W>
+void reorder_pairs(Plan<W>& plan, std::span<const std::uint64_t> runs) {
+  const Query& query = plan.query;
+  const std::size_t count = query.sources.size();
   plan.places.reserve(count);
   plan.sources.reserve(count);
   plan.targets.reserve(count);
@@ -78,17 +81,21 @@ void sort_pairs(Plan<W>& plan) {
   }
 }
 
+/// Pairs with one source share a search, so they are brought together if they are not.
 template <Weight W>
 void search_pairs(Plan<W>& plan) {
   std::span sources = plan.query.sources;
   std::span targets = plan.query.targets;
-  if (!std::ranges::is_sorted(sources)) {
-    sort_pairs(plan);
+  const std::vector runs = sorted_runs(sources);
+  if (std::ranges::adjacent_find(runs, {}, [](std::uint64_t run) { return run >> 32; }) !=
+      runs.end()) {
+    reorder_pairs(plan, runs);
     sources = plan.sources;
     targets = plan.targets;
   }
   for (auto first = sources.begin(); first != sources.end();) {
-    const auto last = std::upper_bound(first, sources.end(), *first);
+    const auto last =
+        std::find_if(first, sources.end(), [&](Vertex next) { return next != *first; });
     std::span own = targets.subspan(first - sources.begin(), last - first);
     // A matrix that came as pairs is searched as one.
     if (own.size() > 1 && !plan.searches.empty() &&

@@ -95,6 +95,26 @@ TEST_CASE("Larger graphs and wide batches agree with Boost", "[gpu][hierarchy][w
   CheckedEngine(graph, tuning, true, Hierarchy::on).check(searches, {});
 }
 
+TEST_CASE("Dense parts that lie far apart are each thinned out", "[gpu][hierarchy]") {
+  require_gpu();
+  constexpr Vertex clique = 600;
+  constexpr Vertex count = (2 * clique) + 3000;
+  RandomGraph<std::uint32_t> random(5, count, Shape::path, Weights::small);
+  Arcs<std::uint32_t> arcs;
+  detail::for_each_arc(random.graph(), [&](const auto& arc) { arcs.push_back(arc); });
+  for (Vertex pair = 0; pair < clique * clique; ++pair) {
+    for (const Vertex first : {0U, count - clique}) {
+      const auto weight = static_cast<std::uint32_t>(1 + random.below(5000));
+      arcs.push_back({first + (pair / clique), first + (pair % clique), weight});
+    }
+  }
+  const CheckedEngine engine(make_graph(count, arcs), {}, false, Hierarchy::on);
+  engine.check(0);
+  engine.check(count - 1);
+  CHECK(engine.hierarchy().in_use);
+  CHECK(engine.hierarchy().core_arcs < clique * clique / 2);
+}
+
 TEST_CASE("A few small hierarchies take every kernel", "[gpu][hierarchy][sanitize]") {
   require_gpu();
   const auto [shape, weights, table] = GENERATE(std::tuple(Shape::grid, Weights::small, 60U),

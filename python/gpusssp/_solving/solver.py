@@ -484,7 +484,8 @@ class Solver:
         loads = found["loads"] if amounts.size > 0 else np.zeros(len(graph._arcs))
         sides = found["each_way"].reshape(-1, 2)
         if len(sides) == 0:  # no row leads backward
-            sides = np.column_stack((loads, np.zeros(len(loads))))
+            sides = np.zeros((len(loads), 2))
+            sides[:, 0] = loads
         return Loads(
             loads, sides, unserved, mention_unserved(amounts, unserved), graph, labels.places
         )

@@ -48,7 +48,16 @@ class LoadsPass final : public Pass<W> {
   }
 
   void conclude(Conclusion<W>& conclusion) override {
-    conclusion.loads = demand_.conclude([&](std::size_t index) { return loads_[index]; });
+    const ArcOrderView order = this->job.order;
+    Loads& loads = conclusion.loads = demand_.conclude();
+    loads.arcs.resize(order.edge_count);
+    loads.each_way.resize(order.is_two_way ? order.side_count() : 0);
+    for (ArcIndex edge = 0; edge < order.edge_count; ++edge) {
+      put_loads(
+          order, edge, [&](std::size_t index) { return loads_[index]; },
+          [&](Fixed load) { return from_fixed_point(load, demand_.scale()); }, loads.arcs.data(),
+          loads.each_way.data());
+    }
   }
 
  private:

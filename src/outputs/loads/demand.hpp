@@ -8,6 +8,23 @@
 
 namespace gpusssp::detail {
 
+/// Fills in an edge's part of `Loads::arcs` and `each_way`. `load_of(index)` gives one of
+/// `ArcOrderView::side_count` loads, and `round` makes a double of that.
+#ifdef __NVCC__
+#pragma nv_exec_check_disable  // The host passes functions that only the host can call.
+#endif
+template <class LoadOf, class Round>
+GPUSSSP_HOST_DEVICE void put_loads(const ArcOrderView& order, ArcIndex edge, const LoadOf& load_of,
+                                   const Round& round, double* arcs, double* each_way) {
+  const Fixed forward = load_of(order.index_among(order.side_count(), side_at(edge)));
+  const Fixed backward = order.is_two_way ? load_of(side_at(edge, true)) : 0;
+  arcs[edge] = round(forward + backward);
+  if (order.is_two_way) {
+    each_way[side_at(edge)] = round(forward);
+    each_way[side_at(edge, true)] = round(backward);
+  }
+}
+
 /// A query's demand in the order of its plan's rows, and what became of it.
 template <Weight W>
 class Demand {
@@ -30,25 +47,11 @@ class Demand {
     unserved_.insert(unserved_.end(), other.unserved_.begin(), other.unserved_.end());
   }
 
-  /// `load_of(index)` gives one of `ArcOrderView::side_count` sums.
-  template <class LoadOf>
-  [[nodiscard]] Loads conclude(const LoadOf& load_of) {
-    const ArcOrderView order = plan_.network.kept_order();
-    Loads loads{std::vector<double>(order.edge_count),
-                std::vector<double>(order.is_two_way ? order.side_count() : 0),
-                std::move(unserved_)};
+  /// All but the loads themselves.
+  [[nodiscard]] Loads conclude() {
+    Loads loads;
+    loads.unserved = std::move(unserved_);
     std::ranges::sort(loads.unserved);
-    parallel_slices(order.edge_count, 0, [&](ArcIndex begin, ArcIndex end) {
-      for (ArcIndex edge = begin; edge < end; ++edge) {
-        const Fixed forward = load_of(order.index_among(order.side_count(), side_at(edge)));
-        const Fixed backward = order.is_two_way ? load_of(side_at(edge, true)) : 0;
-        loads.arcs[edge] = from_fixed_point(forward + backward, scale_);
-        if (order.is_two_way) {
-          loads.each_way[side_at(edge)] = from_fixed_point(forward, scale_);
-          loads.each_way[side_at(edge, true)] = from_fixed_point(backward, scale_);
-        }
-      }
-    });
     return loads;
   }
 

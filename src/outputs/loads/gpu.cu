@@ -104,6 +104,14 @@ void add_loads(Forest forest, Flows flows, cudaStream_t stream) {
   push_down(forest.steps, flows, stream);
 }
 
+void round_loads(Flows flows, double* arcs, double* each_way, cudaStream_t stream) {
+  for_each_on_device(flows.order.edge_count, stream, [=] __device__(ArcIndex edge) {
+    put_loads(
+        flows.order, edge, [&](std::size_t index) { return flows.loads[index].value(); },
+        [&](Fixed load) { return static_cast<double>(load) / flows.scale; }, arcs, each_way);
+  });
+}
+
 template <Weight W>
 class LoadsPass final : public Pass<W> {
  public:
@@ -139,10 +147,15 @@ class LoadsPass final : public Pass<W> {
   }
 
   void conclude(Conclusion<W>& conclusion) override {
-    std::vector<SharedSum> loads;
-    Download(flows_.loads, flows_.load_count, this->job.resources)
-        .append_to(loads, flows_.load_count);
-    conclusion.loads = demand_.conclude([&](std::size_t index) { return loads[index].value(); });
+    const ArcOrderView order = flows_.order;
+    const std::size_t sides = order.is_two_way ? order.side_count() : 0;
+    auto* const rounded =
+        this->job.memory.arenas.lend().template hold<double>(order.edge_count + sides);
+    round_loads(flows_, rounded, rounded + order.edge_count, this->device.stream);
+    Loads& loads = conclusion.loads = demand_.conclude();
+    Download<double> download(rounded, order.edge_count + sides, this->job.resources);
+    download.append_to(loads.arcs, order.edge_count);
+    download.append_to(loads.each_way, sides);
   }
 
  private:

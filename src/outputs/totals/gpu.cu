@@ -12,7 +12,8 @@ namespace {
 /// A tree's nodes go in turn to so many threads.
 std::size_t threads_per_tree(const Forest& forest) {
   constexpr std::size_t nodes_per_thread = 128;
-  return (forest.tree_size / nodes_per_thread) + 1;
+  constexpr std::size_t least_threads = 32;
+  return std::max(forest.tree_size / nodes_per_thread, least_threads);
 }
 
 template <Weight D>

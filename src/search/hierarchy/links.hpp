@@ -144,20 +144,34 @@ inline constexpr LinkIndex max_contracted_degree = 128;
   return partner < degree ? partner : partner - degree;
 }
 
-/// The pairs that `link`, in the row of `vertex`, would need shortcuts for if that were removed.
+/// The pairs that `link`, in the row of `vertex`, would need shortcuts for if that were removed. It
+/// tries every `stride`-th from `first_bit` on.
 template <class Key>
 [[nodiscard]] GPUSSSP_HOST_DEVICE PairMask needed_pairs(const LinkRows<Key>& rows, Vertex vertex,
-                                                        LinkIndex link) {
+                                                        LinkIndex link, unsigned first_bit = 0,
+                                                        unsigned stride = 1) {
   const LinkIndex first = rows.offsets[vertex];
   const LinkIndex degree = rows.degree(vertex);
   PairMask mask = 0;
-  for (unsigned bit = 0; bit < partner_count(degree, link - first); ++bit) {
+  for (unsigned bit = first_bit; bit < partner_count(degree, link - first); bit += stride) {
     const LinkIndex partner = first + partner_of(degree, link - first, bit);
     const Link<Key> way = join(rows.links[link], rows.links[partner]);
     mask |= PairMask{needs_shortcut(rows, rows.heads[link], rows.heads[partner], way)} << bit;
   }
   return mask;
 }
+
+/// A row's pairs grow as the square of its length, and few long rows are chosen in a round. So
+/// those are scored from a sample.
+struct PairSampling {
+  LinkIndex exact_degree;
+  /// For each link of a longer row.
+  unsigned pairs;
+
+  [[nodiscard]] GPUSSSP_HOST_DEVICE unsigned stride(LinkIndex degree) const {
+    return degree <= exact_degree ? 1 : larger(degree / (2 * pairs), 1U);
+  }
+};
 
 /// Vertices are removed lowest first. No two of one round have the same.
 using Priority = std::uint64_t;

@@ -61,7 +61,8 @@ class Builder {
   template <class Key>
   [[nodiscard]] std::optional<Contracted<Key>> contract(bool& overflowed) {
     const DeviceContext device = device_->context();
-    ContractionPolicy policy({graph_.vertex_count, graph_.arc_count}, tuning_.hierarchy);
+    ContractionPolicy policy({graph_.vertex_count, graph_.arc_count}, tuning_.hierarchy,
+                             sizeof(Key));
     LinkGraph<Key> links(device);
     if (!load_links(graph_, policy, links, device, request_.stop)) {
       return std::nullopt;

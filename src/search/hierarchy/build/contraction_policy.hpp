@@ -28,8 +28,8 @@ struct GraphSize {
 
 class ContractionPolicy {
  public:
-  ContractionPolicy(GraphSize graph, const HierarchyTuning& tuning)
-      : graph_(graph), tuning_(tuning) {}
+  ContractionPolicy(GraphSize graph, const HierarchyTuning& tuning, std::size_t key_bytes = 4)
+      : graph_(graph), tuning_(tuning), table_cost_(key_bytes == 4 ? 1 : tuning.wide_table_cost) {}
 
   /// Whether to look for arcs that no shortest path uses. Sparse graphs have few.
   [[nodiscard]] bool seeks_useless_arcs() const { return graph_.mean_degree() >= 12; }
@@ -48,16 +48,20 @@ class ContractionPolicy {
             : 1 - (static_cast<double>(core.vertices) / static_cast<double>(last_vertices_));
     const bool stalled = removed_share < 0.01;
     lowest_cost_ = std::min(lowest_cost_, core.cost());
-    // On rasters and cubes, removing vertices adds more arcs than it saves.
-    const bool grows = levels_ > 0 && core.cost() > 1.15 * lowest_cost_;
+    // In a cube, removing vertices adds more arcs than it saves. Where little has been gained yet,
+    // a second rise in a row is enough to show that.
+    rises_ = levels_ > 0 && core.cost() > last_cost_ ? rises_ + 1 : 0;
+    last_cost_ = core.cost();
+    const bool is_early_trend = rises_ >= 2 && core.cost() > 0.75 * graph_.cost();
+    const bool grows = levels_ > 0 && core.cost() > (is_early_trend ? 1.03 : 1.15) * lowest_cost_;
     const double degree = core.mean_degree();
     // Rounds get dear as rows get long, and by then they must have achieved something.
     const bool in_vain = degree >= 32 && core.cost() > 0.75 * graph_.cost();
     const double scoring = static_cast<double>(core.arcs) * degree * degree;
     const bool too_dense = scoring > (300 * graph_.cost()) + 2e10;
     // A step of scoring takes as long as twenty of filling the table.
-    const bool table_is_sooner =
-        tabulates(core) && 20 * scoring > 3 * removed_share * std::pow(core.vertices, 3);
+    const bool table_is_sooner = tabulates(core) && 20 * scoring > 3 * removed_share * table_cost_ *
+                                                                       std::pow(core.vertices, 3);
     last_vertices_ = core.vertices;
     return core.vertices > cheap_table() && levels_++ < tuning_.max_levels &&
            (tuning_.forced || !(stalled || grows || in_vain || too_dense || table_is_sooner));
@@ -67,6 +71,10 @@ class ContractionPolicy {
   [[nodiscard]] static LinkIndex degree_limit(GraphSize core) {
     return static_cast<LinkIndex>(
         std::min<double>(4 + (2 * core.mean_degree()), max_contracted_degree));
+  }
+
+  [[nodiscard]] PairSampling sampling() const {
+    return {tuning_.exact_degree, tuning_.sampled_pairs};
   }
 
   /// Whether a round may go ahead that would sort this many links, repeats included.
@@ -105,8 +113,11 @@ class ContractionPolicy {
 
   GraphSize graph_;
   HierarchyTuning tuning_;
+  double table_cost_;
   /// Of links, and not of the graph: a one-way arc, as every turn is, makes two.
   double lowest_cost_ = std::numeric_limits<double>::infinity();
+  double last_cost_ = 0;
+  std::uint32_t rises_ = 0;
   std::uint64_t last_vertices_ = 0;
   std::uint32_t levels_ = 0;
 };

@@ -57,6 +57,16 @@ class Patch {
     return {{rows_[0].keys[j], rows_[1].keys[j], rows_[2].keys[j], rows_[3].keys[j]}};
   }
 
+  /// By the block, of its whole tile.
+  [[nodiscard]] __device__ bool has_any_way() const {
+    bool found = false;
+#pragma unroll
+    for (unsigned i = 0; i < patch_side * patch_side; ++i) {
+      found = found || rows_[i / patch_side].keys[i % patch_side] < far<Key>;
+    }
+    return __syncthreads_or(found ? 1 : 0) != 0;
+  }
+
   /// Tries the ways through one vertex.
   __device__ void relax(PatchRow<Key> to_it, PatchRow<Key> from_it) {
 #pragma unroll
@@ -116,6 +126,10 @@ __device__ void relax_tile(Rows<Key> table, unsigned row, unsigned column, unsig
   __shared__ Ways<Key, owners * patch_side> ways;
   const Patch<Key> to_pivot(table, row, pivot);
   const Patch<Key> from_pivot(table, pivot, column);
+  // Neighbours mostly have close numbers, so the first pivots join few tiles.
+  if (!to_pivot.has_any_way() || !from_pivot.has_any_way()) {
+    return;
+  }
   Patch<Key> patch(table, row, column);
   const unsigned down = Patch<Key>::down();
   const unsigned across = Patch<Key>::across();

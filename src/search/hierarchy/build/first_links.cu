@@ -1,6 +1,7 @@
 #include "search/hierarchy/build/first_links.hpp"
 
 #include <algorithm>
+#include <vector>
 
 #include "device/graph/tail_of_arc.cuh"
 #include "device/kernel/launching.cuh"
@@ -18,7 +19,7 @@ struct UsefulArcs {
 
   CsrView<W> out;
   Vertex vertex_count;
-  HubBounds<Sum<W>> bounds;
+  Hubs<Sum<W>> hubs;
 
   struct Staged {
     Vertex tail;
@@ -32,7 +33,7 @@ struct UsefulArcs {
     const Vertex head = out.arcs[arc].head();
     const Sum<W> key = to_key(out.arcs[arc].weight());
     Staged staged{tail, head, {.out = static_cast<Key>(key)}, 0};
-    if (!bounds.is_useless(tail, head, key)) {
+    if (!hubs.is_useless(tail, head, key)) {
       if (larger(degree(tail), degree(head)) <= max_scanned_degree) {
         staged.link.in = lightest(head, tail);
       }
@@ -49,7 +50,7 @@ struct UsefulArcs {
     for (ArcIndex arc = out.offsets[from]; arc < out.offsets[from + 1]; ++arc) {
       if (out.arcs[arc].head() == to) {
         const Sum<W> key = to_key(out.arcs[arc].weight());
-        return bounds.is_useless(from, to, key) ? far<Key> : static_cast<Key>(key);
+        return hubs.is_useless(from, to, key) ? far<Key> : static_cast<Key>(key);
       }
     }
     return far<Key>;
@@ -106,13 +107,12 @@ bool load_links(const GraphView<W>& graph, const ContractionPolicy& policy, Link
     return false;
   }
   UsefulArcs<Key, W> arcs{graph.out, graph.vertex_count, {}};
-  DeviceArray<std::uint64_t> hub_memory;
+  std::vector<DeviceArray<std::uint64_t>> hub_memory;
   if (policy.seeks_useless_arcs()) {
-    hub_memory =
-        device.allocator->allocate<std::uint64_t>((hub_words_each<W> * graph.vertex_count) + 1);
-    arcs.bounds = find_hub_bounds(graph, hub_memory.get(), device.stream, stop);
-    if (is_hopeless(arcs, graph.arc_count, policy,
-                    reinterpret_cast<SampleCounts*>(hub_memory.get()), device.stream)) {
+    arcs.hubs = find_hubs(graph, hub_memory, device, stop);
+    std::uint64_t* const scratch = hub_memory.front().get() + (2 * std::size_t{graph.vertex_count});
+    if (is_hopeless(arcs, graph.arc_count, policy, reinterpret_cast<SampleCounts*>(scratch),
+                    device.stream)) {
       return false;
     }
   }

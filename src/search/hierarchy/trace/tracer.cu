@@ -157,7 +157,7 @@ std::size_t Tracer<Key, W>::batch_size(std::span<const Search> searches) const {
   // Searches with targets of their own each widen the selection for all the others.
   const std::size_t widest = share_targets(searches.front(), searches.back()) ? 2048 : 256;
   const std::size_t width =
-      std::min(widest, std::bit_floor(usual_nodes / (selected_ > 0 ? selected_ : guess)));
+      std::min(widest, std::bit_floor(3 * usual_nodes / 2 / (selected_ > 0 ? selected_ : guess)));
   std::size_t count = 1;
   std::size_t climbs = searches.front().sources.size();
   std::size_t rows = searches.front().targets.size();
