@@ -5,6 +5,7 @@
 
 #include <gpusssp/verify.hpp>
 
+#include "outputs/betweenness/check.hpp"
 #include "outputs/output.hpp"
 #include "query/arithmetic.hpp"
 #include "support/instantiate.hpp"
@@ -85,6 +86,8 @@ std::optional<Difference> Verifier<W>::check(const Query& query, const Answer<W>
   const bool is_sparse = !answer.vertices.empty() || (query.reached_only && answer.row_count == 0);
   const Answer<W> whole =
       is_sparse ? with_all_vertices(answer, reference_->graph().vertex_count()) : Answer<W>();
+  const detail::Evidence<W> evidence{*reference_, query, widened, is_sparse ? whole : answer,
+                                     loads};
   if (const Graph<W>& graph = reference_->graph(); graph.turns() || !query.places.empty()) {
     if (const std::span zones = reference_->zones(); !on_cpu_) {
       on_cpu_ = std::make_unique<Solver<W>>(
@@ -92,10 +95,13 @@ std::optional<Difference> Verifier<W>::check(const Query& query, const Answer<W>
                                .reverse = reference_->is_reversed(),
                                .no_through = {zones.begin(), zones.end()}});
     }
-    return compare_with(*on_cpu_, query, is_sparse ? whole : answer, options, reference_->slack());
+    if (query.betweenness) {
+      return detail::check_betweenness_by(evidence, [&](Vertex source) {
+        return on_cpu_->solve(source, {.cutoff = options.cutoff, .stop = options.stop}).distances;
+      });
+    }
+    return compare_with(*on_cpu_, query, evidence.answer, options, reference_->slack());
   }
-  const detail::Evidence<W> evidence{*reference_, query, widened, is_sparse ? whole : answer,
-                                     loads};
   for (const detail::Output<W>& output : detail::all_outputs<W>()) {
     if (detail::Finding finding = output.is_asked(query) ? output.check(evidence) : std::nullopt) {
       return finding;

@@ -122,6 +122,7 @@ void check_town(unsigned seed, Backend backend) {
                   query.counting, limits);
   require_near(found.arcs, arcs);
   require_near(found.vertices, vertices);
+  REQUIRE_FALSE(Verifier<W>(graph, reverse).check(query, {}, limits, found));
 }
 
 /// Two-way streets with many ties, and a hub whose row is too long for marks.

@@ -11,8 +11,10 @@
 namespace gpusssp::detail {
 
 /// `staying` gets what ends at each vertex.
-template <Weight W>
-[[nodiscard]] FlowBalance balance_pairs(const Evidence<W>& evidence, std::vector<double>& staying) {
+template <Weight W, class DistancesFrom>
+[[nodiscard]] FlowBalance balance_pairs(const Evidence<W>& evidence,
+                                        const DistancesFrom& distances_from,
+                                        std::vector<double>& staying) {
   const PathCounting& counting = evidence.query.counting;
   const Vertex vertex_count = evidence.reference.graph().vertex_count();
   const std::vector targets = brandes::weigh_targets(counting, vertex_count);
@@ -20,8 +22,7 @@ template <Weight W>
   const std::vector<LooseSum> zeros(vertex_count);
   FlowBalance balance{zeros, zeros};
   for (const Vertex source : brandes::choose_sources(evidence.query, vertex_count)) {
-    const std::vector distances =
-        evidence.reference.distances_from(source, false, evidence.options);
+    const std::vector distances = distances_from(source);
     const double weight = counting.source_weights.empty() ? 1 : counting.source_weights[source];
     for (Vertex target = 0; target < vertex_count; ++target) {
       if (target != source && distances[target] != unreached<W>) {
@@ -32,11 +33,14 @@ template <Weight W>
       }
     }
   }
+  balance.cost.add(-evidence.loads.turn_cost);
   return balance;
 }
 
-template <Weight W>
-[[nodiscard]] Finding check_betweenness(const Evidence<W>& evidence) {
+/// `distances_from(source)` gives the true ones.
+template <Weight W, class DistancesFrom>
+[[nodiscard]] Finding check_betweenness_by(const Evidence<W>& evidence,
+                                           const DistancesFrom& distances_from) {
   const Graph<W>& graph = evidence.reference.graph();
   const ArcOrderView order = graph.arc_order()->view();
   const Loads& given = evidence.loads;
@@ -44,7 +48,7 @@ template <Weight W>
   require(arcs.size() == order.side_count() && given.vertices.size() == graph.vertex_count(),
           "checking betweenness needs that of each arc and each vertex");
   std::vector<double> staying(graph.vertex_count());
-  if (Finding finding = check_balance(evidence, balance_pairs(evidence, staying))) {
+  if (Finding finding = check_balance(evidence, balance_pairs(evidence, distances_from, staying))) {
     return finding;
   }
   std::vector<LooseSum> passing(graph.vertex_count());
@@ -61,6 +65,13 @@ template <Weight W>
     }
   }
   return std::nullopt;
+}
+
+template <Weight W>
+[[nodiscard]] Finding check_betweenness(const Evidence<W>& evidence) {
+  return check_betweenness_by(evidence, [&](Vertex source) {
+    return evidence.reference.distances_from(source, false, evidence.options);
+  });
 }
 
 }  // namespace gpusssp::detail
