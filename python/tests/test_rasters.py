@@ -111,6 +111,8 @@ def test_arrays_on_the_gpu(gpu, name):
             "distances": upload(np.empty(costs.shape)),
             "directions": upload(np.empty(costs.shape, "u1")),
         }
+        if name == "cupy":  # PyTorch has no negative strides
+            turned = turned[::-1].copy(order="F")[::-1]
         solver = Solver(Raster(turned, mask=turned > 30))
         solver.solve_nearest_into(upload(right.distances == 0), **arrays)
         for field, array in arrays.items():

@@ -48,6 +48,7 @@ TEST_CASE("bad rasters and options that do not suit one are refused", "[cli][ras
   check_file(costs + costs, "goes on after");
   check_file(costs.substr(0, 30), "header");
   check_file(npy("<c8", "(1, 1)", "12345678"), "not integers or reals");
+  check_file(npy("<U1", "(1, 1)", "1234"), "not integers or reals");
   check_file(npy("|u1", "(2,)", "12"), "2 or 3 dimensions");
   check_file(npy("<f8", "(99999999, 99999999)", ""), "not 99999999 x 99999999");
 

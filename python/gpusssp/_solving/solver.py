@@ -48,11 +48,13 @@ class Solver:
 
     On a graph with coordinates, sources and targets may be places, which then go by their ids.
 
+    The graph may be a `Raster`. Its trees are surfaces, and take `directions` and `starting_costs`.
+
     In every query, vertices farther than `cutoff` count as unreached. `arcs` names the arcs taken,
     by their position in the input. `sums` adds up other columns along each path.
     """
 
-    def __new__(cls, graph: Graph | Raster, **options: Array) -> "Solver":
+    def __new__(cls, graph: object = None, *more: object, **options: object) -> "Solver":
         from .._raster.solver import RasterSolver  # which builds on this class
 
         return super().__new__(RasterSolver if isinstance(graph, Raster) else cls)

@@ -119,7 +119,8 @@ void refuse_documents(const std::vector<std::string>& names) {
   if (!names.empty() &&
       std::ranges::all_of(names, [](const std::string& name) { return name.ends_with(".npy"); })) {
     throw InputError(
-        "this is a NumPy archive (npz); write a sparse matrix with scipy.io.mmwrite, or rows of "
+        "this is a NumPy archive (npz); write a raster with numpy.save, a sparse matrix with "
+        "scipy.io.mmwrite, or rows of "
         "arcs with numpy.savetxt");
   }
 }

@@ -23,13 +23,13 @@ struct Header {
   std::vector<std::size_t> shape;
 };
 
-/// The dictionary differs from JSON only in its punctuation and its capitals.
+/// The dictionary differs from JSON only in its punctuation, and in True and False.
 Header parse_header(std::string_view python) {
   std::string json;
-  for (const char character : lower_case(python)) {
-    constexpr std::string_view from = "'()";
+  for (const char character : python) {
+    constexpr std::string_view from = "'()TF";
     const char own =
-        from.find(character) == std::string_view::npos ? character : "\"[]"[from.find(character)];
+        from.find(character) == std::string_view::npos ? character : "\"[]tf"[from.find(character)];
     if ((own == ']' || own == '}') && json.ends_with(',')) {
       json.pop_back();
     }
