@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stop_token>
 #include <string>
@@ -89,6 +90,8 @@ class ResultWriter {
   std::unique_ptr<detail::io::TableFile> file_;
   /// Of the first table; empty until it comes.
   std::string signature_;
+  /// One that has no rows, and so may lack columns. It starts the file if no other comes.
+  std::optional<Table> empty_;
   std::size_t rows_promised_ = 0;
   std::size_t rows_added_ = 0;
 };

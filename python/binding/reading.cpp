@@ -161,9 +161,7 @@ void bind_labels(nb::module_& module) {
       .def("find", find);
 }
 
-}  // namespace
-
-void bind_reading(nb::module_& module) {
+void bind_choices(nb::module_& module) {
   nb::enum_<Format>(module, "Format")
       .value("dimacs", Format::dimacs)
       .value("galois", Format::galois)
@@ -191,7 +189,12 @@ void bind_reading(nb::module_& module) {
   nb::enum_<DecimalMark>(module, "DecimalMark")
       .value("point", DecimalMark::point)
       .value("comma", DecimalMark::comma);
+}
 
+}  // namespace
+
+void bind_reading(nb::module_& module) {
+  bind_choices(module);
   nb::class_<QueryFileOptions>(module, "QueryFileOptions")
       .def(nb::init())
       .def_rw("columns", &QueryFileOptions::columns)

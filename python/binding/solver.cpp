@@ -104,7 +104,12 @@ class SharedSolver {
   };
 
   SharedSolver(const GraphHandle& handle, const SolverOptions& options) {
-    std::visit([&](const auto& graph) { prepare(graph, options); }, handle.graph);
+    std::visit(
+        [&](const auto& graph) {
+          graph_in_use_ = graph.turns() || graph.geometry() ? nb::find(handle) : nb::object();
+          prepare(graph, options);
+        },
+        handle.graph);
   }
 
   SharedSolver(const Raster& raster, const SolverOptions& options) { prepare(raster, options); }
@@ -188,6 +193,8 @@ class SharedSolver {
     state_ = std::move(state);
   }
 
+  /// A solver of a graph with turns or a geometry goes on referring to its arrays.
+  nb::object graph_in_use_;
   std::unique_ptr<AnySolver, DeleteUnlessForked> solver_;
   std::timed_mutex turns_;
   State state_;

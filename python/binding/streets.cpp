@@ -170,22 +170,26 @@ nb::object geometry_to_numpy(const Geometry& geometry) {
 }
 
 void bind_streets(nb::module_& module) {
+  // A graph may be a view of arrays, which its first handle keeps alive.
   module.attr("default_max_snap_metres") = default_max_snap_metres;
-  module.def("with_turns", &with_turns);
-  module.def("with_geometry", &with_geometry);
+  module.def("with_turns", &with_turns, nb::keep_alive<0, 1>());
+  module.def("with_geometry", &with_geometry, nb::keep_alive<0, 1>());
   module.def("turns_between", &turns_between, "graph"_a, "labels"_a.none(), "rows"_a, "costs"_a);
   nb::class_<Snapper>(module, "Snapper").def_static("of", &snapper_of).def("snap", &snap);
   nb::class_<Shapes>(module, "Shapes")
       .def_static("between", [](const InputArray& vertices) { return Shapes(places_of(vertices)); })
-      .def_static("of",
-                  [](const GraphHandle& handle) {
-                    return std::visit([](const auto& graph) { return Shapes(graph); },
-                                      handle.graph);
-                  })
-      .def("with_places",
-           [](const Shapes& shapes, const InputArray& places) {
-             return shapes.with_places(landings_of(places));
-           })
+      .def_static(
+          "of",
+          [](const GraphHandle& handle) {
+            return std::visit([](const auto& graph) { return Shapes(graph); }, handle.graph);
+          },
+          nb::keep_alive<0, 1>())
+      .def(
+          "with_places",
+          [](const Shapes& shapes, const InputArray& places) {
+            return shapes.with_places(landings_of(places));
+          },
+          nb::keep_alive<0, 1>())
       .def("lines_of", &lines_of);
 }
 

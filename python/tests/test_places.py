@@ -108,6 +108,16 @@ def test_every_query_takes_places(backend):
     assert loads.arcs.max() == 3
 
 
+def test_a_solver_keeps_the_arrays_of_a_graph_with_turns_or_coordinates():
+    count = 100_000  # so that freed arrays go back to the system
+    chain = Graph(
+        np.append(np.arange(count), count - 1), np.arange(1, count), np.full(count - 1, 2)
+    )
+    chain = chain.with_coordinates(np.column_stack((np.arange(count), np.zeros(count))))
+    for graph in (chain, chain.with_turns([(0, 1, 2, 0.5)])):
+        assert Solver(graph).route(graph.snap([(7.25, 1)]), 9).distance == 3.5
+
+
 def test_places_leave_the_hierarchy_alone(gpu):
     solver = Solver(STREETS, hierarchy="on")
     solver.matrix(SHOPS, SHOPS)

@@ -86,7 +86,9 @@ class TableMaker {
     // Lists are there even if all are empty.
     const bool is_there = name.is_list
                               ? column.is_list() && (name.meaning != Meaning::arc || query_.arcs)
-                              : !values.empty() && table_.row_count > 0;
+                              : (!values.empty() && table_.row_count > 0) ||
+                                    (name.meaning == Meaning::distance && query_.reached_only &&
+                                     table_.row_count == 0);
     if (is_there && name.meaning == Meaning::arc && (name.is_list || table_.geometry.size() > 1)) {
       table_.geometry.push_back(column);
     }

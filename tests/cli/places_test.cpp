@@ -28,7 +28,7 @@ class Streets : public Shell {
 }  // namespace
 
 BACKEND_TEST_CASE("places name the rows and columns of a matrix", "[cli][places]") {
-  Streets streets(backend);
+  const Streets streets(backend);
   const std::string options = "--coordinates xy.csv --sources places.csv --targets places.csv ";
   CHECK_THAT(streets.result(options + "--snapped snapped.csv"),
              ContainsSubstring(R"("'=p","q",5)"
@@ -50,6 +50,12 @@ BACKEND_TEST_CASE("--places gives its ids to every other query", "[cli][places]"
              ContainsSubstring(R"(12.5,"[""r"",""b"",""q""]")"));
   CHECK_THAT(streets.result(options + "--source q,r --nearest"),
              ContainsSubstring(R"("c",10,"r")"));
+  // The first place reaches no vertex, and none does with the lower cutoff.
+  streets.write("two", "r\nq\n");
+  CHECK(streets.result(options + "--sources two --cutoff 3 --reached-only") ==
+        "source,vertex,distance\n\"q\",\"b\",2.5\n");
+  CHECK(streets.result(options + "--sources two --cutoff 1 --reached-only") ==
+        "source,vertex,distance\n");
   streets.write("od.csv", "origin,destination,trips\nq,r,7\n");
   CHECK_THAT(streets.result(options + "--demand od.csv"), ContainsSubstring(R"(1,"b","c",7)"));
   streets.check_failure("$solve t.csv --undirected --source a " + options, 2, "with --places");
@@ -103,6 +109,7 @@ TEST_CASE("bad places and turns are refused by their cause", "[cli][places]") {
   refuses(places, "id,lon,lat\np,8,47\np,8.01,47\n", "two different places");
   refuses(places, "id,from_lon,from_lat,to_lon,to_lat\np,8,47,8,47\n", "--place-columns");
   refuses(places + " --snapped f", "id,lon,lat\np,8,47\n", "name f");
+  refuses(places + " --target home", "id,lon,lat\nhome,8,47\n", "--places FILE");
   refuses("--sources f", "id,lon,lat\nhome,8,47\n", "needs --coordinates");
   refuses("--turns f", "a,b,c,-1\n", "a ban is written inf");
   refuses("--turns f", "a,b,c\n", "a cost or inf");

@@ -104,7 +104,9 @@ struct Town {
   /// How far along the side a source or target lies, or NaN if not on it.
   [[nodiscard]] double fraction_on(Side side, Vertex id, bool is_target) const {
     if (vertex_at(id) != no_vertex) {
-      return vertex_at(id) == (is_target ? head_of(side) : tail_of(side)) ? double(is_target) : NAN;
+      return vertex_at(id) == (is_target ? head_of(side) : tail_of(side))
+                 ? static_cast<double>(is_target)
+                 : NAN;
     }
     const Landing& place = places[id - vertex_count];
     const bool is_against = (side % 2 != 0) != (side / 2 != place.edge);
@@ -156,16 +158,16 @@ struct Town {
     }
     past.sides.push_back(side);
     past.sides.erase(past.sides.begin(),
-                     past.sides.end() - std::min<int>(3, int(past.sides.size())));
+                     past.sides.end() - std::min<std::ptrdiff_t>(3, std::ssize(past.sides)));
     past.phase = is_local ? 2 * std::min(past.phase, 1) : 1;
     return std::ranges::all_of(is_allowed, [](auto rule) { return rule.second; }) ? cost : no_way;
   }
 
   /// To each vertex, and then to each place.
   [[nodiscard]] std::vector<double> distances_from(Vertex source) const {
-    std::vector<double> distances;
-    for (Vertex id = 0; id < vertex_count + places.size(); ++id) {
-      distances.push_back(coincide(source, id) ? 0 : no_way);
+    std::vector<double> distances(vertex_count + places.size());
+    for (Vertex id = 0; id < distances.size(); ++id) {
+      distances[id] = coincide(source, id) ? 0 : no_way;
     }
     std::set<std::pair<double, Past>> queue{{0, {}}};
     std::set<Past> done;

@@ -89,8 +89,8 @@ class Trial {
     if (reverse_) {
       std::ranges::reverse(path);
     }
-    const auto trips =
-        reverse_ ? town_.trips(target, source, path) : town_.trips(source, target, path);
+    const auto [first, last] = reverse_ ? std::pair(target, source) : std::pair(source, target);
+    const auto trips = town_.trips(first, last, path);
     REQUIRE(std::ranges::any_of(trips, [&](const Town::Trip& trip) {
       return trip.weight == truth(source, target) && trip.length == length;
     }));
@@ -237,6 +237,7 @@ class Trial {
     REQUIRE(answer.row_count == 2 * town_.vertex_count);
     for (std::size_t row = 0; row < answer.row_count; ++row) {
       std::vector<std::pair<double, Vertex>> ranked;
+      ranked.reserve(few_.size());
       for (const Vertex source : few_) {
         ranked.emplace_back(truth(source, static_cast<Vertex>(row / 2)), source);
       }
@@ -292,7 +293,8 @@ TEST_CASE("A table of turns holds for parallel arcs, and its faults are named", 
 Graph<double> streets(const std::vector<Vertex>& tails, const std::vector<Vertex>& heads,
                       const Geometry& geometry) {
   const std::vector<double> weights(2 * tails.size(), 100);
-  return Graph<double>::from_edges(Vertex(geometry.vertices.size()), {tails, heads, weights})
+  return Graph<double>::from_edges(static_cast<Vertex>(geometry.vertices.size()),
+                                   {tails, heads, weights})
       .with_geometry(geometry);
 }
 

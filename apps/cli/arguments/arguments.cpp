@@ -107,28 +107,28 @@ void add_planning(CLI::App& app, SolveArguments& solve) {
       ->type_name("FILE");
   const auto add_columns = [&](const char* name, std::vector<std::string>& columns,
                                const std::string& file, const char* roles) {
-    return app.add_option(name, columns, "The columns of " + file)
-        ->type_name(roles)
-        ->delimiter(',')
-        ->allow_extra_args(false)
-        ->needs(file);
+    return add_list(app, name, columns, "The columns of " + file)->type_name(roles)->needs(file);
   };
   add_columns("--total-columns", solve.total_columns, "--total", "VERTEX,VALUE[,VALUE...]");
   add_columns("--demand-columns", solve.demand_columns, "--demand", "ORIGIN,DESTINATION,AMOUNT")
       ->excludes("--source-column", "--target-column");
   add_columns("--coordinate-columns", solve.coordinate_columns, "--coordinates", "VERTEX,X,Y");
+}
+
+void add_turns_and_places(CLI::App& app, SolveArguments& solve) {
+  app.option_defaults()->group("Planning");
   app.add_option("--turns", solve.turns_file,
                  "Rows of from, via and to vertex, and a cost; inf bans the turn")
       ->type_name("FILE");
-  add_columns("--turn-columns", solve.turn_columns, "--turns", "FROM,VIA,TO,COST");
+  add_list(app, "--turn-columns", solve.turn_columns, "The columns of --turns")
+      ->type_name("FROM,VIA,TO,COST")
+      ->needs("--turns");
   app.add_option("--places", solve.places_file,
                  "Rows of id,lon,lat; sources, targets, pairs and demand then name these ids")
       ->type_name("FILE");
-  app.add_option("--place-columns", solve.place_columns,
-                 "The columns of --places, or else of --sources and --targets")
-      ->type_name("ID,LON,LAT")
-      ->delimiter(',')
-      ->allow_extra_args(false);
+  add_list(app, "--place-columns", solve.place_columns,
+           "The columns of --places, or else of --sources and --targets")
+      ->type_name("ID,LON,LAT");
   app.add_option("--max-snap", solve.max_snap, "How far from a street a place may be")
       ->type_name("METRES")
       ->capture_default_str();
@@ -318,6 +318,7 @@ std::optional<Command> parse_arguments(int argc, char** argv) {
   add_query(app, solve);
   add_results(app, solve);
   add_planning(app, solve);
+  add_turns_and_places(app, solve);
   add_execution(app, solve);
   add_studies(app, solve);
   add_raster(app, solve);

@@ -47,6 +47,12 @@ CLI::Option* add_choice(CLI::App& app, const std::string& name, Target& target,
       ->type_name("");
 }
 
+/// Its values have commas between them.
+inline CLI::Option* add_list(CLI::App& app, const std::string& name,
+                             std::vector<std::string>& target, const std::string& help) {
+  return app.add_option(name, target, help)->delimiter(',')->allow_extra_args(false);
+}
+
 /// Two flags that set an option one way or the other.
 template <class Value>
 void add_switch(CLI::App& app, std::optional<Value>& target,

@@ -93,12 +93,14 @@ class Question::Files {
       try {
         return reader(path, ids, options_);
       } catch (const InputError& error) {
-        throw InputError(error.message().text(as_flag_for_file<Columns>) + hint());
+        throw InputError(error.message().text(as_flag_for_file<Columns>) +
+                         (named_places_.empty() ? "" : hint()));
       }
     }();
     for (const std::string& text : file.notices) {
       notices_.push_back((path + ": ").append(text));
     }
+    has_read_places_ = has_read_places_ || has_places(file);
     if (!file.is_dimacs && !has_places(file) && std::exchange(must_name_base_, false)) {
       notices_.emplace_back("ids in a plain list count from 0; --one-based counts from 1");
     }
@@ -144,10 +146,14 @@ class Question::Files {
   }
 
   [[nodiscard]] std::string hint() const {
-    return named_places_.empty() ? "" : " (with --places, the vertices are its places)";
+    if (!named_places_.empty()) {
+      return " (with --places, the vertices are its places)";
+    }
+    return has_read_places_ ? " (to name places by their ids, pass --places FILE)" : "";
   }
 
   std::vector<Vertex> named_places_;
+  bool has_read_places_ = false;
   QueryFileOptions options_;
   std::vector<std::string>& notices_;
   /// A plain list counts as --source and the output do, which is not how the graph's file does.

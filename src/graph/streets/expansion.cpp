@@ -145,10 +145,9 @@ class Expansion::Builder {
       throw InputError("with its turns, this network is too large for 32-bit vertices");
     }
     const auto state = static_cast<Vertex>(futures_.size());
-    futures_.push_back(future);
-    if (future.next != no_arc && is_local_[future.next]) {
-      futures_.push_back({future.next, future.row, true});
-    }
+    const bool has_twin = future.next != no_arc && is_local_[future.next];
+    futures_.resize(futures_.size() + (has_twin ? 2 : 1), future);
+    futures_.back().must_have_begun = has_twin;
     made_.vertices_.resize(futures_.size(), vertex);
     return state;
   }

@@ -98,7 +98,8 @@ class Shapes::Step {
   [[nodiscard]] std::pair<double, double> fractions() const {
     const Vertex tail = streets_.tails[edge_];
     const auto of = [&](const End& end) {
-      return end.place != nullptr ? fraction_of(*end.place) : (end.vertex == tail ? 0.0 : 1.0);
+      return end.place != nullptr ? fraction_of(*end.place)
+                                  : static_cast<double>(end.vertex != tail);
     };
     std::pair both(of(from_), of(to_));
     if (tail == streets_.heads[edge_]) {

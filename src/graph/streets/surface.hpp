@@ -81,7 +81,7 @@ struct Surface {
     }
     const Point seen = is_plane ? point : point * (middle.dot(middle) / height);
     const double share = (seen - from).dot(along) / along.dot(along);
-    if (!(share > 0 && share < 1)) {
+    if (std::isnan(share) || share <= 0 || share >= 1) {
       return share >= 1 ? to : from;
     }
     const Point nearest = from + (along * share);

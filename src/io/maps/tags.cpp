@@ -22,13 +22,14 @@ std::optional<double> quantity(std::string_view text, std::span<const Unit> unit
   while (!text.empty()) {
     double number = 0;
     const auto [stop, error] =
-        std::from_chars(text.data(), std::to_address(text.end()), number, std::chars_format::fixed);
+        std::from_chars(std::to_address(text.begin()), std::to_address(text.end()), number,
+                        std::chars_format::fixed);
     text.remove_prefix(stop - text.data());
     const std::string_view name = trim(text.substr(0, text.find_first_of("0123456789")));
     const auto unit =
         std::ranges::find_if(units, [&](const Unit& each) { return is_among(name, each.values); });
     const bool is_bare = sum == 0 && text.empty();
-    if (error != std::errc() || !(is_bare || unit != units.end())) {
+    if (error != std::errc() || (!is_bare && unit == units.end())) {
       return std::nullopt;
     }
     sum += number * (is_bare ? 1 : unit->meaning);

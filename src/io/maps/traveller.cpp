@@ -96,7 +96,7 @@ std::optional<Street> Traveller::street(Tags tags) const {
   if (usual == 0 || is_barred) {
     const bool is_open_to_all =
         is_among(name, "track road") && access(tags, "", Access::closed) == Access::open;
-    if ((is_given && usual == 0) || !(own_access(tags) == Access::open || is_open_to_all)) {
+    if ((is_given && usual == 0) || (own_access(tags) != Access::open && !is_open_to_all)) {
       return std::nullopt;
     }
     usual = usual == 0 ? profiles::invited_speed.at(column_) : usual;
@@ -175,7 +175,7 @@ BothWays<bool> Traveller::directions(Tags tags) const {
 
 bool Traveller::is_impassable(Tags tags) const {
   const std::string_view works = tags("construction");
-  return tags("impassable") == "yes" || !(works.empty() || is_among(works, "no minor widening")) ||
+  return tags("impassable") == "yes" || (!works.empty() && !is_among(works, "no minor widening")) ||
          (profile_ == Profile::car && (tags("area") == "yes" || tags("highway") == "steps" ||
                                        tags("service") == "emergency_access")) ||
          is_too_small(tags);
@@ -258,8 +258,8 @@ std::optional<Rule> Traveller::restriction(Tags tags) const {
     return std::nullopt;
   }
   std::string_view kind;
-  for (const std::string_view key : keys_) {
-    kind = first_of({kind, tags(type, key)});
+  for (const std::string_view subkey : keys_) {
+    kind = first_of({kind, tags(type, subkey)});
   }
   // An older form is `type=restriction:hgv`.
   const std::string_view whose = tags("type").substr(type.size());

@@ -127,6 +127,10 @@ ResultWriter::~ResultWriter() = default;
 
 void ResultWriter::add(const Table& table) {
   io::check_lengths(table);
+  if (table.row_count == 0 && table.reached_only) {
+    empty_ = table;
+    return;
+  }
   const std::string signature = signature_of(table);
   if (table.columns.empty() || !(signature_.empty() || signature == signature_)) {
     throw InputError("the tables of one file need the same columns, and at least one");
@@ -145,7 +149,10 @@ void ResultWriter::add(const Table& table) {
 
 void ResultWriter::commit() {
   if (signature_.empty()) {
-    throw InputError("there are no results to write");
+    if (!empty_) {
+      throw InputError("there are no results to write");
+    }
+    file_->start(*empty_);
   }
   if (rows_promised_ != 0 && rows_added_ != rows_promised_) {
     throw InputError(concat("the results' shape promises ", rows_promised_, " rows, but there are ",

@@ -206,7 +206,7 @@ class Chooser {
     if (!is_pair()) {
       // Only names tell a longitude from a latitude, and a turn's order is sure only as a whole.
       return shape_.vertex_roles == 0 || names_row(names_[columns[0]]) ||
-             !(roles.size() == 1 || std::ranges::equal(roles, columns));
+             (roles.size() > 1 && !std::ranges::equal(roles, columns));
     }
     // An index that does not count may hold the tails.
     if (roles.size() == 2 && names_.size() == 3 && names_[0].empty() && columns_.uncounted == 0 &&

@@ -23,6 +23,17 @@ struct Position {
   std::vector<Stretch> sides{};
 };
 
+/// Whether the side, as searches follow it, has the bends of the edge, or `is_against` them.
+template <Weight W>
+[[nodiscard]] bool runs_along(Side side, ArcIndex edge, bool is_against,
+                              const Streets<W>& streets) {
+  const Geometry& geometry = *streets.graph.geometry();
+  const std::span bends = geometry.bends_of(side / 2);
+  const bool is_turned = ((side % 2 != 0) != streets.reverse) != is_against;
+  return is_turned ? std::ranges::equal(bends | std::views::reverse, geometry.bends_of(edge))
+                   : side / 2 == edge || std::ranges::equal(bends, geometry.bends_of(edge));
+}
+
 /// A place is also on each edge that has the very course of its own, as a street has that is listed
 /// once for each direction.
 template <Weight W>
@@ -41,16 +52,10 @@ template <Weight W>
     return {landing.fraction == 0 ? tail : head};
   }
   Position position;
-  const Geometry& geometry = *streets.graph.geometry();
-  const std::span course = geometry.bends_of(landing.edge);
   for (const bool is_against : {false, true}) {
-    for (const Side side : sides.leaving[is_against ? head : tail]) {
-      const std::span bends = geometry.bends_of(side / 2);
-      const bool is_turned = ((side % 2 != 0) != streets.reverse) != is_against;
-      const bool is_twin = is_turned ? std::ranges::equal(bends | std::views::reverse, course)
-                                     : std::ranges::equal(bends, course);
-      const bool is_own = side / 2 == landing.edge && !is_turned;
-      if ((is_own || is_twin) && sides.heads[side] == (is_against ? tail : head)) {
+    const auto [from, to] = is_against ? std::pair(head, tail) : std::pair(tail, head);
+    for (const Side side : sides.leaving[from]) {
+      if (sides.heads[side] == to && runs_along(side, landing.edge, is_against, streets)) {
         position.sides.push_back({side, is_against ? 1 - landing.fraction : landing.fraction});
       }
     }

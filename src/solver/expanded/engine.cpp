@@ -59,7 +59,7 @@ class ExpandedEngine final : public Engine<W> {
   }
 
   void set_weights(const NewWeights<W>& update) override {
-    SideWeights<W> next = weights();
+    SideWeights<W> next = weights_;
     next.update({on_host(update.weights), on_host(update.closed), on_host(update.infinite)});
     if (searches_moves_) {
       Edges<W> edges;
@@ -78,7 +78,7 @@ class ExpandedEngine final : public Engine<W> {
   [[nodiscard]] std::string memory_notice() const override { return inner_->memory_notice(); }
 
  private:
-  // A graph without rules does without these two until a place comes.
+  /// A graph without rules does without it until a place comes.
   const Expansion& expansion() {
     if (!expansion_) {
       const Turns none;
@@ -87,9 +87,8 @@ class ExpandedEngine final : public Engine<W> {
     }
     return *expansion_;
   }
-  const SideWeights<W>& weights() { return weights_ ? *weights_ : weights_.emplace(graph_); }
   Streets<W> streets() {
-    return {graph_, expansion(), weights(), options_.reverse, searches_moves_};
+    return {graph_, expansion(), weights_, options_.reverse, searches_moves_};
   }
 
   Graph<W> graph_of_moves() {
@@ -98,7 +97,7 @@ class ExpandedEngine final : public Engine<W> {
       edges.tails.push_back(move.from);
       edges.heads.push_back(move.to);
     }
-    weights().weigh(expansion().moves(), edges);
+    weights_.weigh(expansion().moves(), edges);
     return Graph<W>::from_edges(expansion().state_count(), edges.view());
   }
 
@@ -214,7 +213,7 @@ class ExpandedEngine final : public Engine<W> {
   std::vector<Vertex> zones_;
   bool searches_moves_;
   std::optional<Expansion> expansion_;
-  std::optional<SideWeights<W>> weights_;
+  SideWeights<W> weights_{graph_};
   std::vector<Vertex> by_state_;
   std::unique_ptr<Engine<W>> inner_;
 };
