@@ -82,7 +82,7 @@ class Planter {
       }
     }
     Planted<W> planted = memory_.carve(take_arrays);
-    Forest& forest = planted.forest;
+    const Forest& forest = planted.forest;
 
     std::vector<Search> whole;
     for (const Search& search : errands.searches) {

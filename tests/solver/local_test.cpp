@@ -1,9 +1,10 @@
 // Queries that touch little of a large graph, and mix searches of very different sizes.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
-#include <numeric>
+#include <utility>
 #include <vector>
 
 #include <catch2/generators/catch_generators.hpp>
@@ -12,6 +13,7 @@
 #include <gpusssp/gpusssp.hpp>
 
 #include "gpu/random_graphs.hpp"
+#include "graph/build.hpp"
 #include "support/backends.hpp"
 
 namespace gpusssp::test {
@@ -68,8 +70,8 @@ TEST_CASE("near and far searches of one query equal the CPU's", "[local][gpu]") 
   sources.push_back(sources.front());
   std::vector<Vertex> targets;
   for (const Vertex source : sources) {
-    const Vertex rows = targets.size() % 20 == 0 ? 150 : (targets.size() % 3 == 0 ? 40 : 5);
-    targets.push_back((source + (rows * side)) % (side * side));
+    constexpr std::array<Vertex, 12> rows{5, 40, 5, 5, 40, 5, 5, 40, 5, 5, 5, 150};
+    targets.push_back((source + (rows.at(targets.size() % rows.size()) * side)) % (side * side));
   }
   const std::vector demand = thirds(sources.size());
   Query pairs{sources, targets, Pairing::pairs, true, true, true, {lengths}};
@@ -93,10 +95,37 @@ TEST_CASE("near and far searches of one query equal the CPU's", "[local][gpu]") 
   }
 }
 
+TEST_CASE("a core that is too large for a table gives the CPU's paths", "[local][gpu]") {
+  require_gpu();
+  constexpr Vertex tangle = 12'000;
+  constexpr Vertex count = 120'000;
+  RandomGraph<W> random(3, count, Shape::path, Weights::small);
+  std::vector<Arc<W>> arcs;
+  detail::for_each_arc(random.graph(), [&](const Arc<W>& arc) { arcs.push_back(arc); });
+  for (Vertex index = 0; index < 4 * tangle; ++index) {
+    arcs.push_back({index / 4, random.vertex() % tangle, static_cast<W>(100 + random.below(30))});
+  }
+  const auto graph = Graph<W>::from_arcs(count, arcs);
+  Solver solver(graph, {.backend = Backend::gpu, .hierarchy = Hierarchy::on, .keep_arcs = true});
+  Solver cpu(graph, {.backend = Backend::cpu, .keep_arcs = true});
+  std::vector sources = random.vertices(40);
+  std::ranges::for_each(sources, [](Vertex& source) { source /= 8; });
+  const std::vector targets(sources.rbegin(), sources.rend() - 25);
+  const std::vector lengths = thirds(graph.edge_count());
+  const std::vector demand = thirds(sources.size() * targets.size());
+  Query matrix{sources, targets, Pairing::each, false, true, true, {lengths}};
+  matrix.demand = demand;
+  require_same(solver, cpu, matrix, {});
+  require_same(solver, cpu, matrix, {.cutoff = 700});
+  require_same(solver, cpu, {sources, targets, Pairing::nearest, true}, {});
+  CHECK(solver.hierarchy().core_vertices > 5000);
+}
+
 BACKEND_TEST_CASE("a long column is read anew, and refused where a path meets no number",
                   "[local]") {
   constexpr Vertex count = 1'100'000;
   std::vector<Arc<W>> arcs;
+  arcs.reserve(count);
   for (Vertex tail = 0; tail < count; ++tail) {
     arcs.push_back({tail / 1000, (tail / 1000) + 1, 1 + (tail % 1000)});
   }

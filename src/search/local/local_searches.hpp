@@ -25,7 +25,7 @@ using LocalKeys =
 [[nodiscard]] GPUSSSP_HOST_DEVICE inline double next_local_delta(double delta, double gap,
                                                                  std::uint32_t newly_reached,
                                                                  std::uint32_t capacity) {
-  const std::uint32_t enough = smaller<std::uint32_t>(capacity / 32, 2 * local_threads);
+  const auto enough = smaller<std::uint32_t>(capacity / 32, 2 * local_threads);
   if (newly_reached < enough) {
     return delta > 0 ? 2 * delta : gap;
   }

@@ -56,6 +56,7 @@ void list_rows(const Linking<Key>& linking, const TargetRows& targets, const For
 }  // namespace
 
 template <class Key, Weight W>
+// NOLINTNEXTLINE(misc-no-recursion): each call has half the searches
 Traced<W> Tracer<Key, W>::trace(std::span<const Search> searches, const Bounds<Sum<W>>& bounds,
                                 const TraceRequest<W>& request) {
   prepare_steps(request);
