@@ -272,7 +272,8 @@ std::optional<Rule> Traveller::restriction(Tags tags) const {
   if (kind.starts_with("only_") || (kind.starts_with("no_") && !kind.ends_with("_on_red"))) {
     return kind.starts_with("only_") ? Rule::only : Rule::no;
   }
-  return checked<Rule>(kind, std::nullopt);
+  left_out_.unreadable_tags += kind.empty() ? 0 : 1;
+  return std::nullopt;
 }
 
 void Traveller::count_conditionals(Tags tags) const {
