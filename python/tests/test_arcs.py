@@ -127,7 +127,8 @@ def test_new_weights_open_a_closed_row(backend, source, tmp_path):
     solver.set_weights([1, 13, 4])
     assert solver.route(10, 30, arcs=True).arcs == [2, 0]
     assert solver.loads([20], [30], [6]).to_frame().values.tolist()[0] == [0, 20, 30, 6]
-    assert np.isnan(solver.route(10, 30, sums=tolls).sums["toll"])
+    with pytest.raises(gpusssp.InputError, match="nan at position 0"):
+        solver.route(10, 30, sums=tolls)
 
 
 @pytest.mark.parametrize(
