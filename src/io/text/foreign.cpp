@@ -26,7 +26,7 @@ constexpr auto binary_formats = std::to_array<Foreign>({
      "save it as CSV, as pandas.read_feather(...).to_csv(...) does"},
     {"\xD0\xCF\x11\xE0", "an Excel workbook (xls)", "save the sheet as CSV"},
     {"\x93NUMPY", "a NumPy array (npy)",
-     "pass --raster if it holds the costs of cells, or write rows of arcs with numpy.savetxt"},
+     "ask for a raster if it holds the costs of cells, or write rows of arcs with numpy.savetxt"},
     {"SQLite format 3\0"sv, "an SQLite database or a GeoPackage",
      "export its table of arcs as CSV"},
     {"\x89HDF", "HDF5", "export its table of arcs as CSV"},
