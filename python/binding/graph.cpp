@@ -24,10 +24,12 @@ GraphHandle made_without_gil(const Make& make) {
 
 GraphHandle view(const InputArray& offsets, const InputArray& heads, const InputArray& weights) {
   return with_weight_type(weights, [&]<Weight W>(W) {
-    return made_without_gil([&] {
+    const auto make = [&] {
       return Graph<W>::view(elements<const ArcIndex>(offsets), elements<const Vertex>(heads),
                             elements<const W>(weights));
-    });
+    };
+    return offsets.size() + heads.size() < brief_size ? GraphHandle{make()}
+                                                      : made_without_gil(make);
   });
 }
 

@@ -95,8 +95,13 @@ void run_interruptibly(const std::function<void(std::stop_token)>& work) {
 }
 
 // Python runs signal handlers on its main thread alone, so it is the work that moves to another.
-void run_interruptibly(const Work& work, nb::handle listener) {
+void run_interruptibly(const Work& work, nb::handle listener, bool is_brief) {
   ProgressRelay relay;
+  if (is_brief) {
+    work({}, std::bind_front(&ProgressRelay::note, &relay));
+    relay.tell(listener);
+    return;
+  }
   const auto stop = std::make_unique<std::stop_source>();  // GCC 12 warns of one on the stack.
   const std::stop_callback at_exit(workers()->exit.get_token(), [&] { stop->request_stop(); });
   ++workers()->count;

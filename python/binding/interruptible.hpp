@@ -22,6 +22,10 @@ void run_interruptibly(const std::function<void(std::stop_token)>& work);
 
 /// The same, and calls `listener(done, total)` on this thread while the work lasts and when it is
 /// done, unless it is None. An exception from the listener ends the work as Ctrl-C does.
-void run_interruptibly(const Work& work, nanobind::handle listener);
+/// Work that `is_brief` runs at once on this thread.
+void run_interruptibly(const Work& work, nanobind::handle listener, bool is_brief = false);
+
+/// Fewer vertices and arcs than this are sooner visited than a thread is started.
+inline constexpr std::uint64_t brief_size = 1 << 14;
 
 }  // namespace gpusssp::python

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -107,6 +108,9 @@ class SharedSolver {
     std::visit(
         [&](const auto& graph) {
           graph_in_use_ = graph.turns() || graph.geometry() ? nb::find(handle) : nb::object();
+          if (!graph_in_use_.is_valid() && options.backend == Backend::cpu) {
+            size_on_cpu_ = std::min(graph.vertex_count() + graph.arc_count(), brief_size);
+          }
           prepare(graph, options);
         },
         handle.graph);
@@ -141,7 +145,7 @@ class SharedSolver {
       FlatAnswers<W> answers(pairing == Pairing::each && !query.reached_only ? sources.size() : 1);
       Loads loads;
       const auto keep = [&](Answer<W>&& answer) { answers.add(std::move(answer)); };
-      take_turn(listener, [&](const std::stop_token& stop, const Progress& progress) {
+      const auto work = [&](const std::stop_token& stop, const Progress& progress) {
         options.stop = stop;
         options.progress = progress;
         if (arrays) {
@@ -149,7 +153,9 @@ class SharedSolver {
         } else {
           loads = solver.ask(query, keep, options);
         }
-      });
+      };
+      // Betweenness takes no sources for all.
+      take_turn(listener, work, sources.size() == 0 ? brief_size : sources.size() + targets.size());
       return std::move(answers).to_dict(std::move(loads));
     };
     return std::visit(ask_typed, *solver_);
@@ -174,7 +180,8 @@ class SharedSolver {
     });
   }
 
-  void take_turn(nb::handle listener, const Work& work) {
+  /// The work goes over the graph about `passes` times.
+  void take_turn(nb::handle listener, const Work& work, std::uint64_t passes = 1) {
     State state;
     const auto state_of = [](const auto& solver) {
       return State{solver.info(), solver.hierarchy(), solver.memory_notice()};
@@ -189,13 +196,20 @@ class SharedSolver {
       work(stop, progress);
       state = std::visit(state_of, *solver_);
     };
-    run_interruptibly(in_turn, listener);
+    // Waiting for another thread's turn would not be brief.
+    const std::shared_ptr call = calls_;
+    run_interruptibly(in_turn, listener,
+                      passes * size_on_cpu_ < brief_size && call.use_count() == 2);
     state_ = std::move(state);
   }
 
   /// A solver of a graph with turns or a geometry goes on referring to its arrays.
   nb::object graph_in_use_;
   std::unique_ptr<AnySolver, DeleteUnlessForked> solver_;
+  /// In vertices and arcs, and at most `brief_size`. It is that for any other solver.
+  std::uint64_t size_on_cpu_ = brief_size;
+  /// Each call under way holds a copy.
+  std::shared_ptr<int> calls_ = std::make_shared<int>();
   std::timed_mutex turns_;
   State state_;
 };

@@ -1,5 +1,6 @@
 """SciPy's shortest paths, on the GPU. This file follows SciPy's conventions rather than ours."""
 
+import os
 import sys
 from collections.abc import Callable
 from typing import Any, Literal, overload
@@ -224,10 +225,13 @@ def _fill(
     rows: list[Array] = [array.reshape(-1, graph.vertex_count) for array in results]
     names = ("distances", "predecessors", "nearest_sources")
     is_exact = adds_up_exactly(graph.weights, graph.vertex_count)
-    work = (1 if min_only else len(sources)) * (graph.vertex_count + graph.arc_count)
+    searches = 1 if min_only else len(sources)
+    is_tiny = searches * (graph.vertex_count + graph.arc_count) < _LEAST_GPU_WORK
+    is_few = searches <= 8 * (os.cpu_count() or 1)
+    crawls = not is_tiny and not is_exact and is_few and _is_like_a_line(graph)
     solver = Solver(
         graph,
-        backend="cpu" if work < _LEAST_GPU_WORK else "auto",
+        backend="cpu" if is_tiny or crawls else "auto",
         keep_arcs=False,
         hierarchy="auto" if is_exact else "off",
     )
@@ -238,3 +242,20 @@ def _fill(
     for vertex_array in rows[1:]:
         for row in vertex_array:
             row[row < 0] = _SCIPY_NO_VERTEX
+
+
+def _is_like_a_line(graph: Graph) -> bool:
+    """Whether searches find only a few vertices at each hop. A GPU takes longer for a hop than one
+    core does for those, and without a hierarchy it has to take every hop."""
+    hops, most_vertices = 24, 200
+    offsets, heads = graph.offsets, graph.heads
+    for eighth in range(1, 8):
+        level = {graph.vertex_count * eighth // 8}
+        seen = set(level)
+        for _ in range(hops):
+            rows = (heads[offsets[tail] : offsets[tail + 1]][:most_vertices] for tail in level)
+            level = {head for row in rows for head in row.tolist()} - seen
+            seen |= level
+            if not level or len(seen) > most_vertices:
+                return False
+    return True

@@ -70,7 +70,7 @@ def test_sparse_layouts_and_types(layout, kind, dtype):
     assert_as_scipy(kind(matrix).astype(dtype).asformat(layout))
 
 
-def test_tiny_calls_stay_on_the_cpu(monkeypatch):
+def test_tiny_calls_and_lines_of_reals_stay_on_the_cpu(monkeypatch):
     backends = []
 
     def solver(graph, backend, **options):
@@ -81,7 +81,12 @@ def test_tiny_calls_stay_on_the_cpu(monkeypatch):
     monkeypatch.setattr(gpusssp._scipy, "Solver", solver)
     path = scipy.sparse.eye_array(400, k=1)
     assert gpusssp.dijkstra(path, indices=0)[-1] == gpusssp.dijkstra(path)[0, -1] == 399
-    assert backends == ["cpu", "auto"]
+    line = scipy.sparse.eye_array(30_000, k=1)
+    mesh = line + scipy.sparse.eye_array(30_000, k=150) + scipy.sparse.eye_array(30_000, k=-149)
+    for matrix in (line, line / 3, mesh / 3):
+        found = gpusssp.dijkstra(matrix, indices=0)
+        assert np.array_equal(found, scipy.sparse.csgraph.dijkstra(matrix, indices=0))
+    assert backends == ["cpu", "auto", "auto", "cpu", "auto"]
 
 
 def test_the_zeros_that_pad_a_block_are_no_arc():

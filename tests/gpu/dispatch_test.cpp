@@ -27,7 +27,11 @@ HierarchyInfo after_many_trees(const Graph<T>& graph, Hierarchy mode) {
   const auto searcher = make_searcher(graph, {}, false, mode);
   const Vertex source = 0;
   const std::vector<Search> searches(20'000, {{&source, 1}, {}});
-  searcher->run(searches, {}, [](const Answer<T>&) {});
+  // The GPU may be shared, and a build then run out of time at first.
+  for (int attempt = 0; attempt < (mode == Hierarchy::off ? 1 : 5) && !searcher->hierarchy().in_use;
+       ++attempt) {
+    searcher->run(searches, {}, [](const Answer<T>&) {});
+  }
   return searcher->hierarchy();
 }
 

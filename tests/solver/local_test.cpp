@@ -98,7 +98,7 @@ TEST_CASE("near and far searches of one query equal the CPU's", "[local][gpu]") 
 TEST_CASE("a core that is too large for a table gives the CPU's paths", "[local][gpu]") {
   require_gpu();
   constexpr Vertex tangle = 12'000;
-  constexpr Vertex count = 120'000;
+  constexpr Vertex count = 500'000;
   RandomGraph<W> random(3, count, Shape::path, Weights::small);
   std::vector<Arc<W>> arcs;
   detail::for_each_arc(random.graph(), [&](const Arc<W>& arc) { arcs.push_back(arc); });
@@ -109,7 +109,7 @@ TEST_CASE("a core that is too large for a table gives the CPU's paths", "[local]
   Solver solver(graph, {.backend = Backend::gpu, .hierarchy = Hierarchy::on, .keep_arcs = true});
   Solver cpu(graph, {.backend = Backend::cpu, .keep_arcs = true});
   std::vector sources = random.vertices(40);
-  std::ranges::for_each(sources, [](Vertex& source) { source /= 8; });
+  std::ranges::for_each(sources, [](Vertex& source) { source /= 32; });
   const std::vector targets(sources.rbegin(), sources.rend() - 25);
   const std::vector lengths = thirds(graph.edge_count());
   const std::vector demand = thirds(sources.size() * targets.size());
@@ -118,7 +118,7 @@ TEST_CASE("a core that is too large for a table gives the CPU's paths", "[local]
   require_same(solver, cpu, matrix, {});
   require_same(solver, cpu, matrix, {.cutoff = 700});
   require_same(solver, cpu, {sources, targets, Pairing::nearest, true}, {});
-  CHECK(solver.hierarchy().core_vertices > 5000);
+  CHECK(solver.hierarchy().core_vertices > 7000);
 }
 
 BACKEND_TEST_CASE("a long column is read anew, and refused where a path meets no number",

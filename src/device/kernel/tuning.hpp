@@ -14,11 +14,6 @@ struct HierarchyTuning {
   /// The largest core that gets a table, and at which contraction ends; by default it depends on
   /// the size of the graph.
   std::optional<std::uint32_t> table_vertices;
-  /// As in `PairSampling`.
-  std::uint32_t exact_degree = 24;
-  std::uint32_t sampled_pairs = 4;
-  /// What a table of 64-bit keys costs, against one of 32.
-  double wide_table_cost = 8;
   /// The slots of an upward search's table, a power of two; they double whenever one is too few.
   std::uint32_t climb_slots = 256;
   /// Tables lie in shared memory if they fit.

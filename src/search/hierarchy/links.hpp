@@ -162,16 +162,10 @@ template <class Key>
 }
 
 /// A row's pairs grow as the square of its length, and few long rows are chosen in a round. So
-/// those are scored from a sample.
-struct PairSampling {
-  LinkIndex exact_degree;
-  /// For each link of a longer row.
-  unsigned pairs;
-
-  [[nodiscard]] GPUSSSP_HOST_DEVICE unsigned stride(LinkIndex degree) const {
-    return degree <= exact_degree ? 1 : larger(degree / (2 * pairs), 1U);
-  }
-};
+/// those are scored from a sample, of about four pairs for each link.
+[[nodiscard]] GPUSSSP_HOST_DEVICE inline unsigned sampling_stride(LinkIndex degree) {
+  return degree <= 24 ? 1 : degree / 8;
+}
 
 /// Vertices are removed lowest first. No two of one round have the same.
 using Priority = std::uint64_t;

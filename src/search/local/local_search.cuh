@@ -26,7 +26,7 @@ class LocalSearch {
 
   struct Shared {
     union {
-      collective::SortStorage<Vertex, local_threads, 4> sort;
+      collective::SortStorage<Vertex, local_threads, 8> sort;
       Reduce::TempStorage reduce;
     };
     std::uint32_t used;
@@ -225,7 +225,7 @@ class LocalSearch {
 };
 
 template <Weight W>
-__global__ void __launch_bounds__(local_threads, 3)
+__global__ void __launch_bounds__(local_threads, 4)
     local_search_kernel(const __grid_constant__ LocalLaunch<W> launch) {
   __shared__ cub::Uninitialized<typename LocalSearch<W>::Shared> shared;
   LocalSearch<W>(launch, shared.Alias()).run();

@@ -18,7 +18,7 @@ std::vector<LocalReport<W>> LocalSearches<W>::search(const GraphView<W>& graph, 
                                                      const Request<W>& request,
                                                      std::uint32_t capacity) {
   using Launch = LocalLaunch<W>;
-  constexpr std::size_t usual_bytes = std::size_t{448} << 20;
+  constexpr std::size_t usual_bytes = std::size_t{416} << 20;
   const std::size_t slots = std::size_t{2} * capacity;
   const std::size_t words = Launch::list_count * std::size_t{capacity + local_threads};
   const std::size_t bytes_each = (slots * sizeof(typename Launch::Entry)) + (4 * words);

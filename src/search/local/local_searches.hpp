@@ -14,7 +14,7 @@
 
 namespace gpusssp::detail::gpu {
 
-inline constexpr unsigned local_threads = 512;
+inline constexpr unsigned local_threads = 256;
 
 template <Weight W>
 using LocalKeys =
@@ -25,7 +25,7 @@ using LocalKeys =
 [[nodiscard]] GPUSSSP_HOST_DEVICE inline double next_local_delta(double delta, double gap,
                                                                  std::uint32_t newly_reached,
                                                                  std::uint32_t capacity) {
-  const auto enough = smaller<std::uint32_t>(capacity / 32, 2 * local_threads);
+  const auto enough = smaller<std::uint32_t>(capacity / 32, 4 * local_threads);
   if (newly_reached < enough) {
     return delta > 0 ? 2 * delta : gap;
   }

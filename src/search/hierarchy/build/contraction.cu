@@ -113,11 +113,11 @@ bool Contraction<Key>::contract_round(const ContractionPolicy& policy) {
   const Round<Key>& round = round_;
   cudaStream_t stream = device_.stream;
   const LinkIndex degree_limit = ContractionPolicy::degree_limit(round.size);
-  score_vertices(round, degree_limit, policy.sampling(), stream);
+  score_vertices(round, degree_limit, stream);
   choose_vertices(round, stream);
   graph_->prefix_sums()(round.removed, round.size.vertices);
-  if (policy.sampling().stride(degree_limit) > 1) {
-    complete_masks(round, policy.sampling(), stream);
+  if (sampling_stride(degree_limit) > 1) {
+    complete_masks(round, stream);
   }
   count_staged_links(round, stream);
   graph_->prefix_sums()(round.graph.counts, round.size.arcs);

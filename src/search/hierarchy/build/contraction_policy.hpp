@@ -29,7 +29,7 @@ struct GraphSize {
 class ContractionPolicy {
  public:
   ContractionPolicy(GraphSize graph, const HierarchyTuning& tuning, std::size_t key_bytes = 4)
-      : graph_(graph), tuning_(tuning), table_cost_(key_bytes == 4 ? 1 : tuning.wide_table_cost) {}
+      : graph_(graph), tuning_(tuning), table_cost_(key_bytes == 4 ? 1 : 4) {}
 
   /// Whether to look for arcs that no shortest path uses. Sparse graphs have few.
   [[nodiscard]] bool seeks_useless_arcs() const { return graph_.mean_degree() >= 12; }
@@ -73,10 +73,6 @@ class ContractionPolicy {
         std::min<double>(4 + (2 * core.mean_degree()), max_contracted_degree));
   }
 
-  [[nodiscard]] PairSampling sampling() const {
-    return {tuning_.exact_degree, tuning_.sampled_pairs};
-  }
-
   /// Whether a round may go ahead that would sort this many links, repeats included.
   [[nodiscard]] bool admits(GraphSize core, std::uint64_t staged_links) const {
     return staged_links < max_links &&
@@ -113,6 +109,7 @@ class ContractionPolicy {
 
   GraphSize graph_;
   HierarchyTuning tuning_;
+  /// Against that of 32-bit keys.
   double table_cost_;
   /// Of links, and not of the graph: a one-way arc, as every turn is, makes two.
   double lowest_cost_ = std::numeric_limits<double>::infinity();

@@ -18,13 +18,12 @@ namespace gpusssp::detail::gpu {
 
 /// Finds the shortcuts that each vertex's removal would need, and from them its priority.
 template <class Key>
-void score_vertices(const Round<Key>& round, LinkIndex degree_limit, PairSampling sampling,
-                    cudaStream_t stream) {
+void score_vertices(const Round<Key>& round, LinkIndex degree_limit, cudaStream_t stream) {
   const LinkRows<Key> rows = round.graph.rows;
   for_each_on_device(round.size.arcs, stream, [=] __device__(std::size_t link) {
     const Vertex vertex = round.graph.tails[link];
     if (rows.degree(vertex) <= degree_limit) {
-      const unsigned step = sampling.stride(rows.degree(vertex));
+      const unsigned step = sampling_stride(rows.degree(vertex));
       const auto index = static_cast<LinkIndex>(link);
       round.graph.masks[link] = needed_pairs(rows, vertex, index, index % step, step);
     }
@@ -40,7 +39,7 @@ void score_vertices(const Round<Key>& round, LinkIndex degree_limit, PairSamplin
       for (LinkIndex link = rows.offsets[vertex]; link < rows.offsets[vertex + 1]; ++link) {
         pairs += __popcll(round.graph.masks[link]);
       }
-      priority = priority_of(pairs * sampling.stride(rows.degree(vertex)), rows.degree(vertex),
+      priority = priority_of(pairs * sampling_stride(rows.degree(vertex)), rows.degree(vertex),
                              round.survivors[vertex].depth, vertex, round.number);
       if (static_cast<std::uint32_t>(priority) % stride == 0) {
         fetch_add(round.totals->score_sum, score_of(priority));
@@ -82,13 +81,13 @@ void choose_vertices(const Round<Key>& round, cudaStream_t stream) {
 
 /// Tries all pairs of the chosen vertices that were scored from a sample.
 template <class Key>
-void complete_masks(const Round<Key>& round, PairSampling sampling, cudaStream_t stream) {
+void complete_masks(const Round<Key>& round, cudaStream_t stream) {
   constexpr unsigned lanes = 8;
   const LinkRows<Key> rows = round.graph.rows;
   for_each_on_device(round.size.arcs * lanes, stream, [=] __device__(std::size_t thread) {
     const auto link = static_cast<LinkIndex>(thread / lanes);
     const Vertex vertex = round.graph.tails[link];
-    if (round.removes(vertex) && sampling.stride(rows.degree(vertex)) > 1) {
+    if (round.removes(vertex) && sampling_stride(rows.degree(vertex)) > 1) {
       atomicOr(collective::detail::as_word(round.graph.masks[link]),
                needed_pairs(rows, vertex, link, thread % lanes, lanes));
     }
