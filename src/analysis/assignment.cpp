@@ -69,6 +69,9 @@ void Assignment::add_class(const TrafficClass& given) {
   }
   classes_.push_back(
       {given, TripTable(given, graph_.vertex_count()), std::move(costs), flow_count_});
+  if (solver_.info().backend == Backend::gpu) {
+    classes_.back().trips.pin_for(options_.solver.device);
+  }
   flow_count_ = first_of(classes_.back(), selections_.size());
 }
 
@@ -179,6 +182,8 @@ void Assignment::find_matrices(const Class& own, Equilibrium::Class& result) {
   if (std::ranges::max(fixed_costs) > 0) {
     query.sums = {fixed_costs};
   }
+  result.pair_costs.reserve(own.trips.cells().size());
+  result.pair_times.reserve(own.trips.cells().size());
   const auto take = [&](const Answer<double>& answer) {
     for (std::size_t row = 0; row < answer.row_count; ++row) {
       const double cost = answer.distances[row];

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
@@ -13,6 +14,7 @@
 
 #include "graph/checks.hpp"
 #include "outputs/output.hpp"
+#include "search/availability.hpp"
 
 namespace gpusssp::detail::traffic {
 
@@ -20,6 +22,7 @@ class TripTable {
  public:
   TripTable(const TrafficClass& given, Vertex vertex_count)
       : pairs_(given.demand),
+        amounts_(given.demand),
         pairing_(given.pairing),
         origins_(given.origins.begin(), given.origins.end()),
         destinations_(given.destinations.begin(), given.destinations.end()) {
@@ -31,12 +34,24 @@ class TripTable {
       make_matrix_if_dense(given, vertex_count);
     }
   }
+  TripTable(TripTable&&) = default;
 
   /// Without its demand.
   [[nodiscard]] Query query() const {
     return {.sources = origins_, .targets = destinations_, .pairing = pairing_};
   }
-  [[nodiscard]] std::span<const double> cells() const { return matrix_.empty() ? pairs_ : matrix_; }
+  [[nodiscard]] std::span<const double> cells() const { return amounts_; }
+
+  /// A large table is then uploaded in a third of the time.
+  void pin_for(int device) {
+    constexpr std::size_t least_bytes = std::size_t{1} << 20;
+    if (amounts_.size_bytes() >= least_bytes) {
+      pinned_ = gpu::try_pinning(amounts_.size_bytes(), device);
+    }
+    if (auto* const copy = static_cast<double*>(pinned_.get())) {
+      amounts_ = {copy, std::ranges::copy(amounts_, copy).out};
+    }
+  }
 
   /// Each pair gets its cell's value.
   [[nodiscard]] std::vector<double> by_pair(std::span<const double> by_cell) const {
@@ -74,6 +89,7 @@ class TripTable {
       cells_.push_back((rows[origins_[pair]] * destinations.size()) + columns[destinations_[pair]]);
       matrix_[cells_.back()] += pairs_[pair];
     }
+    amounts_ = matrix_;
     pairing_ = Pairing::each;
     origins_ = std::move(origins);
     destinations_ = std::move(destinations);
@@ -98,12 +114,15 @@ class TripTable {
   }
 
   std::span<const double> pairs_;
+  /// Of the cells: `pairs_`, `matrix_`, or a copy of either in `pinned_`.
+  std::span<const double> amounts_;
   Pairing pairing_;
   std::vector<Vertex> origins_;
   std::vector<Vertex> destinations_;
   /// Both are empty if the cells are the pairs.
   std::vector<double> matrix_;
   std::vector<std::size_t> cells_;
+  std::shared_ptr<void> pinned_;
 };
 
 }  // namespace gpusssp::detail::traffic

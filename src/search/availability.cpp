@@ -8,6 +8,7 @@
 
 #include "device/runtime/device.hpp"
 #include "device/runtime/device_memory.hpp"
+#include "device/runtime/pinning.hpp"
 #include "search/stepping/search_runner.hpp"
 
 namespace gpusssp::detail::gpu {
@@ -45,6 +46,20 @@ void copy_bytes(void* to, const void* from, std::size_t count, int device, CUstr
   const CurrentDevice current(device);
   check(cudaMemcpyAsync(to, from, count, cudaMemcpyDefault, stream), "copying an array");
   synchronize(stream);
+}
+
+std::shared_ptr<void> try_pinning(std::size_t bytes, int device) {
+  const auto release = [=](void* memory) {
+    const auto unpin = [=](void* pinned) { free_pinned_memory(pinned, bytes); };
+    std::unique_ptr<void, decltype(unpin)> owner(memory, unpin);
+    release_on(device, owner);
+  };
+  const CurrentDevice current(device);
+  try {
+    return {pin_new_memory(bytes), release};
+  } catch (const OutOfHostMemory&) {
+    return nullptr;
+  }
 }
 
 }  // namespace gpusssp::detail::gpu

@@ -3,6 +3,7 @@
 // What can be asked of a GPU before there is a graph on it. A build without CUDA has these too.
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -22,5 +23,8 @@ namespace gpusssp::detail::gpu {
 
 /// Between any two of host and device memory, behind what the stream has queued, and waits for it.
 void copy_bytes(void* to, const void* from, std::size_t count, int device, CUstream_st* stream);
+
+/// Host memory from which `device` copies several times as fast; null if the system refuses.
+[[nodiscard]] std::shared_ptr<void> try_pinning(std::size_t bytes, int device);
 
 }  // namespace gpusssp::detail::gpu

@@ -30,6 +30,10 @@ void copy_bytes(void* /*to*/, const void* /*from*/, std::size_t /*count*/, int /
   throw DeviceError(reason);
 }
 
+std::shared_ptr<void> try_pinning(std::size_t /*bytes*/, int /*device*/) {
+  return nullptr;
+}
+
 std::unique_ptr<BellmanFord> make_bellman_ford(const SignedCsr& /*graph*/, int /*device*/) {
   throw DeviceError(reason);
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 #include <memory>
 #include <vector>
 
@@ -168,9 +167,6 @@ class BetweennessPass final : public Pass<W> {
     const auto searches = static_cast<unsigned>(size.tree_count);
     threads_ =
         std::clamp(std::bit_floor(resident_threads_ / searches), narrowest_walk, widest_walk);
-    if (const char* knob = std::getenv("GPUSSSP_WALK_THREADS")) {
-      threads_ = static_cast<unsigned>(std::atoi(knob));
-    }
     blocks_ = std::min(searches, resident_threads_ / threads_);
     const std::size_t entries = blocks_ * (std::size_t{size.tree_size} + 1);
     walks_.sources = carver.take<Vertex>(size.tree_count);

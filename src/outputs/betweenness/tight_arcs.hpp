@@ -10,9 +10,13 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <gpusssp/collective/detail/min_max.hpp>
+
 #include "outputs/betweenness/path_graph.hpp"
 
 namespace gpusssp::detail::brandes {
+
+using collective::detail::smaller;
 
 /// A vertex's index in the arrays of one search.
 using Place = std::uint32_t;
@@ -142,6 +146,14 @@ template <Weight D>
   return is_idle ? Tightness::idle : Tightness::tight;
 }
 
+[[nodiscard]] GPUSSSP_HOST_DEVICE inline unsigned lowest_bit(unsigned bits) {
+#ifdef __CUDA_ARCH__
+  return __ffs(static_cast<int>(bits)) - 1;
+#else
+  return __builtin_ctz(bits);
+#endif
+}
+
 /// Calls `visit(arc, other end's place, tightness)` for each tight arc that leaves or enters there.
 template <bool Leaves, Weight D, class Visit>
 GPUSSSP_HOST_DEVICE void for_each_tight(const PathRules<D>& rules, const Reach<D>& reach,
@@ -149,12 +161,27 @@ GPUSSSP_HOST_DEVICE void for_each_tight(const PathRules<D>& rules, const Reach<D
   const RowsView<D>& rows = Leaves ? rules.leaving : rules.entering;
   const End<D> own{reach.vertex_at(place), place, reach.distances[place]};
   const Link end = rows.offsets[std::size_t{own.vertex} + 1];
-  for (Link arc = rows.offsets[own.vertex]; arc < end; ++arc) {
-    const End<D> other = end_at(reach, rows.ends[arc]);
-    const Tightness tightness = judge(rules, reach, rows, arc, rows.weights[arc],
-                                      Leaves ? own : other, Leaves ? other : own);
-    if (tightness != Tightness::slack) {
-      visit(arc, other.place, tightness);
+  // A few at a time, so that their loads overlap. The last few repeat the last arc.
+  constexpr Link together = 4;
+  for (Link first = rows.offsets[own.vertex], count = 0; first < end; first += count) {
+    count = smaller(together, end - first);
+    End<D> others[together];
+    for (Link i = 0; i < together; ++i) {
+      others[i] = end_at(reach, rows.ends[first + smaller(i, count - 1)]);
+    }
+    unsigned tight = 0;
+    unsigned idle = 0;
+    for (Link i = 0; i < together; ++i) {
+      const Link arc = first + smaller(i, count - 1);
+      const Tightness found = judge(rules, reach, rows, arc, rows.weights[arc],
+                                    Leaves ? own : others[i], Leaves ? others[i] : own);
+      tight |= found == Tightness::slack ? 0 : 1U << i;
+      idle |= found == Tightness::idle ? 1U << i : 0;
+    }
+    for (tight &= (1U << count) - 1; tight != 0; tight &= tight - 1) {
+      const unsigned i = lowest_bit(tight);
+      visit(first + i, reach.place_of(rows.ends[first + i]),
+            ((idle >> i) & 1U) != 0 ? Tightness::idle : Tightness::tight);
     }
   }
 }

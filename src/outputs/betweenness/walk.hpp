@@ -85,14 +85,6 @@ struct Scratch {
   double* at_ties;
 };
 
-[[nodiscard]] GPUSSSP_HOST_DEVICE inline unsigned lowest_bit(unsigned bits) {
-#ifdef __CUDA_ARCH__
-  return __ffs(static_cast<int>(bits)) - 1;
-#else
-  return __builtin_ctz(bits);
-#endif
-}
-
 template <Weight D, class Team>
 class Walk {
  public:
@@ -273,7 +265,9 @@ class Walk {
         }
       });
     }
-    scratch_.entries[index] = entry;
+    if (children != 0 || entry.to_ties != 0) {
+      scratch_.entries[index] = entry;
+    }
   }
 
   GPUSSSP_HOST_DEVICE void come_back(std::uint32_t index) {
