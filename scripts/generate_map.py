@@ -27,7 +27,7 @@ def degrees_of(blocks: NDArray[np.float64]) -> NDArray[np.float64]:
     """From positions on the grid, to the open Atlantic, where no real town is."""
     warped = blocks + 0.9 * np.sin(blocks[..., ::-1] / 3.5) + 0.12 * np.sin(blocks[..., ::-1] * 4)
     metres_a_degree = 111_320 * np.array([math.cos(math.radians(40)), 1])
-    return np.round([-40, 40] + warped * BLOCK_METRES / metres_a_degree, 7)
+    return np.asarray([-40, 40] + warped * BLOCK_METRES / metres_a_degree).round(7)
 
 
 class Town:

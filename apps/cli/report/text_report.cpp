@@ -311,6 +311,8 @@ class TextReport final : public Report {
         times += std::string(", ") + step + ' ' + duration(milliseconds);
       }
     };
+    add_time(!question_.query.places.empty(), "snap",
+             question_.network ? question_.network->snap_ms : 0);
     add_time(on_gpu, "upload", setting_.solver.upload_ms);
     add_time(true, "prepare", setting_.solver.prepare_ms);
     add_time(hierarchy_.build_ms > 0, "hierarchy", hierarchy_.build_ms);

@@ -10,6 +10,8 @@
 #include <gpusssp/error.hpp>
 #include <gpusssp/places.hpp>
 
+#include "cli/report/console.hpp"
+
 namespace gpusssp::cli {
 namespace {
 
@@ -102,7 +104,9 @@ void Network::complete(const SolveArguments& arguments, std::vector<std::string>
         }
         if (!places_.empty()) {
           typed = given_coordinates.empty() ? typed : typed.with_geometry({given_coordinates});
+          const Clock::time_point start = Clock::now();
           landings = Snapper(typed).snap(places_, place_ids, arguments.max_snap);
+          snap_ms = milliseconds_since(start);
         }
       },
       graph);

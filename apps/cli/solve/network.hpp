@@ -38,6 +38,7 @@ class Network {
   std::vector<VertexTurn> turns;
   std::vector<std::string> place_ids;
   std::vector<Landing> landings;
+  double snap_ms = 0;
 
  private:
   [[nodiscard]] const Geometry* geometry() const;

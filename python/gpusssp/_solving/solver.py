@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 Vertices: TypeAlias = Iterable[Hashable]
-"""Labels, or as sources and targets places: from `graph.snap`, or a table or GeoDataFrame that it takes."""
+"""Labels. Sources and targets may be places instead: a table, or what `graph.snap` returns."""
 
 # Up to here, a second copy of the arcs costs too little to ask the user about.
 _MOST_ARCS_KEPT_UNASKED = 2**24

@@ -82,6 +82,22 @@ std::optional<Value> Traveller::checked(std::string_view value,
   return meaning;
 }
 
+/// Zero for a class that is closed, unless the way's tags invite the traveller.
+double Traveller::usual_speed(Tags tags, std::string_view name, double of_class) const {
+  const auto given = speeds_.find(std::string(name));
+  const double usual = given == speeds_.end() ? of_class : given->second;
+  const bool is_barred = profile_ != Profile::car && tags("motorroad") == "yes";
+  if ((usual > 0 && !is_barred) || (usual == 0 && given != speeds_.end())) {
+    return usual;
+  }
+  const bool is_open_to_all =
+      is_among(name, "track road") && access(tags, "", Access::closed) == Access::open;
+  if (own_access(tags) != Access::open && !is_open_to_all) {
+    return 0;
+  }
+  return usual > 0 ? usual : profiles::invited_speed.at(column_);
+}
+
 std::optional<Street> Traveller::street(Tags tags) const {
   const std::optional route = look_up(profiles::routes, tags("route"));
   const std::string_view name = route ? tags("route") : tags("highway");
@@ -89,18 +105,11 @@ std::optional<Street> Traveller::street(Tags tags) const {
   if (!row) {
     return std::nullopt;
   }
-  const auto given = speeds_.find(std::string(name));
-  const bool is_given = given != speeds_.end();
-  double usual = is_given ? given->second : row->at(column_);
-  const bool is_barred = profile_ != Profile::car && tags("motorroad") == "yes";
-  if (usual == 0 || is_barred) {
-    const bool is_open_to_all =
-        is_among(name, "track road") && access(tags, "", Access::closed) == Access::open;
-    if ((is_given && usual == 0) || (own_access(tags) != Access::open && !is_open_to_all)) {
-      return std::nullopt;
-    }
-    usual = usual == 0 ? profiles::invited_speed.at(column_) : usual;
+  const double usual = usual_speed(tags, name, row->at(column_));
+  if (usual == 0) {
+    return std::nullopt;
   }
+  const bool is_given = speeds_.contains(std::string(name));
 
   // What is unreadable in one direction is so in the other, and counts once.
   const BothWays<bool> leads = is_impassable(tags) ? BothWays<bool>{} : directions(tags);
@@ -126,8 +135,9 @@ std::optional<Street> Traveller::street(Tags tags) const {
   }
   const bool is_private =
       first_of({tags(keys_.front()), tags("motor_vehicle"), tags("access")}) == "private";
-  street.takes_places = !route && !(name == "service" && is_private &&
-                                    std::ranges::max(street.access) != Access::open);
+  const bool is_driveway =
+      name == "service" && is_private && std::ranges::max(street.access) != Access::open;
+  street.takes_places = !route && !is_driveway;
   return street;
 }
 

@@ -59,6 +59,7 @@ class Traveller {
   [[nodiscard]] BothWays<bool> directions(Tags tags) const;
   [[nodiscard]] bool is_impassable(Tags tags) const;
   [[nodiscard]] bool is_too_small(Tags tags) const;
+  [[nodiscard]] double usual_speed(Tags tags, std::string_view name, double of_class) const;
   [[nodiscard]] double speed(Tags tags, std::string_view direction, double usual,
                              bool is_given) const;
   [[nodiscard]] double barrier_seconds(Tags tags) const;
