@@ -79,6 +79,7 @@ def test_places_in_every_form(tmp_path):
         degrees,
         pl.from_pandas(degrees),
         STREETS.snap(tmp_path / "shops.csv"),
+        STREETS.snap({"id": list("pqr"), "lon": list(points.x), "lat": list(points.y)}),
         STREETS.snap(dict(zip(SHOPS.index, SHOPS.to_numpy(), strict=True))),
         pickle.loads(pickle.dumps(STREETS)).snap(SHOPS),
     ):

@@ -57,7 +57,7 @@ def _as_given(given: AnyTable, reading: FileOptions) -> Given:
         ids, coordinates = read_places(given, reading)
     elif reading.keys() - {"columns"}:
         raise TypeError(f"{min(reading.keys() - {'columns'})}= is only for a file")
-    elif holds_places(given):
+    elif holds_places(given) or (isinstance(given, Mapping) and {"lon", "lat"} <= given.keys()):
         return _of_table(given, list(reading.get("columns", ())))
     elif isinstance(given, Mapping):
         ids, coordinates = as_array(given, "ids"), as_doubles(list(given.values()), "places")
