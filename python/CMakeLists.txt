@@ -1,17 +1,8 @@
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_core NB_SUPPRESS_WARNINGS
-  binding/equilibrium.cpp
-  binding/geojson.cpp
-  binding/graph.cpp
-  binding/interruptible.cpp
-  binding/module.cpp
-  binding/raster.cpp
-  binding/reading.cpp
-  binding/solver.cpp
-  binding/streets.cpp
-  binding/tables.cpp)
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS)
+gpusssp_add_unit(_core binding.cpp binding/*.cpp)
 target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(_core PRIVATE GPUSSSP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(_core PRIVATE gpusssp::gpusssp Threads::Threads)

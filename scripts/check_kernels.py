@@ -38,7 +38,7 @@ def cuobjdump(option: str, binary: Path, *more: str) -> str:
 
 @dataclass
 class Source:
-    """A .cu file of the library, and how the build compiled it."""
+    """A .cu file or unit of the library, and how the build compiled it."""
 
     path: Path
     folder: Path
@@ -61,7 +61,7 @@ class Source:
 def library_sources(build: Path) -> Iterator[Source]:
     for entry in json.loads((build / "compile_commands.json").read_text()):
         path, folder = Path(entry["file"]).resolve(), Path(entry["directory"])
-        if path.suffix == ".cu" and path.is_relative_to(PROJECT / "src"):
+        if path.suffix == ".cu" and "/gpusssp.dir/" in entry["command"]:
             words = shlex.split(entry["command"])
             at = words.index("-o")
             rest = words[:at] + words[at + 2 :]
@@ -98,7 +98,7 @@ def kernels_in(binary: Path, origin: str) -> Iterator[Kernel]:
 
 
 def kernels_of(source: Source, architecture: str | None) -> list[Kernel]:
-    origin = str(source.path.relative_to(PROJECT))
+    origin = source.path.name
     kernels = list(kernels_in(source.object_file, f"{origin}, as built"))
     if architecture and (kernels or source.depends_on_architecture()):
         with tempfile.TemporaryDirectory() as scratch:

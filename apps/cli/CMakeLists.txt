@@ -1,18 +1,16 @@
-add_library(gpusssp_commands OBJECT
+add_library(gpusssp_commands OBJECT arguments/arguments.cpp)
+# It runs once, and CLI11 takes long to optimise.
+set_source_files_properties(arguments/arguments.cpp PROPERTIES COMPILE_OPTIONS -Og)
+gpusssp_add_unit(gpusssp_commands commands.cpp
   main.cpp
-  arguments/arguments.cpp
-  graphs/graph_writing.cpp
-  graphs/info.cpp
-  graphs/load.cpp
+  graphs/*.cpp
   ranks/launcher.cpp
-  report/console.cpp
-  report/json_report.cpp
-  report/text_report.cpp
+  report/*.cpp
   solve/network.cpp
   solve/question.cpp
   solve/raster.cpp
   solve/solve.cpp
-  studies/studies.cpp)
+  studies/*.cpp)
 target_include_directories(gpusssp_commands PUBLIC ${PROJECT_SOURCE_DIR}/apps)
 target_link_libraries(gpusssp_commands
   PUBLIC gpusssp::gpusssp Threads::Threads

@@ -6,10 +6,10 @@
 namespace gpusssp::detail::io {
 
 /// What starts a comment in the DIMACS family or in METIS.
-constexpr std::string_view comment_marks = "cC%";
+constexpr std::string_view header_comment_marks = "cC%";
 
 std::string problem_kind(Lines preview) {
-  Fields record(first_line(preview, comment_marks));
+  Fields record(first_line(preview, header_comment_marks));
   return lower_case(record.next()) == "p" ? lower_case(record.next()) : "";
 }
 
@@ -45,7 +45,7 @@ Format detect_text_format(Lines preview, std::string_view extension) {
     return Format::mtx;
   }
   if (is_among(extension, ".graph .metis") ||
-      (extension == ".gr" && parse<std::uint64_t>(first_word(comment_marks)))) {
+      (extension == ".gr" && parse<std::uint64_t>(first_word(header_comment_marks)))) {
     return Format::metis;
   }
   return extension == ".gr" || extension == ".dimacs" ? Format::dimacs : Format::edges;

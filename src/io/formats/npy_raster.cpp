@@ -17,14 +17,14 @@ namespace gpusssp {
 namespace detail::io {
 namespace {
 
-struct Header {
+struct NpyHeader {
   std::string type;
   bool is_fortran_order;
   std::vector<std::size_t> shape;
 };
 
 /// The dictionary differs from JSON only in its punctuation, and in True and False.
-Header parse_header(std::string_view python) {
+NpyHeader parse_npy_header(std::string_view python) {
   std::string json;
   for (const char character : python) {
     constexpr std::string_view from = "'()TF";
@@ -43,7 +43,7 @@ Header parse_header(std::string_view python) {
   }
 }
 
-Header read_header(Input& input) {
+NpyHeader read_npy_header(Input& input) {
   constexpr std::string_view magic = "\x93NUMPY";
   const std::string start(input.peek(12));
   if (start.size() < 12 || !start.starts_with(magic)) {
@@ -56,7 +56,7 @@ Header read_header(Input& input) {
   }
   input.skip(8 + length_bytes);
   std::string spare;
-  return parse_header(input.take(std::min<std::size_t>(length, 1 << 20)).fetch(spare));
+  return parse_npy_header(input.take(std::min<std::size_t>(length, 1 << 20)).fetch(spare));
 }
 
 /// Such as "<f4".
@@ -86,7 +86,7 @@ void read_values(Input& input, std::span<char> values) {
 }
 
 Raster read_npy(Input& input, RasterOptions options) {
-  const Header header = read_header(input);
+  const NpyHeader header = read_npy_header(input);
   CellArray costs{&header, type_of(header.type)};
   std::size_t stride = 1;
   for (const std::size_t extent :

@@ -91,7 +91,7 @@ struct Stem {
 };
 
 /// The one that has a manifest. A link, like a redirected standard input, leads to another folder.
-std::optional<Stem> stem_of(const fs::path& graph) {
+std::optional<Stem> graph_stem(const fs::path& graph) {
   std::error_code absent;
   const fs::path named = graph == "-" ? "/dev/stdin" : graph;
   if (!fs::is_regular_file(named, absent)) {
@@ -178,7 +178,7 @@ void GraphFacts::record_in(FileSet& files) const {
 
 SideFiles SideFiles::of(const fs::path& graph, const ReadOptions& options, Reading reading) {
   SideFiles side;
-  if (const std::optional stem = stem_of(graph)) {
+  if (const std::optional stem = graph_stem(graph)) {
     follow_manifest(side, graph, *stem, options, reading);
   }
   if (options.labels) {

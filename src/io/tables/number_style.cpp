@@ -9,8 +9,6 @@
 
 namespace gpusssp::detail::io {
 
-constexpr std::size_t npos = std::string_view::npos;
-
 std::optional<std::string> reading(std::string_view cell, char mark) {
   const std::array<std::string_view, 7> separators{
       mark == '.' ? "," : ".", " ", "'", "\u00A0", "\u2009", "\u2019", "\u202F"};

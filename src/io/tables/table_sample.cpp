@@ -12,8 +12,6 @@
 namespace gpusssp::detail::io {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
-
 std::vector<SampleRow> read_opening_comments(TextInput& text, const Dialect& dialect) {
   constexpr std::size_t most_kept = 100'000;
   std::vector<SampleRow> comments;

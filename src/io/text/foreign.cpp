@@ -40,7 +40,7 @@ constexpr auto binary_formats = std::to_array<Foreign>({
     {"\x04\x22\x4D\x18", "compressed with LZ4", "decompress it"},
 });
 
-[[noreturn]] void refuse(std::string_view name, std::string_view way_in) {
+[[noreturn]] void refuse_format(std::string_view name, std::string_view way_in) {
   const bool is_networkx = way_in.find(' ') == std::string_view::npos;
   throw InputError(concat("this is ", name, ", which is not read; ",
                           is_networkx ? "load it with networkx." : "", way_in,
@@ -68,7 +68,7 @@ constexpr auto text_formats = std::to_array<std::pair<std::string_view, Foreign>
 void refuse_binary(std::string_view start) {
   for (const Foreign& format : binary_formats) {
     if (start.starts_with(format.signature)) {
-      refuse(format.name, format.way_in);
+      refuse_format(format.name, format.way_in);
     }
   }
   if (start.find('\0') == std::string_view::npos) {
@@ -85,12 +85,12 @@ void refuse_foreign_text(std::string_view start) {
   const auto has = [&](std::string_view words) { return text.find(words) != std::string::npos; };
   for (const auto& [opening, format] : text_formats) {
     if (starts(opening) && has(format.signature)) {
-      refuse(format.name, format.way_in);
+      refuse_format(format.name, format.way_in);
     }
   }
   if ((starts("digraph") || starts("graph") || starts("strict")) && has("{") &&
       (has("->") || has("--"))) {
-    refuse("Graphviz DOT", "nx_pydot.read_dot");
+    refuse_format("Graphviz DOT", "nx_pydot.read_dot");
   }
 }
 

@@ -14,6 +14,8 @@
 
 namespace gpusssp::detail::io {
 
+inline constexpr std::size_t npos = std::string_view::npos;
+
 [[nodiscard]] constexpr bool is_blank(char c) {
   return c == ' ' || c == '\t';
 }

@@ -13,7 +13,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::size_t npos = std::string_view::npos;
 /// Four times what a spreadsheet holds.
 constexpr std::size_t most_columns = std::size_t{1} << 16;
 

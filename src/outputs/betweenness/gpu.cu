@@ -13,7 +13,6 @@
 namespace gpusssp::detail::gpu {
 namespace {
 
-using brandes::Reach;
 using brandes::Scratch;
 using brandes::Study;
 
@@ -74,12 +73,12 @@ struct Walks {
   Study<D> study;
   std::size_t count;
   Vertex* sources;
-  Reach<D> first;
+  brandes::Reach<D> first;
   Scratch first_scratch;
 
   /// Without `IsSparse`, the compiler knows that places are vertices.
   template <bool IsSparse>
-  [[nodiscard]] __device__ Reach<D> reach(std::size_t search) const {
+  [[nodiscard]] __device__ brandes::Reach<D> reach(std::size_t search) const {
     const std::size_t at = search * first.size;
     return {sources[search],
             first.size,
@@ -103,7 +102,7 @@ __global__ void __launch_bounds__(widest_walk) walk_kernel(const __grid_constant
   Block block(length);
   const Scratch scratch = walks.scratch();
   for (std::size_t search = blockIdx.x; search < walks.count; search += gridDim.x) {
-    const Reach<D> reach = walks.template reach<IsSparse>(search);
+    const brandes::Reach<D> reach = walks.template reach<IsSparse>(search);
     brandes::Walk<D, Block> walk(walks.study, reach, scratch, block);
     if constexpr (Ranks) {
       walk.rank();
@@ -121,11 +120,11 @@ __global__ void mark_kernel(const __grid_constant__ Walks<D> walks, std::uint32_
     return;
   }
   for (std::size_t band = blockIdx.y * Count; band < walks.count; band += gridDim.y * Count) {
-    Reach<D> reaches[Count];
+    brandes::Reach<D> reaches[Count];
     for (unsigned i = 0; i < Count; ++i) {
       reaches[i] = walks.template reach<IsSparse>(smaller(band + i, walks.count - 1));
     }
-    const auto reach_of = [&](unsigned i) -> const Reach<D>& { return reaches[i]; };
+    const auto reach_of = [&](unsigned i) -> const brandes::Reach<D>& { return reaches[i]; };
     if (brandes::mark<Count>(walks.study.rules, reach_of, static_cast<brandes::Place>(place))) {
       store_relaxed(*has_idle, 1U);
     }
