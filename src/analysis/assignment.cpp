@@ -156,7 +156,10 @@ void Assignment::load(Class& own, Flows& flows) {
       }
     }
   };
-  Loads loads = solver_.ask(query, selections_.empty() ? nullptr : note_users, options);
+  if (selections_.empty() && !own.planned) {
+    own.planned = solver_.plan(query, options);
+  }
+  Loads loads = own.planned ? solver_.load(*own.planned) : solver_.ask(query, note_users, options);
   add_loads(own, by_link(loads), flows);
   flows[links_.size()] += own.given.car_equivalent * loads.turn_cost;
   own.unserved = std::move(loads.unserved);

@@ -4,12 +4,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include <gpusssp/equilibrium.hpp>
 
 #include "analysis/frank_wolfe.hpp"
+#include "analysis/loading_solver.hpp"
 #include "analysis/trip_table.hpp"
 
 namespace gpusssp::detail::traffic {
@@ -45,6 +47,8 @@ class Assignment {
     std::size_t first;
     /// Cells.
     std::vector<std::size_t> unserved{};
+    /// From its first loading on, unless there are selections.
+    std::unique_ptr<LoadingSolver::Planned> planned{};
   };
 
   void add_class(const TrafficClass& given);
@@ -67,7 +71,7 @@ class Assignment {
   std::vector<Class> classes_;
   std::size_t flow_count_;
   std::vector<double> times_;
-  Solver<double> solver_;
+  LoadingSolver solver_;
 };
 
 }  // namespace gpusssp::detail::traffic

@@ -56,6 +56,9 @@ struct Plan {
   /// For each of those targets, its place in the query.
   std::vector<std::size_t> places;
 
+  /// As `fixed_point_scale` gives it for the demand.
+  double demand_scale = 1;
+
   /// Where the vertices are states: for each, the first of those at the same vertex.
   std::span<const Vertex> first_states;
 

@@ -61,6 +61,9 @@ class GpuEngine final : public Engine<W> {
 
   void set_weights(const NewWeights<W>& update) override {
     const CurrentDevice current(device_);
+    if (std::exchange(has_new_weights_, true)) {
+      searcher_.resources().recycle_memory();
+    }
     arcs_->set_weights(update, [&](const CsrArrays<W>& open) { searcher_.replace_graph(open); });
   }
 
@@ -78,6 +81,7 @@ class GpuEngine final : public Engine<W> {
  private:
   int device_;
   bool reverse_;
+  bool has_new_weights_ = false;
   Searcher<W> searcher_;
   std::unique_ptr<KeptArcs<W>> arcs_;
   std::unique_ptr<ForestMemory<W>> memory_;

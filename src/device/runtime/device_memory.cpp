@@ -59,12 +59,17 @@ DeviceAllocator::Array<void> DeviceAllocator::allocate_bytes(std::size_t bytes, 
   const std::size_t taken = footprint(bytes);
   if (place != Place::host && taken <= left_of_budget(*account_)) {
     void* memory = nullptr;
-    if (const cudaError_t status = cudaMalloc(&memory, bytes);
+    constexpr std::size_t most_pooled_bytes = std::size_t{128} << 20;
+    const bool is_pooled = account_->pool != nullptr && bytes <= most_pooled_bytes;
+    if (const cudaError_t status =
+            is_pooled
+                ? cudaMallocFromPoolAsync(&memory, bytes, account_->pool, account_->pool_stream)
+                : cudaMalloc(&memory, bytes);
         status != cudaErrorMemoryAllocation) {
       check(status, "allocating memory");
       account_->device_bytes += taken;
       account_->peak_device_bytes = std::max(account_->peak_device_bytes, account_->device_bytes);
-      return {memory, Release(account_, taken, Place::device)};
+      return {memory, Release(account_, taken, Place::device, is_pooled)};
     }
     cudaGetLastError();
   }
@@ -87,7 +92,7 @@ void DeviceAllocator::Release::operator()(void* memory) const noexcept {
     free_pinned_memory(memory, bytes_);
     account_->host_bytes -= bytes_;
   } else {
-    cudaFree(memory);
+    static_cast<void>(is_pooled_ ? cudaFreeAsync(memory, account_->pool_stream) : cudaFree(memory));
     account_->device_bytes -= bytes_;
   }
 }

@@ -24,6 +24,9 @@ struct MemoryAccount {
   std::size_t device_bytes = 0;
   std::size_t peak_device_bytes = 0;
   std::size_t host_bytes = 0;
+  /// If there is one, small arrays come from it and go back to it, in the order of this stream.
+  cudaMemPool_t pool = nullptr;
+  cudaStream_t pool_stream = nullptr;
 };
 
 /// What an allocation takes from the device, whose driver hands out whole pages.
@@ -40,8 +43,8 @@ class DeviceAllocator {
   class Release {
    public:
     Release() = default;
-    Release(MemoryAccount* account, std::size_t bytes, Place place)
-        : account_(account), bytes_(bytes), place_(place) {}
+    Release(MemoryAccount* account, std::size_t bytes, Place place, bool is_pooled = false)
+        : account_(account), bytes_(bytes), place_(place), is_pooled_(is_pooled) {}
     void operator()(void* memory) const noexcept;
 
     [[nodiscard]] std::size_t host_bytes() const { return place_ == Place::host ? bytes_ : 0; }
@@ -52,6 +55,7 @@ class DeviceAllocator {
     MemoryAccount* account_ = nullptr;
     std::size_t bytes_ = 0;
     Place place_ = Place::device;
+    bool is_pooled_ = false;
   };
 
   template <class T>

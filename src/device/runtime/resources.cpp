@@ -4,6 +4,7 @@
 #include <atomic>
 #include <chrono>
 #include <cmath>
+#include <cstdint>
 
 #include <gpusssp/error.hpp>
 
@@ -43,6 +44,32 @@ DeviceResources::DeviceResources(int device, std::optional<cudaStream_t> stream,
       stream_(stream.value_or(own_stream_.get())),
       account_{.budget = budget},
       signal_(allocate_pinned<Signal>(1)) {}
+
+DeviceResources::~DeviceResources() {
+  if (account_.pool != nullptr) {
+    cudaStreamSynchronize(stream_);
+    cudaMemPoolDestroy(account_.pool);
+  }
+}
+
+void DeviceResources::recycle_memory() {
+  std::uint64_t kept_bytes = std::uint64_t{512} << 20;
+  if (account_.pool != nullptr || account_.budget || allocator_.free_bytes() < 16 * kept_bytes) {
+    return;
+  }
+  int has_pools = 0;
+  check(cudaDeviceGetAttribute(&has_pools, cudaDevAttrMemoryPoolsSupported, index_),
+        "asking about memory pools");
+  if (has_pools != 0) {
+    cudaMemPoolProps properties{};
+    properties.allocType = cudaMemAllocationTypePinned;
+    properties.location = {cudaMemLocationTypeDevice, index_};
+    account_.pool_stream = stream_;
+    check(cudaMemPoolCreate(&account_.pool, &properties), "making a memory pool");
+    check(cudaMemPoolSetAttribute(account_.pool, cudaMemPoolAttrReleaseThreshold, &kept_bytes),
+          "making a memory pool");
+  }
+}
 
 Turn::Turn(DeviceResources& device, const std::stop_token& stop)
     : lock_(lock_device(device.index(), stop)),

@@ -35,7 +35,7 @@ class DeviceResources {
   DeviceResources(DeviceResources&&) = delete;
   DeviceResources& operator=(const DeviceResources&) = delete;
   DeviceResources& operator=(DeviceResources&&) = delete;
-  ~DeviceResources() = default;
+  ~DeviceResources();
 
   [[nodiscard]] int index() const { return index_; }
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
@@ -45,6 +45,11 @@ class DeviceResources {
   [[nodiscard]] DeviceContext spilling_context() { return {&spilling_allocator_, stream_}; }
   [[nodiscard]] const MemoryAccount& account() const { return account_; }
   [[nodiscard]] Staging& staging() { return staging_; }
+
+  /// For an engine that will make the same arrays again and again, where allocating takes as long
+  /// as the work. Where memory is plentiful, some of what it frees then stays for the next time.
+  /// Only its own stream may touch a new array from here on.
+  void recycle_memory();
 
  private:
   friend class Turn;

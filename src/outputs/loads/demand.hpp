@@ -29,13 +29,12 @@ GPUSSSP_HOST_DEVICE void put_loads(const ArcOrderView& order, ArcIndex edge, con
 template <Weight W>
 class Demand {
  public:
-  explicit Demand(const Plan<W>& plan)
-      : plan_(plan), scale_(fixed_point_scale(plan.query.demand)) {}
+  explicit Demand(const Plan<W>& plan) : plan_(plan) {}
 
   [[nodiscard]] double amount(std::size_t row) const {
     return plan_.query.demand[plan_.place_of(row)];
   }
-  [[nodiscard]] double scale() const { return scale_; }
+  [[nodiscard]] double scale() const { return plan_.demand_scale; }
 
   void note_no_path(std::size_t row) {
     if (amount(row) > 0) {
@@ -57,7 +56,6 @@ class Demand {
 
  private:
   const Plan<W>& plan_;
-  double scale_;
   std::vector<std::size_t> unserved_;
 };
 

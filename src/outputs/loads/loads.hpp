@@ -26,6 +26,7 @@ struct LoadsOutput {
     plan.read_arcs();
     const std::size_t answers = query.pairing == Pairing::each ? query.sources.size() : 1;
     require_numbers(query.demand, "the demand", answers * query.targets.size(), "pair", 0);
+    plan.demand_scale = fixed_point_scale(query.demand);
   }
 };
 

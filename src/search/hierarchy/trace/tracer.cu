@@ -153,8 +153,9 @@ bool Tracer<Key, W>::has_room_for(std::size_t nodes) const {
 /// What a batch selects is known only afterwards, so this goes by the last, or by a road map's.
 template <class Key, Weight W>
 std::size_t Tracer<Key, W>::batch_size(std::span<const Search> searches) const {
-  const std::size_t guess = std::min<std::size_t>(
-      graph_.vertex_count, ties_.levels.core_size() + (8 * searches.front().targets.size()));
+  const std::size_t guess =
+      std::min<std::size_t>((graph_.vertex_count / 2) + 1,
+                            ties_.levels.core_size() + (8 * searches.front().targets.size()));
   // Searches with targets of their own each widen the selection for all the others.
   const std::size_t widest = share_targets(searches.front(), searches.back()) ? 2048 : 256;
   const std::size_t width =
