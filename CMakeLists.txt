@@ -2,14 +2,11 @@ cmake_minimum_required(VERSION 3.25)
 project(gpusssp VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Exact single-source shortest paths on NVIDIA GPUs")
 
-# A wheel, or a part of another project, is likely to run on other machines.
-set(is_package ON)
-if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
-  set(is_package OFF)
-endif()
+# A part of another project is likely to run on other machines.
+string(COMPARE NOTEQUAL ${PROJECT_IS_TOP_LEVEL} ON is_subproject)
 
 option(GPUSSSP_CUDA "Build the GPU backend, if there is a CUDA toolkit" ON)
-option(GPUSSSP_ALL_ARCHITECTURES "Build for every GPU, not only those present" ${is_package})
+option(GPUSSSP_ALL_ARCHITECTURES "Build for every GPU, not only those present" ${is_subproject})
 option(GPUSSSP_APPS "Build the command line and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(GPUSSSP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GPUSSSP_INSTALL "Install the C++ package and the programs" ${PROJECT_IS_TOP_LEVEL})

@@ -2,7 +2,7 @@
 
 # Sets `result` to the architectures, from sm_75 on, for which this nvcc can write machine code.
 function(gpusssp_known_architectures result)
-  execute_process(COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} --list-gpu-code
+  execute_process(COMMAND ${GPUSSSP_NVCC} --list-gpu-code
                   OUTPUT_VARIABLE listing COMMAND_ERROR_IS_FATAL ANY)
   string(REGEX MATCHALL "[0-9]+" known "${listing}")
   list(SORT known COMPARE NATURAL)

@@ -1,28 +1,52 @@
-# scripts/install-dependencies installs all of these on Debian and Ubuntu.
-
 find_package(Threads REQUIRED)
-find_package(Boost 1.74 CONFIG REQUIRED)
-find_package(LibArchive 3.4 REQUIRED)
-find_package(nlohmann_json 3.10 REQUIRED)
-find_package(ZLIB REQUIRED)
-find_package(BZip2 REQUIRED)
-find_package(LibLZMA REQUIRED)
+find_package(Boost 1.74 CONFIG QUIET)
+find_package(LibArchive 3.4 QUIET)
+find_package(nlohmann_json 3.10 QUIET)
+find_package(ZLIB QUIET)
+find_package(BZip2 QUIET)
+find_package(LibLZMA QUIET)
 # CMake has no module for zstd, and Debian's package of it no dependable configuration file.
-find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
-find_library(ZSTD_LIBRARY zstd REQUIRED)
+find_path(ZSTD_INCLUDE_DIR zstd.h)
+find_library(ZSTD_LIBRARY zstd)
 # The same goes for utf8proc.
-find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
-find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+find_path(UTF8PROC_INCLUDE_DIR utf8proc.h)
+find_library(UTF8PROC_LIBRARY utf8proc)
 # These two are only headers, and read XML with Expat.
-find_path(OSMIUM_INCLUDE_DIR osmium/version.hpp REQUIRED)
-find_path(PROTOZERO_INCLUDE_DIR protozero/version.hpp REQUIRED)
-find_package(EXPAT REQUIRED)
+find_path(OSMIUM_INCLUDE_DIR osmium/version.hpp)
+find_path(PROTOZERO_INCLUDE_DIR protozero/version.hpp)
+find_package(EXPAT QUIET)
+
+set(needed Boost_FOUND LibArchive_FOUND nlohmann_json_FOUND ZLIB_FOUND BZip2_FOUND LibLZMA_FOUND
+           ZSTD_INCLUDE_DIR ZSTD_LIBRARY UTF8PROC_INCLUDE_DIR UTF8PROC_LIBRARY OSMIUM_INCLUDE_DIR
+           PROTOZERO_INCLUDE_DIR EXPAT_FOUND)
+if(GPUSSSP_APPS)
+  find_package(CLI11 2.1 QUIET)
+  list(APPEND needed CLI11_FOUND)
+endif()
+set(missing "")
+foreach(result IN LISTS needed)
+  if(NOT ${result})
+    string(REGEX REPLACE "_(FOUND|INCLUDE_DIR|LIBRARY)$" "" name ${result})
+    list(APPEND missing ${name})
+  endif()
+endforeach()
+if(missing)
+  list(REMOVE_DUPLICATES missing)
+  list(JOIN missing ", " missing)
+  message(FATAL_ERROR "These libraries are missing, or too old: ${missing}. On Debian and Ubuntu, "
+                      "scripts/install-dependencies installs them. docs/development.md lists them all.")
+endif()
+
 include_directories(SYSTEM ${ZSTD_INCLUDE_DIR} ${UTF8PROC_INCLUDE_DIR})
 
 # The shared libarchive also loads libxml2 and ICU, for archive formats that are not used here.
 # Its zip reader needs nettle.
 if(GPUSSSP_STATIC_LIBARCHIVE)
-  set(GPUSSSP_DECOMPRESSORS -l:libarchive.a -l:libnettle.a -l:libbz2.a -l:liblzma.a -l:libzstd.a
+  set(bzip2 -l:libbz2.a)
+  if(BUILD_SHARED_LIBS)
+    set(bzip2 BZip2::BZip2)  # Debian's static one cannot go into a shared library.
+  endif()
+  set(GPUSSSP_DECOMPRESSORS -l:libarchive.a -l:libnettle.a ${bzip2} -l:liblzma.a -l:libzstd.a
                             ZLIB::ZLIB)
   set(GPUSSSP_UTF8PROC -l:libutf8proc.a)
   set(GPUSSSP_EXPAT -l:libexpat.a)
@@ -33,10 +57,6 @@ else()
                             $<BUILD_INTERFACE:${ZSTD_LIBRARY}> $<INSTALL_INTERFACE:zstd>)
   set(GPUSSSP_UTF8PROC $<BUILD_INTERFACE:${UTF8PROC_LIBRARY}> $<INSTALL_INTERFACE:utf8proc>)
   set(GPUSSSP_EXPAT EXPAT::EXPAT)
-endif()
-
-if(GPUSSSP_APPS)
-  find_package(CLI11 2.1 REQUIRED)
 endif()
 
 set(GPUSSSP_HAS_MPI OFF)

@@ -22,7 +22,8 @@ gpusssp_add_unit(gpusssp solver.cpp
   solver/verifier.cpp
   solver/*/*.cpp)
 add_library(gpusssp::gpusssp ALIAS gpusssp)
-set_target_properties(gpusssp PROPERTIES POSITION_INDEPENDENT_CODE ON)
+# Its objects are the same whether it is static or shared, so a compiler cache serves both.
+set_target_properties(gpusssp PROPERTIES POSITION_INDEPENDENT_CODE ON DEFINE_SYMBOL "")
 target_compile_features(gpusssp PUBLIC cxx_std_20)
 target_include_directories(gpusssp
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>

@@ -5,8 +5,10 @@ set_target_properties(sort_records_ptx PROPERTIES
 target_include_directories(sort_records_ptx PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(sort_records_ptx PRIVATE gpusssp::collective)
 gpusssp_warnings(sort_records_ptx)
+cmake_path(GET GPUSSSP_NVCC PARENT_PATH beside_nvcc)
+find_program(GPUSSSP_BIN2C bin2c HINTS ${beside_nvcc} ${CUDAToolkit_BIN_DIR} REQUIRED)
 add_custom_command(OUTPUT sort_records_ptx.cpp
-  COMMAND ${CUDAToolkit_BIN_DIR}/bin2c --name sort_records_ptx --padd 0
+  COMMAND ${GPUSSSP_BIN2C} --name sort_records_ptx --padd 0
           $<TARGET_OBJECTS:sort_records_ptx> > sort_records_ptx.cpp
   DEPENDS sort_records_ptx $<TARGET_OBJECTS:sort_records_ptx>)
 
