@@ -110,6 +110,7 @@ def test_rasters(run):
 
 
 def test_recipes(run):
+    pytest.importorskip("pyvrp")
     found = run("recipes.md")
     G, home, route, jobs = (found[name] for name in ("G", "home", "route", "jobs"))
     times = nx.single_source_dijkstra_path_length(G, home, weight="travel_time")

@@ -2,15 +2,13 @@
 
 import math
 import pickle
+from types import SimpleNamespace
 
-import geopandas
 import networkx as nx
 import numpy as np
 import pandas as pd
-import polars as pl
 import pytest
 from matplotlib.figure import Figure
-from shapely import LineString
 
 import gpusssp
 from gpusssp import Graph, InputError, Solver
@@ -22,6 +20,7 @@ BAN = [("a", "b", "c", math.inf)]
 
 
 def test_turns_in_every_form(tmp_path):
+    pl = pytest.importorskip("polars")
     table = pd.DataFrame({"penalty": [math.inf], "via": "b", "to_node": "c", "from_node": "a"})
     table.to_csv(tmp_path / "turns.csv")
     for turns in (BAN, table, pl.from_pandas(table), tmp_path / "turns.csv"):
@@ -53,9 +52,10 @@ def like_osmnx():
     origin = np.array([500_000, 5_000_000])
     for node, x in ((1, 0), (2, 100), (3, 200)):
         graph.add_node(node, x=origin[0] + x, y=origin[1])
-    bend = LineString(origin + np.array([(0, 0), (0, 50), (100, 50), (100, 0)]))
-    graph.add_edge(1, 2, time=20, geometry=bend)
-    graph.add_edge(2, 1, time=20, geometry=bend.reverse())
+    bend = origin + np.array([(0, 0), (0, 50), (100, 50), (100, 0)])
+    for ends, points in (((1, 2), bend), ((2, 1), bend[::-1])):
+        line = SimpleNamespace(geom_type="LineString", is_empty=False, coords=points)
+        graph.add_edge(*ends, time=20, geometry=line)
     graph.add_edges_from([(1, 2), (2, 3), (3, 2)], time=50)
     return Graph.from_networkx(graph, "time"), origin
 
@@ -68,6 +68,7 @@ MATRIX = [[0, 5, 37.5], [5, 0, 32.5], [37.5, 32.5, 0]]
 
 
 def test_places_in_every_form(tmp_path):
+    geopandas, pl = map(pytest.importorskip, ("geopandas", "polars"))
     points = geopandas.GeoSeries.from_xy(SHOPS.x, SHOPS.y, crs=STREETS.crs).to_crs(4326)
     degrees = pd.DataFrame({"Latitude": points.y, "Longitude": points.x, "shop id": SHOPS.index})
     degrees.to_csv(tmp_path / "shops.csv", sep=";", decimal=",", index=False)
@@ -164,8 +165,10 @@ def test_pictures_follow_the_bends(reverse):
 
 
 def test_geojson_follows_the_bends():
+    geopandas, shapely = map(pytest.importorskip, ("geopandas", "shapely"))
     edges = geopandas.GeoDataFrame(
-        {"u": [1], "v": [2], "w": [4]}, geometry=[LineString([(2, 0), (2, 1), (0, 1), (0, 0)])]
+        {"u": [1], "v": [2], "w": [4]},
+        geometry=[shapely.LineString([(2, 0), (2, 1), (0, 1), (0, 0)])],
     )
     graph = Graph.from_table(edges, "u", "v", "w", directed=False)
     graph = graph.with_coordinates({1: (0, 0), 2: (2, 0)}, projected=True)

@@ -21,7 +21,7 @@ class Lines(NamedTuple):
         for each in geometries:
             is_bent.append(getattr(each, "geom_type", None) == "LineString" and not each.is_empty)
             if is_bent[-1]:
-                lines.append(np.asarray(each.coords)[:, :2])
+                lines.append(np.asarray(each.coords, np.float64)[:, :2])
         if not lines:
             return None
         counts = np.zeros(len(is_bent) + 1, np.int64)
