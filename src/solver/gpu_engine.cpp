@@ -61,7 +61,8 @@ class GpuEngine final : public Engine<W> {
 
   void set_weights(const NewWeights<W>& update) override {
     const CurrentDevice current(device_);
-    if (std::exchange(has_new_weights_, true)) {
+    constexpr std::size_t updates_of_a_loop = 4;
+    if (++update_count_ == updates_of_a_loop) {
       searcher_.resources().recycle_memory();
     }
     arcs_->set_weights(update, [&](const CsrArrays<W>& open) { searcher_.replace_graph(open); });
@@ -81,7 +82,7 @@ class GpuEngine final : public Engine<W> {
  private:
   int device_;
   bool reverse_;
-  bool has_new_weights_ = false;
+  std::size_t update_count_ = 0;
   Searcher<W> searcher_;
   std::unique_ptr<KeptArcs<W>> arcs_;
   std::unique_ptr<ForestMemory<W>> memory_;

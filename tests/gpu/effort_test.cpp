@@ -50,11 +50,17 @@ TEST_CASE("A search at default settings merges levels of its heap", "[gpu][effor
   }
   const CheckedEngine engine(Graph<W>::from_arcs(count, arcs));
   // Only about every other search leaves two levels of like size.
-  std::uint64_t merges = 0;
-  for (Vertex source = 0; source < 24 && merges == 0; ++source) {
-    merges = engine.check(source).statistics.merges;
+  Request<W> request;
+  request.distances = true;
+  Answer<W> answer;
+  Vertex source = 0;
+  for (; source < 24 && answer.statistics.merges == 0; ++source) {
+    const Search search{{&source, 1}, {}};
+    answer = run(engine.gpu(), {&search, 1}, request).front();
   }
-  CHECK(merges > 0);
+  --source;
+  CHECK(answer.statistics.merges > 0);
+  CHECK((answer.distances == engine.reference({&source, 1}).distances));
 }
 
 TEST_CASE("With a window of one key, each vertex is extracted once", "[gpu][effort]") {

@@ -199,12 +199,12 @@ TEST_CASE("Contraction ends where the core is small, stalls or grows", "[decisio
   CHECK_FALSE(policy.is_hopeless(30'000'000, 0.9));
 }
 
-TEST_CASE("Contraction ends at its second rise, if it has gained little", "[decisions]") {
+TEST_CASE("Contraction ends once it levels off, if it has gained little", "[decisions]") {
   const auto goes_on_from = [](std::uint64_t graph_arcs) {
     ContractionPolicy policy({1'000'000, graph_arcs}, {});
     REQUIRE(policy.goes_on({800'000, 5'500'000}));
     REQUIRE(policy.goes_on({640'000, 6'200'000}));
-    return policy.goes_on({500'000, 7'100'000});
+    return policy.goes_on({500'000, 6'700'000});
   };
   CHECK_FALSE(goes_on_from(6'000'000));
   CHECK(goes_on_from(20'000'000));

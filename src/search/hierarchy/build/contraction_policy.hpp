@@ -48,15 +48,14 @@ class ContractionPolicy {
             : 1 - (static_cast<double>(core.vertices) / static_cast<double>(last_vertices_));
     const bool stalled = removed_share < 0.01;
     lowest_cost_ = std::min(lowest_cost_, core.cost());
-    // In a cube, removing vertices adds more arcs than it saves. Where little has been gained yet,
-    // a second rise in a row is enough to show that.
-    rises_ = levels_ > 0 && core.cost() > last_cost_ ? rises_ + 1 : 0;
-    last_cost_ = core.cost();
-    const bool is_early_trend = rises_ >= 2 && core.cost() > 0.75 * graph_.cost();
-    const bool grows = levels_ > 0 && core.cost() > (is_early_trend ? 1.03 : 1.15) * lowest_cost_;
+    const bool grows = levels_ > 0 && core.cost() > 1.15 * lowest_cost_;
     const double degree = core.mean_degree();
-    // Rounds get dear as rows get long, and by then they must have achieved something.
-    const bool in_vain = degree >= 32 && core.cost() > 0.75 * graph_.cost();
+    // Rounds get dear as rows get long, and by then they must have achieved something. In rasters
+    // and cubes they soon add as many arcs as they save, which is worth it only close to a table.
+    const bool levels_off = levels_ > 0 && degree >= 10 && core.cost() > 0.97 * last_cost_ &&
+                            !tabulates({core.vertices / 2, core.arcs});
+    const bool in_vain = (degree >= 32 || levels_off) && core.cost() > 0.75 * graph_.cost();
+    last_cost_ = core.cost();
     const double scoring = static_cast<double>(core.arcs) * degree * degree;
     const bool too_dense = scoring > (300 * graph_.cost()) + 2e10;
     // A step of scoring takes as long as twenty of filling the table.
@@ -114,7 +113,6 @@ class ContractionPolicy {
   /// Of links, and not of the graph: a one-way arc, as every turn is, makes two.
   double lowest_cost_ = std::numeric_limits<double>::infinity();
   double last_cost_ = 0;
-  std::uint32_t rises_ = 0;
   std::uint64_t last_vertices_ = 0;
   std::uint32_t levels_ = 0;
 };
