@@ -12,27 +12,19 @@ add_custom_command(OUTPUT sort_records_ptx.cpp
           $<TARGET_OBJECTS:sort_records_ptx> > sort_records_ptx.cpp
   DEPENDS sort_records_ptx $<TARGET_OBJECTS:sort_records_ptx>)
 
-set(block_compaction recipes/block_compaction.cu recipes/block_compaction_test.cu)
-
 gpusssp_add_test(collective_tests
-  SOURCES
-    bucket_heap_test.cu
-    copy_if_test.cu
-    distribute_test.cu
-    heap_buckets_test.cu
-    merge_path_test.cu
-    merge_test.cu
-    reduce_test.cu
-    sort_test.cu
-    ${block_compaction}
-    recipes/cooperative_merge_test.cu
-    recipes/nested_reduction_test.cu
-    recipes/pitched_image_test.cu
-    recipes/sort_records_test.cu
-    sort_records_ptx.cpp
-  LIBRARIES gpusssp::collective)
+  SOURCES recipes/block_compaction.cu sort_records_ptx.cpp LIBRARIES gpusssp::collective)
+gpusssp_add_unit(collective_tests heap.cu
+  heap_buckets_test.cu copy_if_test.cu distribute_test.cu merge_path_test.cu bucket_heap_test.cu)
+gpusssp_add_unit(collective_tests merge.cu
+  merge_test.cu reduce_test.cu recipes/block_compaction_test.cu recipes/cooperative_merge_test.cu
+  recipes/nested_reduction_test.cu)
+gpusssp_add_unit(collective_tests sort.cu
+  sort_test.cu recipes/sort_records_test.cu recipes/pitched_image_test.cu)
 
-gpusssp_add_test(collective_rdc_tests SOURCES ${block_compaction} LIBRARIES gpusssp::collective)
+gpusssp_add_test(collective_rdc_tests
+  SOURCES recipes/block_compaction.cu recipes/block_compaction_test.cu
+  LIBRARIES gpusssp::collective)
 set_target_properties(collective_rdc_tests PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
 
 file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/gpusssp/collective/*.cuh)
