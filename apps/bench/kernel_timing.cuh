@@ -83,7 +83,8 @@ class CooperativeKernel {
 
   void operator()(Parameters... arguments) const {
     std::array<void*, sizeof...(Parameters)> addresses{static_cast<void*>(&arguments)...};
-    check(cudaLaunchCooperativeKernel(kernel_, blocks_, threads_, addresses.data()));
+    check(cudaLaunchCooperativeKernel(reinterpret_cast<void*>(kernel_), blocks_, threads_,
+                                      addresses.data()));
   }
 
  private:

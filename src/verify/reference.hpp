@@ -12,6 +12,21 @@
 
 namespace gpusssp::detail {
 
+/// Dijkstra with sums of this type. As a member of `Reference` it would crash CUDA 12.4.
+template <Weight Sum>
+struct Oracle {
+  cpu::BoostNetwork<Sum> network;
+  cpu::Dijkstra<Sum> dijkstra{network.vertex_count()};
+
+  const cpu::SettledTree<Sum>& solve(std::span<const Vertex> sources, Distance<Sum> cutoff,
+                                     const std::stop_token& stop) {
+    Request<Sum> request;
+    request.cutoff = cutoff;
+    request.stop = stop;
+    return dijkstra.run(network, {sources, {}}, request);
+  }
+};
+
 /// What answers are held to: the graph, and Boost.Graph's Dijkstra on it. Each check takes the
 /// options of the query that it checks, and vertices in the order in which a search meets them.
 template <Weight W>
@@ -53,20 +68,6 @@ class Reference {
                                    Distance<W> distance, std::span<const Vertex> path) const;
 
  private:
-  template <Weight Sum>
-  struct Oracle {
-    cpu::BoostNetwork<Sum> network;
-    cpu::Dijkstra<Sum> dijkstra{network.vertex_count()};
-
-    const cpu::SettledTree<Sum>& solve(std::span<const Vertex> sources, Distance<Sum> cutoff,
-                                       const std::stop_token& stop) {
-      Request<Sum> request;
-      request.cutoff = cutoff;
-      request.stop = stop;
-      return dijkstra.run(network, {sources, {}}, request);
-    }
-  };
-
   /// Over the lightest arc of each step; `unreached<Sum>` if a step has none.
   template <Weight Sum>
   [[nodiscard]] Distance<Sum> length_of(std::span<const Vertex> path) const;

@@ -26,7 +26,8 @@ template <int Threads>
 void launch_merge(int blocks, const int* a, Count a_count, const int* b, Count b_count, int* out) {
   std::array<void*, 5> arguments{static_cast<void*>(&a), &a_count, static_cast<void*>(&b), &b_count,
                                  static_cast<void*>(&out)};
-  check(cudaLaunchCooperativeKernel(merge_arrays<Threads>, blocks, Threads, arguments.data()));
+  check(cudaLaunchCooperativeKernel(reinterpret_cast<void*>(merge_arrays<Threads>), blocks, Threads,
+                                    arguments.data()));
 }
 
 template <int Threads>

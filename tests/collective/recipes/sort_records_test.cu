@@ -24,7 +24,11 @@ namespace {
 template <class Function>
 Function* driver_function(const char* name) {
   void* address = nullptr;
+#if CUDA_VERSION >= 12050
   check(cudaGetDriverEntryPointByVersion(name, &address, CUDA_VERSION, cudaEnableDefault));
+#else
+  check(cudaGetDriverEntryPoint(name, &address, cudaEnableDefault));
+#endif
   REQUIRE(address != nullptr);
   return reinterpret_cast<Function*>(address);  // NOLINT(*-reinterpret-cast)
 }
