@@ -85,6 +85,31 @@ def test_each_direction_congests_by_itself(backend):
     close(found.time_matrix, [[0, 11.5, np.inf], [34, 0, np.inf]])
 
 
+def test_selected_arcs_are_never_guessed():
+    rows = {"from": [1, 1, 2], "to": [3, 2, 3], "time": [9, 1, 1], "capacity": 99}
+    streets = pd.DataFrame(rows, [2, 1, 0])
+    solver = Solver(Graph.from_table(streets, weight="time"))
+    is_slow = streets["time"] > 1
+    for select in (is_slow, streets.index[is_slow], {0}):
+        assert solver.assign([1], [3], [6], select=select).selected["selected"].trips == 0
+    assert solver.assign([1], [3], [6], select=streets.index[2:]).selected["selected"].trips == 6
+    for select, message in (
+        (is_slow.astype(int), "list of arcs or a mask"),
+        ([(1, 2)], "not their ends"),
+        (pd.Index([7]), "no row of the graph is 7"),
+    ):
+        with pytest.raises(InputError, match=message):
+            solver.assign([1], [3], [6], select=select)
+
+
+def test_a_start_that_no_class_can_use_is_refused(solver):
+    with pytest.raises(InputError, match=r"none of \['car'\]"):
+        solver.assign(classes={"car": TrafficClass(*TRIPS)}, start=solver.assign(*TRIPS))
+    other = Solver(Graph.from_table({"from": [1], "to": [2], "time": [1]}, weight="time"))
+    with pytest.raises(InputError, match="network with 5 arcs, and this one has 1"):
+        other.assign(*TRIPS, capacity=1, start=solver.assign(*TRIPS))
+
+
 def test_a_capacity_beside_lanes_must_be_named():
     streets = {"from": [1], "to": [2], "time": [1], "capacity": [3], "lanes": [2]}
     solver = Solver(Graph.from_table(streets, weight="time"))

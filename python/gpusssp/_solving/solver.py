@@ -520,6 +520,8 @@ class Solver:
         on from. `select` lists the arcs whose users are to be told, or names several such
         lists or masks.
         """
+        if not isinstance(classes, Mapping | None):
+            raise TypeError("classes must be a dictionary from a name to a TrafficClass")
         given = dict(classes or {})
         if origins is not None and destinations is not None and demand is not None and not given:
             given = {None: TrafficClass(origins, destinations, demand)}

@@ -1,7 +1,7 @@
 """From the arguments of `Solver.assign` to the library's arrays, and back."""
 
 import operator
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Set
 from contextlib import contextmanager
 from typing import Any, TypeAlias
 
@@ -41,6 +41,16 @@ def find_equilibrium(
         raise InputError(f"max_iterations must be 1 or more, not {max_iterations}")
     if not isinstance(start, Equilibrium | None):
         raise TypeError(f"start must be an Equilibrium, not {type(start).__name__}")
+    if start and len(start.times) != len(graph._arcs):
+        raise InputError(
+            f"start is of a network with {len(start.times)} arcs, and this one has "
+            f"{len(graph._arcs)}; leave it out, or keep all arcs in both and close some"
+        )
+    if start and start.classes.keys().isdisjoint(classes):
+        raise InputError(
+            f"start has the loads of the classes {list(start.classes)}, and of none of "
+            f"{list(classes)}"
+        )
     network, options, free_flow_times = session.in_doubles()
     congestion = _congestion(graph, **curves) | {"free_flow_times": free_flow_times}
     given = {name: _class(graph, own) for name, own in classes.items()}
@@ -124,10 +134,24 @@ def _class(graph: Graph, given: TrafficClass) -> _Parts:
 
 
 def _selection(graph: Graph, arcs: Column) -> NDArray[np.uint8]:
-    if plain(arcs).dtype == bool:
-        return _mask(graph, arcs, "select")
     mask = np.zeros(len(graph._arcs), np.uint8)
-    mask[graph._checked(np.atleast_1d(arcs))] = 1
+    if hasattr(arcs, "get_indexer"):  # a pandas index, of some of the graph's rows
+        rows = graph._index_like(arcs)
+        for label in arcs[~arcs.isin(rows)][:1]:
+            raise InputError(f"select is a pandas index, and no row of the graph is {label!r}")
+        return mask | rows.isin(arcs)
+    given = np.atleast_1d(plain(list(arcs) if isinstance(arcs, Set) else arcs))
+    if given.dtype == bool or any(isinstance(each, bool) for each in given.flat):
+        return _mask(graph, arcs, "select")
+    if given.ndim > 1:
+        raise InputError("select takes the numbers of arcs, and not their ends; or give a mask")
+    numbers = graph._checked(given)
+    mask[numbers] = 1
+    if len(numbers) == len(mask) and not mask.all():
+        raise InputError(
+            "select has a number for each arc, and so could be a list of arcs or a mask; give each "
+            "arc once, or a mask of True and False"
+        )
     return mask
 
 
