@@ -1,4 +1,6 @@
+#include <cmath>
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -50,6 +52,20 @@ void make_raster(Raster* place, const AnyArray& costs, const std::optional<AnyAr
                      std::make_shared<std::pair<AnyArray, std::optional<AnyArray>>>(costs, mask));
 }
 
+std::vector<Vertex> barriers_among(
+    const Raster& raster,
+    const nb::ndarray<const Vertex, nb::ndim<1>, nb::c_contig, nb::device::cpu>& cells) {
+  const std::span given(cells.data(), cells.size());
+  const std::vector costs = raster.values_at(given);
+  std::vector<Vertex> barriers;
+  for (std::size_t index = 0; index < given.size(); ++index) {
+    if (std::isinf(costs[index])) {
+      barriers.push_back(given[index]);
+    }
+  }
+  return barriers;
+}
+
 }  // namespace
 
 void bind_raster(nb::module_& module) {
@@ -59,6 +75,7 @@ void bind_raster(nb::module_& module) {
   nb::class_<Raster>(module, "Raster")
       .def("__init__", &make_raster, "costs"_a.noconvert(), "mask"_a.noconvert().none(),
            "spacing"_a, "neighbours"_a.none(), "step_cost"_a, "nodata"_a.none())
+      .def("barriers_among", &barriers_among, "cells"_a)
       .def("steps", &Raster::steps);
 }
 

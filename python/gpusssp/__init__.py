@@ -20,6 +20,7 @@ from ._graph import Graph
 from ._input.reading import read_graph
 from ._raster.raster import Raster
 from ._raster.results import NO_DIRECTION, Surface
+from ._raster.session import BlockedSourceWarning
 from ._results import Route, Statistics, Summary, Tree
 from ._scipy import bellman_ford, dijkstra, johnson, shortest_path
 from ._solving.amounts import UnservedDemandWarning
@@ -34,6 +35,7 @@ __all__ = [
     "NO_DIRECTION",
     "NO_VERTEX",
     "Betweenness",
+    "BlockedSourceWarning",
     "Catchments",
     "CpuFallbackWarning",
     "DeviceError",

@@ -78,10 +78,13 @@ def test_every_kind_of_barrier(backend):
 def test_one_cell_and_everything_blocked(backend):
     assert Solver(Raster([[5]]), backend=backend).solve((0, 0)).distances.tolist() == [[0]]
     solver = Solver(Raster(np.full((40, 70), np.nan)), backend=backend)
-    surface = solver.solve((3, 4), directions=True)
+    with pytest.warns(gpusssp.BlockedSourceWarning, match=r"barrier, as \(3, 4\) does"):
+        surface = solver.solve((3, 4), directions=True)
+    with pytest.warns(gpusssp.BlockedSourceWarning):
+        route = solver.route((3, 4), (0, 0))
     assert np.argwhere(surface.reached).tolist() == [[3, 4]]
     assert np.all(surface.directions == NO_DIRECTION)
-    assert surface.path_to((0, 0)) == solver.route((3, 4), (0, 0)).path == []
+    assert surface.path_to((0, 0)) == route.path == []
 
 
 def layouts(costs):
@@ -137,6 +140,30 @@ def test_sources_as_cells_a_mask_or_labels(backend):
     assert nearest.to_frame().iloc[2].tolist() == [(0, 1), 1, (0, 0), 2]
 
 
+def test_tables_of_sources_go_by_their_labels():
+    solver = Solver(Raster(np.ones((3, 4))))
+    table = pd.DataFrame({"column": [2, 1], "row": [0, 2]}, ["a", "b"])
+    for given in (table, table.set_axis(["X", "Y"], axis=1), table.to_dict("records")):
+        assert solver.solve_nearest(given).sources.tolist() == [(0, 2), (2, 1)]
+    assert solver.solve_nearest(pd.DataFrame([(0, 2), (2, 1)])).sources.tolist() == [(0, 2), (2, 1)]
+    late = solver.solve_nearest(table, starting_costs=pd.Series({"b": 0.5, "a": 0}))
+    assert late.distances_to(table).tolist() == [0, 0.5]
+
+
+def test_the_nearest_source_is_named_rightly():
+    solver = Solver(Raster(np.ones((1, 4))))
+    in_one_cell = solver.solve_nearest([(0, 0)] * 3, starting_costs=[5, 1, 1])
+    assert in_one_cell.nearest_sources.tolist() == [[1, 1, 1, 1]]
+    mask = np.ma.masked_array([[True, True, False, True]], [[False, True, False, False]])
+    assert solver.solve_nearest(mask).nearest_sources.tolist() == [[0, 0, 1, 1]]
+
+
+def test_nodata_is_rounded_as_the_costs_are(backend):
+    for dtype in ("f2", "f4"):
+        raster = Raster(np.array([[1, 999.9]], dtype), nodata=999.9)
+        assert Solver(raster, backend=backend).solve((0, 0)).distances.tolist() == [[0, INF]]
+
+
 def test_queries_agree_with_the_whole_surface(backend):
     costs = slopes()[:50, :64]
     raster = Raster(costs, neighbours=16)
@@ -168,6 +195,10 @@ def test_queries_agree_with_the_whole_surface(backend):
         (lambda s: s.solve((0.5, 1)), "whole numbers"),
         (lambda s: s.solve_nearest(np.ones((4, 3), bool)), r"shape \(3, 2\)"),
         (lambda s: s.solve_nearest(np.ones((3, 2), int)), "could be cells or a raster"),
+        (lambda s: s.solve_nearest(np.nonzero(np.eye(3, 2))), "as from np.nonzero"),
+        (lambda s: s.solve_nearest(pd.DataFrame({"a": [0], "b": [1]})), "'row'"),
+        (lambda s: Raster([[1, 1]], mask=[[1, np.nan]]), "neither True nor False"),
+        (lambda s: Raster([[1]], mask=np.ma.masked_equal([[9]], 9)), "neither True nor False"),
         (lambda s: s.solve_nearest(np.zeros((3, 2), bool)), "at least one source"),
         (lambda s: s.solve_nearest([(0, 0)], starting_costs=[1, 2]), "2 starting_costs for 1"),
         (lambda s: s.solve((0, 0)).path_to((1, 1)), "directions=True"),
@@ -235,12 +266,39 @@ def test_a_geotiff(backend, geotiff):
     assert_array_equal(scaled.solve(route.path[0]).distances, [right / 2])
 
 
+def test_what_a_data_array_says_of_its_values():
+    xarray = pytest.importorskip("xarray")
+    stored = xarray.DataArray(np.array([[[255, 2, 4, 9]]], np.uint8), dims=["band", "y", "x"])
+    for attributes, nodata in (
+        ({"_FillValue": 255}, 9),
+        ({"_FillValue": 255, "missing_value": 9, "nodata": None}, None),
+        ({"missing_value": [9, 255], "scale_factor": 1.0}, None),
+        ({"nodatavals": (255,)}, 9),
+    ):
+        solver = Solver(Raster(stored.assign_attrs(attributes), nodata=nodata))
+        assert solver.solve((0, 1)).distances.data.tolist() == [[[INF, 0, 3, INF]]]
+
+    solver = Solver(Raster(stored))
+    halves = stored.assign_attrs(_FillValue=255, scale_factor=0.5, add_offset=1)
+    assert solver.totals([(0, 1)], halves, None).tolist() == [2 + 3 + 5.5]
+    assert solver.solve_nearest([(0, 2)], starting_costs=halves).distance_to((0, 2)) == 3
+    is_low = stored.data < 5
+    for mask in (is_low, halves.copy(data=is_low).assign_attrs(_FillValue=1)):
+        assert solver.solve_nearest(mask).nearest_sources.data.tolist() == [[[0, 0, 1, 1]]]
+    with pytest.raises(InputError, match="neither True nor False"):
+        Raster(stored, mask=halves)
+
+
 def test_maps_that_are_refused(geotiff):
     xarray = pytest.importorskip("xarray")
     in_degrees = geotiff.rio.reproject("EPSG:4326")
     with pytest.raises(InputError, match="degrees"):
         Raster(in_degrees)
     assert Raster(in_degrees, spacing=25).spacing == (25, 25)
+    with pytest.raises(InputError, match="degrees"):
+        Raster(in_degrees.drop_vars(["spatial_ref", "x", "y"]).assign_attrs(crs="EPSG:4326"))
+    with pytest.raises(InputError, match="neither rise nor fall"):
+        Solver(Raster(geotiff.isel(x=[0, 2, 1, 3]), spacing=1)).solve((4049940, 730020))
     with pytest.raises(InputError, match="not evenly spaced"):
         Raster(geotiff.isel(x=[0, 1, 3]))
     with pytest.raises(InputError, match="2 bands"):

@@ -56,8 +56,8 @@ void complete(CellArray& array, const std::vector<std::size_t>& shape, const cha
 
 void complete_spacing(RasterOptions& options, std::size_t dimensions) {
   std::vector<double>& spacing = options.spacing;
-  if (spacing.empty()) {
-    spacing.assign(dimensions, 1);
+  if (spacing.size() <= 1) {
+    spacing.resize(dimensions, spacing.empty() ? 1 : double{spacing.front()});
   }
   if (spacing.size() != dimensions) {
     throw InputError(concat("the spacing needs ", dimensions, " numbers, one for each axis, not ",

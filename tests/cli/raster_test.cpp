@@ -37,6 +37,23 @@ BACKEND_TEST_CASE("a raster's cells are written with colons", "[cli][raster]") {
              ContainsSubstring("2 x 3 cells, with 8 neighbours"));
 }
 
+TEST_CASE("--nodata is for the costs, and a source on a barrier is mentioned", "[cli][raster]") {
+  Shell shell;
+  shell.write("r.npy", costs);
+  shell.write("labels.npy", npy("|u1", "(2, 3)", {7, 0, 9, 0, 0, 0}));
+  shell.write("starts.npy", npy("|i1", "(2, 3)", {0, -1, 5, 0, 0, 0}));
+  const std::string solve = "$solve r.npy --raster --spacing 10 ";
+  const std::string from_labels = solve + "--source-labels labels.npy ";
+  CHECK_THAT(shell.output_of(from_labels + "--starting-costs starts.npy --nodata 0 -o -"),
+             ContainsSubstring("\"0:1\",30,") && ContainsSubstring("\"0:2\",5,"));
+  shell.check_failure(from_labels + "--nodata 9", 2, "unclear whether 9 is a label");
+  shell.check_failure(solve + "--source 0:0,0:1 --nearest --starting-costs starts.npy", 2,
+                      "starts.npy: the starting cost of 0:1");
+  CHECK_THAT(shell.output_of(solve + "--source 0:0,1:2 --nodata 99 2>&1"),
+             ContainsSubstring("on a barrier, as 1:2 does"));
+  CHECK_THAT(shell.output_of(solve + "--source 0:0,1:2 2>&1"), !ContainsSubstring("barrier"));
+}
+
 TEST_CASE("bad rasters and options that do not suit one are refused", "[cli][raster]") {
   Shell shell;
   const auto check_file = [&](const std::string& content, const std::string& message) {

@@ -1,6 +1,9 @@
 // --raster: the input is an array of costs, and other arrays may give the sources.
 
+#include <algorithm>
+#include <cmath>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,13 +25,23 @@ std::string describe_shape(const Raster& raster) {
   return text + " cells";
 }
 
+/// The first of the sources at which `values` has a barrier.
+std::optional<Vertex> first_barrier(std::span<const Vertex> sources,
+                                    const std::vector<double>& values) {
+  const auto found = std::ranges::find_if(values, [](double value) { return std::isinf(value); });
+  return found == values.end()
+             ? std::nullopt
+             : std::optional(sources[static_cast<std::size_t>(found - values.begin())]);
+}
+
 /// What --source-labels and --starting-costs say.
 class SourceArrays {
  public:
-  /// The query then refers to this.
-  SourceArrays(const RasterArguments& arguments, const Raster& costs, Query& query) {
+  /// The question then refers to this.
+  SourceArrays(const RasterArguments& arguments, const Raster& costs, Question& question) {
+    Query& query = question.query;
     const auto read = [&](const std::string& path) {
-      Raster raster = read_raster(path, {.nodata = arguments.options.nodata});
+      Raster raster = read_raster(path, {});
       if (raster.shape() != costs.shape()) {
         throw InputError(path + ": it has " + describe_shape(raster) + ", and the costs have " +
                          describe_shape(costs));
@@ -40,9 +53,19 @@ class SourceArrays {
       if (cells_.empty()) {
         throw InputError(*arguments.labels_file + ": none of its cells is positive");
       }
+      if (const std::optional nodata = arguments.options.nodata;
+          nodata && has_label(*labels_, cells_.size(), *nodata)) {
+        throw InputError(*arguments.labels_file + ": it is unclear whether " + exact(*nodata) +
+                         " is a label, as --nodata is for the costs; write 0 where no source is, " +
+                         "and give the sources other labels");
+      }
     }
     if (arguments.starts_file) {
       query.starting_costs = starts_ = read(*arguments.starts_file).values_at(query.sources);
+      if (const std::optional source = first_barrier(query.sources, starts_)) {
+        throw InputError(*arguments.starts_file + ": the starting cost of " +
+                         question.ids.id_of(*source) + " must be finite and not negative");
+      }
     }
   }
 
@@ -52,6 +75,10 @@ class SourceArrays {
   }
 
  private:
+  [[nodiscard]] static bool has_label(const Raster& labels, std::size_t count, double label) {
+    return Raster(labels.costs(), labels.shape(), {.nodata = label}).marked_cells().size() != count;
+  }
+
   std::optional<Raster> labels_;
   std::vector<Vertex> cells_;
   std::vector<double> starts_;
@@ -70,7 +97,12 @@ void solve_raster(const SolveArguments& arguments, const Ranks& ranks,
       .read_ms = milliseconds_since(start)};
 
   Question question(arguments, VertexIds(raster, arguments.layout.base));
-  const SourceArrays sources(arguments.raster, raster, question.query);
+  const SourceArrays sources(arguments.raster, raster, question);
+  if (const std::span given = question.query.sources;
+      const std::optional source = first_barrier(given, raster.values_at(given))) {
+    question.notices.push_back("a source that lies on a barrier, as " +
+                               question.ids.id_of(*source) + " does, reaches no other cell");
+  }
   const SolveOptions<double> options = question.options<double>(stop);
   agree_on(question, ranks, raster.shape(), raster.options().spacing,
            std::span(static_cast<const char*>(raster.costs().first),

@@ -1,5 +1,9 @@
 """What an xarray DataArray knows beyond its values. xarray is imported only if it made one."""
 
+import functools
+import math
+import operator
+import re
 import sys
 from collections.abc import Hashable
 from typing import Any
@@ -10,8 +14,9 @@ from numpy.typing import NDArray
 from .._arrays import Array, gpu_of
 from .._core import InputError
 
-_NODATA = "_FillValue", "missing_value", "nodata"
-_DEGREES = "lat", "lon", "latitude", "longitude"
+_NODATA = "_FillValue", "missing_value", "nodata", "nodatavals"
+_DEGREES = "lat", "lon", "long", "latitude", "longitude"
+_DEGREE_SYSTEMS = re.compile(r"epsg:4326\b|longlat|latitude_longitude", re.IGNORECASE)
 _OWN_SPACING = "or pass spacing= to give the lengths yourself"
 
 
@@ -19,8 +24,23 @@ def is_data_array(array: Array) -> bool:
     return "xarray" in sys.modules and isinstance(array, sys.modules["xarray"].DataArray)
 
 
-def nodata_of(array: Array) -> float | None:
-    return next((float(array.attrs[name]) for name in _NODATA if name in array.attrs), None)
+def nodata_of(array: Array) -> set[float]:
+    """A comparison keeps the attributes of what it compared, so a mask has none of its own."""
+    named = () if array.dtype == bool else (array.attrs.get(name) for name in _NODATA)
+    numbers = (np.asarray(each, np.float64).reshape(-1).tolist() for each in named)
+    return {number for each in numbers for number in each if not math.isnan(number)}
+
+
+def scaling_of(array: Array) -> tuple[float, float] | None:
+    """A file may hold integers that stand for reals."""
+    scaling = array.attrs.get("scale_factor", 1), array.attrs.get("add_offset", 0)
+    return None if scaling == (1, 0) or array.dtype == bool else scaling
+
+
+def is_among(values: Array, nodata: set[float]) -> Array:
+    """Each number counts as the type of the values holds it."""
+    with np.errstate(over="ignore"):
+        return functools.reduce(operator.or_, (values == number for number in nodata))
 
 
 def _spare_dims(array: Array) -> list[Hashable]:
@@ -37,7 +57,8 @@ class Axes:
     """The names and coordinates of a raster's axes."""
 
     def __init__(self, array: Array) -> None:
-        self._all_dims, self._full_shape = array.dims, array.shape
+        self._all_dims, self.full_shape = array.dims, array.shape
+        self._system = str(array.attrs.get("crs", ""))
         self._coords = array.coords.to_dataset().coords
         self._encoding = {key: array.encoding[key] for key in {"grid_mapping"} & {*array.encoding}}
         spare = _spare_dims(array)
@@ -88,6 +109,11 @@ class Axes:
         indices = np.empty(points.shape, np.int64)
         for axis, (centres, step) in enumerate(zip(self.centres, self.steps(), strict=True)):
             rising, at = centres * np.sign(step), points[:, axis] * np.sign(step)
+            if not np.all(rising[:-1] < rising[1:]):
+                raise InputError(
+                    f"the coordinates along {self.dims[axis]!r} neither rise nor fall throughout; "
+                    "use .sortby(), or .drop_vars() to go by indices"
+                )
             found = np.searchsorted((rising[:-1] + rising[1:]) / 2, at, side="right")
             is_inside = (at >= rising[0] - abs(step) / 2) & (at <= rising[-1] + abs(step) / 2)
             indices[:, axis] = np.where(is_inside, found, -1)
@@ -99,17 +125,20 @@ class Axes:
 
         ranks = values.shape[len(self.dims) :]
         dims = (*self._all_dims, *["rank"][: len(ranks)])
-        array = xarray.DataArray(values.reshape(self._full_shape + ranks), self._coords, dims, name)
+        array = xarray.DataArray(values.reshape(self.full_shape + ranks), self._coords, dims, name)
         array.encoding.update(self._encoding)
         return array
 
     def _is_in_degrees(self) -> bool:
-        systems = (str(coord.attrs.get("crs_wkt", "")) for coord in self._coords.values())
+        attributes = [coord.attrs for coord in self._coords.values()]
+        systems = [self._system, *(str(each.get("crs_wkt", "")) for each in attributes)]
+        names = [self._system, *(str(each.get("grid_mapping_name", "")) for each in attributes)]
         units = (
             self._coords[dim].attrs.get("units", "") for dim in self.dims if dim in self._coords
         )
         return (
             any("GEOG" in system and "PROJ" not in system for system in systems)
+            or any(_DEGREE_SYSTEMS.search(name) and "PROJC" not in name for name in names)
             or any(str(unit).startswith("degree") for unit in units)
             or any(str(dim).lower() in _DEGREES for dim in self.dims)
         )

@@ -11,7 +11,9 @@ from .._arrays import NO_VERTEX, Array, gpu_of
 from .._core import InputError
 from .._labels import Label, Labels
 from .._values import as_numbers
-from .axes import Axes, is_data_array, nodata_of
+from .axes import Axes, is_among, is_data_array, nodata_of, scaling_of
+
+_AXIS_NAMES = ("layer", "z"), ("row", "y"), ("column", "col", "x")
 
 
 def on_host(array: Array) -> Array:
@@ -20,12 +22,17 @@ def on_host(array: Array) -> Array:
     return array.cpu().numpy() if hasattr(array, "cpu") else array.get()
 
 
+def _column_names(table: Array) -> Array:
+    return table.column_names if hasattr(table, "column_names") else table.columns
+
+
 class Cells(Labels):
     are_indices = False
 
     def __init__(self, shape: tuple[int, ...], axes: Axes | None) -> None:
         super().__init__(math.prod(shape))
         self.shape, self.axes = shape, axes
+        self._shapes = {shape} if axes is None else {shape, axes.full_shape}
 
     def columns(self, vertices: NDArray[Any]) -> list[NDArray[Any]]:
         """An index or a coordinate along each axis."""
@@ -57,6 +64,11 @@ class Cells(Labels):
     ) -> tuple[NDArray[np.uint32], NDArray[Any] | None]:
         """The cells of a list, a mask or a raster of labels, and for the last their labels."""
         if not self.is_raster(given):
+            if self._may_be_by_axis(given):
+                raise InputError(
+                    f"{name} is a tuple of arrays, which could be cells or, as from np.nonzero, "
+                    "their indices along each axis; give a list of cells, or the mask itself"
+                )
             return self._find_rows(on_host(given), name), None
         marks = self.flat(given, name)
         if marks.dtype == bool:
@@ -71,21 +83,27 @@ class Cells(Labels):
     def is_raster(self, given: Array) -> bool:
         if self.axes is not None and is_data_array(given):
             return bool(given.ndim >= len(self.shape))
-        return tuple(getattr(given, "shape", ())) == self.shape and not hasattr(given, "columns")
+        return tuple(getattr(given, "shape", ())) in self._shapes and not hasattr(given, "columns")
 
     def unwrap(self, given: Array, name: str) -> Array:
         """An array with a value for each cell, wherever it lies."""
         if is_data_array(given):
             given = given.data if self.axes is None else self.axes.values_of(given, name)
-        if tuple(np.shape(given)) != self.shape:
-            raise InputError(f"{name} must have the shape {self.shape}, not {np.shape(given)}")
-        return given
+        shape = tuple(np.shape(given))
+        if shape not in self._shapes:
+            raise InputError(f"{name} must have the shape {self.shape}, not {shape}")
+        if shape == self.shape:
+            return given
+        return (given if hasattr(given, "reshape") else np.asarray(given)).reshape(self.shape)
 
-    def flat(self, given: Array, name: str, missing: float = 0) -> NDArray[Any]:
-        """The same on the host, and with `missing` for what is masked or nodata."""
+    def flat(self, given: Array, name: str, missing: float = False) -> NDArray[Any]:
+        """The same on the host, and with `missing` for what is masked or nodata. False is the zero
+        of any type."""
         values = np.asanyarray(on_host(self.unwrap(given, name)))
-        if is_data_array(given) and (nodata := nodata_of(given)) is not None:
-            values = np.ma.masked_where(values == nodata, values, copy=False)
+        if is_data_array(given) and (nodata := nodata_of(given)):
+            values = np.ma.masked_where(is_among(values, nodata), values, copy=False)
+        if is_data_array(given) and (scaling := scaling_of(given)):
+            values = values.astype(np.float64) * scaling[0] + scaling[1]
         if np.ma.is_masked(values):
             values = np.where(np.ma.getmask(values), missing, np.ma.getdata(values))
         return as_numbers(values, name).reshape(-1)
@@ -94,6 +112,10 @@ class Cells(Labels):
         """From a row for each cell to the form in which the costs came."""
         shaped = values.reshape(self.shape + values.shape[1:])
         return shaped if self.axes is None else self.axes.wrap(shaped, name)
+
+    def _may_be_by_axis(self, given: Array) -> bool:
+        is_tuple = isinstance(given, tuple) and len(given) == len(self.shape)
+        return is_tuple and all(getattr(each, "ndim", 0) == 1 for each in given)
 
     def _find_rows(self, given: Array, name: str) -> NDArray[np.uint32]:
         rows = self._rows(given, name)
@@ -110,12 +132,11 @@ class Cells(Labels):
 
     def _rows(self, given: Array, name: str) -> NDArray[Any]:
         """A table's columns, and a dictionary's keys, go by the names of the axes."""
-        dims = () if self.axes is None else self.axes.dims
         try:
-            if dims and (isinstance(given, Mapping) or hasattr(given, "columns")):
-                given = np.column_stack([given[dim] for dim in dims])
+            if isinstance(given, Mapping) or hasattr(given, "columns"):
+                given = np.column_stack(self._by_axis(given))
             elif not hasattr(given, "ndim") or given.ndim == 1:
-                given = [[c[dim] for dim in dims] if hasattr(c, "keys") else c for c in given]
+                given = [self._by_axis(c) if hasattr(c, "keys") else c for c in given]
             rows = as_numbers(given, name)
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(f"{name}: a cell must be {self._form()}; {error!r}") from None
@@ -126,6 +147,19 @@ class Cells(Labels):
             )
         return rows.reshape(-1, len(self.shape))
 
+    def _by_axis(self, given: Array) -> list[Array]:
+        """Only columns that have no names go by their order."""
+        if self.axes is not None:
+            return [given[dim] for dim in self.axes.dims]
+        keys = list(given.keys() if hasattr(given, "keys") else _column_names(given))
+        if keys == list(range(len(keys))):
+            return [given[key] for key in keys]
+        own = {str(key).lower(): key for key in keys}
+        return [
+            given[next((own[name] for name in names if name in own), names[0])]
+            for names in _AXIS_NAMES[-len(self.shape) :]
+        ]
+
     def _form(self) -> str:
-        names = ("layer", "row", "column")[-len(self.shape) :]
+        names = [each[0] for each in _AXIS_NAMES[-len(self.shape) :]]
         return f"({', '.join(map(str, names if self.axes is None else self.axes.dims))})"

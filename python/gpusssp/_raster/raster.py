@@ -1,5 +1,6 @@
 """An array of costs, as a network without arcs."""
 
+import math
 from collections.abc import Sequence
 from typing import Literal
 
@@ -11,7 +12,7 @@ from .._arrays import Array
 from .._core import InputError
 from .._options import choose
 from .._values import as_numbers
-from .axes import Axes, is_data_array, nodata_of
+from .axes import Axes, is_among, is_data_array, nodata_of, scaling_of
 from .cells import Cells, on_host
 
 
@@ -47,13 +48,13 @@ class Raster:
             spacing = axes.spacing() if spacing is None and step_cost == "mean" else spacing
         self._costs = _readable(costs, "costs")
         self._labels = Cells(tuple(self._costs.shape), axes)
-        self._mask = None if mask is None else _readable(self._labels.unwrap(mask, "mask"), "mask")
+        self._mask = None if mask is None else _barriers(mask, self._labels)
         if np.ma.is_masked(costs):
             self._mask = (
                 costs.mask if mask is None else np.logical_or(costs.mask, on_host(self._mask))
             )
         lengths = np.asarray(1 if spacing is None else spacing, np.float64)
-        if lengths.ndim == 0:
+        if lengths.size == 1:
             lengths = lengths.repeat(len(self.shape))
         self.spacing: tuple[float, ...] = tuple(lengths.tolist())
         self._neighbours, self._nodata = neighbours, None if nodata is None else float(nodata)
@@ -81,15 +82,32 @@ class Raster:
 
 
 def _decoded(array: Array, axes: Axes, nodata: float | None) -> tuple[Array, float | None]:
-    """A file may hold integers that stand for reals."""
-    values = axes.values_of(array, "costs")
-    nodata = nodata_of(array) if nodata is None else nodata
-    scale, offset = array.attrs.get("scale_factor", 1), array.attrs.get("add_offset", 0)
-    if (scale, offset) == (1, 0):
-        return values, nodata
+    """The library takes one value for nodata, and no scale."""
+    values, scaling = axes.values_of(array, "costs"), scaling_of(array)
+    marks = nodata_of(array) | (set() if nodata is None else {float(nodata)})
+    if scaling is None and len(marks) <= 1:
+        return values, next(iter(marks), None)
+    scale, offset = scaling or (1, 0)
     reals = values.astype(np.float64) * scale + offset
-    reals[values == (np.nan if nodata is None else nodata)] = np.nan
+    if marks:
+        reals[is_among(values, marks)] = np.nan
     return reals, None
+
+
+def _barriers(mask: Array, cells: Cells) -> Array:
+    values = cells.unwrap(mask, "mask")
+    stored = _readable(values, "mask")
+    marks = nodata_of(mask) - {0} if is_data_array(mask) else set()
+    if (
+        (np.ma.is_masked(values) and stored[values.mask].any())
+        or ("float" in str(stored.dtype) and math.isnan(stored.max()))
+        or (marks and is_among(stored, marks).any())
+    ):
+        raise InputError(
+            "mask has missing values, which are neither True nor False; say which cells are "
+            "barriers, as in mask == 1"
+        )
+    return stored
 
 
 def _readable(given: Array, name: str) -> Array:

@@ -27,12 +27,19 @@ def _flat(array: Array) -> NDArray[Any]:
 
 
 def _name_sources(
-    nearest: NDArray[np.uint32], sources: NDArray[np.uint32], labels: NDArray[Any] | None
+    nearest: NDArray[np.uint32],
+    sources: NDArray[np.uint32],
+    labels: NDArray[Any] | None,
+    starting_costs: NDArray[np.float64] | None = None,
 ) -> NDArray[Any]:
-    """Each one's label, or else its first position among the sources; -1 for none."""
+    """Each one's label, or else its position among the sources; -1 for none. Of several in one
+    cell, the first with the least starting cost counts."""
     names = np.arange(len(sources), dtype=np.int32) if labels is None else labels
     dtype = np.int64 if names.dtype == np.uint64 else np.promote_types(names.dtype, np.int8)
     table = np.empty(int(sources.max()) + 2, dtype)
+    if starting_costs is not None:
+        order = np.argsort(starting_costs, kind="stable")
+        sources, names = sources[order], names[order]
     table[sources[::-1]], table[-1] = names[::-1], -1
     named = _arrays.map_parts(lambda part: table.take(part, mode="clip"), _flat(nearest), dtype)
     return named.reshape(nearest.shape)
@@ -48,6 +55,7 @@ class Surface(Tree):
     """The row of `Raster.steps` that leads back towards a source, or NO_DIRECTION."""
     _steps: Array = field(default=None, repr=False)
     _source_labels: NDArray[Any] | None = field(default=None, repr=False)
+    _starting_costs: NDArray[np.float64] | None = field(default=None, repr=False)
 
     @cached_property
     def predecessors(self) -> Array:
@@ -61,7 +69,9 @@ class Surface(Tree):
         if self.nearest_source_indices is None:
             return None
         nearest = _flat(self.nearest_source_indices)
-        names = _name_sources(nearest, self.source_indices, self._source_labels)
+        names = _name_sources(
+            nearest, self.source_indices, self._source_labels, self._starting_costs
+        )
         return self._labels.lay_out(names, "nearest_source")
 
     @property

@@ -9,8 +9,13 @@ from numpy.typing import ArrayLike, NDArray
 from .. import _arrays, _core
 from .._arrays import Array
 from .._core import InputError
+from .._options import warn
 from .._solving.session import Found, Session, Sums
 from .raster import Raster
+
+
+class BlockedSourceWarning(RuntimeWarning):
+    """A source lies on a barrier, and so reaches no other cell."""
 
 
 def refuse(what: str) -> NoReturn:
@@ -32,7 +37,25 @@ class RasterSession(Session):
         return refuse("sums") if len(list(sums)) > 0 else {}
 
     def _network(self, weight_type: np.dtype[Any]) -> Array:
-        return self.raster._for_solver(self._stream)
+        self._cells = self.raster._for_solver(self._stream)
+        return self._cells
+
+    def _ask(
+        self,
+        core: _core.Solver,
+        weight_type: np.dtype[Any],
+        sources: NDArray[np.uint32],
+        **query: Array,
+    ) -> Found:
+        found = super()._ask(core, weight_type, sources, **query)
+        if self.raster.device is None and (blocked := self._cells.barriers_among(sources)):
+            first = self.raster._labels.take(np.array(blocked[:1]))[0]
+            warn(
+                f"{len(blocked)} source(s) lie on a barrier, as {first} does, and so reach no "
+                "other cell",
+                BlockedSourceWarning,
+            )
+        return found
 
     def _core_for(self, distances: Array) -> tuple[_core.Solver, np.dtype[Any]]:
         return self.core, self.dtype

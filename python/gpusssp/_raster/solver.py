@@ -1,5 +1,6 @@
 """What `Solver(raster)` makes. Only queries with a value for each cell differ from a graph's."""
 
+import copy
 from collections.abc import Hashable, Iterator
 from typing import Any
 
@@ -14,7 +15,7 @@ from .._results import Route, Summary
 from .._solving.session import Sums
 from .._solving.solver import Solver, Vertices
 from .._solving.trees import require_fillable, summaries
-from .._values import as_doubles
+from .._values import as_doubles, side_by_side
 from .cells import Cells, on_host
 from .results import KNearestOfCells, Surface
 from .session import RasterSession, refuse
@@ -97,7 +98,7 @@ class RasterSolver(Solver):
     ) -> Surface:
         ids, labels = self._labels.find_labelled(sources, "sources")
         wanted = self._wanted(predecessors, directions, arcs, sums) | {"nearest_sources"}
-        query = self._from_all(ids, starting_costs)
+        query = self._from_all(sources, ids, starting_costs)
         return self._surface(ids, wanted, labels, cutoff=cutoff, **query)
 
     def solve_into(
@@ -134,7 +135,8 @@ class RasterSolver(Solver):
         **arrays: Array,
     ) -> Summary:
         ids = self._many(sources, "sources")
-        return self._fill(ids, (), arrays, cutoff=cutoff, **self._from_all(ids, starting_costs))[0]
+        query = self._from_all(sources, ids, starting_costs)
+        return self._fill(ids, (), arrays, cutoff=cutoff, **query)[0]
 
     def route_nearest(
         self,
@@ -147,7 +149,7 @@ class RasterSolver(Solver):
         starting_costs: Array = None,
     ) -> Route:
         ids = self._many(sources, "sources")
-        query = self._from_all(ids, starting_costs)
+        query = self._from_all(sources, ids, starting_costs)
         query |= {"sums": sums, "cutoff": cutoff}
         return self._routes_to(self._labels, ids, target, arcs, **query)[0]
 
@@ -201,11 +203,15 @@ class RasterSolver(Solver):
         asked = {"predecessors": predecessors, "directions": directions or predecessors}
         return {"distances", *(name for name, is_asked in asked.items() if is_asked)}
 
-    def _from_all(self, sources: NDArray[np.uint32], starting_costs: Array) -> dict[str, Any]:
+    def _from_all(
+        self, given: Vertices, sources: NDArray[np.uint32], starting_costs: Array
+    ) -> dict[str, Any]:
         if starting_costs is None:
             return {"pairing": Pairing.nearest}
         if np.ndim(starting_costs) > 1:
             starting_costs = self._labels.flat(starting_costs, "starting_costs", np.nan)[sources]
+        else:
+            starting_costs = side_by_side(sources=given, starting_costs=starting_costs)[1]
         starts = as_doubles(on_host(starting_costs), "starting_costs")
         if starts.shape != sources.shape:
             raise InputError(f"there are {starts.size} starting_costs for {len(sources)} sources")
@@ -236,6 +242,7 @@ class RasterSolver(Solver):
             _labels=cells,
             _steps=self._session.raster.steps,
             _source_labels=labels,
+            _starting_costs=copy.copy(query.get("starting_costs")),
         )
 
     def _fill(

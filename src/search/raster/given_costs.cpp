@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 
 #include "graph/checks.hpp"
 #include "support/parallel.hpp"
@@ -12,7 +13,13 @@ namespace {
 /// As the costs' own type holds it, so that a float of 999.9 is the nodata 999.9.
 double nodata_of(const Raster& raster) {
   const double nodata = raster.options().nodata.value_or(infinity);
-  return raster.costs().type == CellType::of<float>() ? static_cast<float>(nodata) : nodata;
+  const CellType type = raster.costs().type;
+  if (type.kind == CellType::Kind::real && type.bytes == sizeof(Half) && std::isnormal(nodata)) {
+    // It has 11 significant bits, and none below 2^-24.
+    const int last_bit = std::max(std::ilogb(nodata) - 10, -24);
+    return std::ldexp(std::nearbyint(std::ldexp(nodata, -last_bit)), last_bit);
+  }
+  return type == CellType::of<float>() ? static_cast<float>(nodata) : nodata;
 }
 
 }  // namespace
