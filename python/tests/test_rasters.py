@@ -289,6 +289,16 @@ def test_what_a_data_array_says_of_its_values():
         Raster(stored, mask=halves)
 
 
+def test_a_scale_factor_is_not_taken_over_by_what_is_computed(geotiff, tmp_path):
+    rioxarray = pytest.importorskip("rioxarray")
+    geotiff.assign_attrs(scale_factor=0.5).rio.to_raster(tmp_path / "halves.tif")
+    with rioxarray.open_rasterio(tmp_path / "halves.tif", masked=True) as opened:
+        whole, half = (Solver(Raster(a[0])).solve((4049940, 730060)) for a in (geotiff, opened))
+        assert_array_equal(half.distances, whole.distances / 2)
+        with pytest.raises(InputError, match="mask_and_scale=True"):
+            Raster((opened * 0.5).assign_attrs(opened.attrs))
+
+
 def test_maps_that_are_refused(geotiff):
     xarray = pytest.importorskip("xarray")
     in_degrees = geotiff.rio.reproject("EPSG:4326")

@@ -34,7 +34,15 @@ def nodata_of(array: Array) -> set[float]:
 def scaling_of(array: Array) -> tuple[float, float] | None:
     """A file may hold integers that stand for reals."""
     scaling = array.attrs.get("scale_factor", 1), array.attrs.get("add_offset", 0)
-    return None if scaling == (1, 0) or array.dtype == bool else scaling
+    if scaling == (1, 0) or array.dtype == bool:
+        return None
+    # Arithmetic keeps the attributes, and drops only the encoding.
+    if array.dtype.kind == "f" and not {"dtype", "rasterio_dtype"} & {*array.encoding}:
+        raise InputError(
+            "it is unclear whether the array's scale_factor and add_offset still hold, as it was "
+            "computed from a file; open that with mask_and_scale=True, or use .drop_attrs()"
+        )
+    return scaling
 
 
 def is_among(values: Array, nodata: set[float]) -> Array:
