@@ -34,7 +34,7 @@ if(missing)
   list(REMOVE_DUPLICATES missing)
   list(JOIN missing ", " missing)
   message(FATAL_ERROR "These libraries are missing, or too old: ${missing}. On Debian and Ubuntu, "
-                      "scripts/install-dependencies installs them. docs/development.md lists them all.")
+                      "scripts/install-dependencies installs them. docs/installing.md lists them all.")
 endif()
 
 include_directories(SYSTEM ${ZSTD_INCLUDE_DIR} ${UTF8PROC_INCLUDE_DIR})

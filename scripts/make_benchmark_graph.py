@@ -1,5 +1,28 @@
 #!/usr/bin/env python3
-"""Writes one of the graphs of docs/benchmark-graphs.md that `gpusssp generate` does not make."""
+"""Writes one of the graphs of docs/performance.md that `gpusssp generate` does not make.
+
+It needs up to 6 GB of memory. Graphs are undirected unless this says otherwise.
+
+  road         9 x 9 copies of New York, with 32 edges across each border
+  wide         directed, 4 random arcs a vertex, with weights spread over 24 binary orders
+  deep         directed: a ring of 16,384 unit arcs, and 1,024 heavy chords from each vertex
+
+Meshes:
+  cube         128^3, with 6 neighbours
+  triangles    1500^2, with 6 neighbours
+  points       1400^2, with 30% of the edges to the 48 other points of a 7 x 7 square
+  bar          60 x 60 x 300, with 26 neighbours
+
+Thin graphs:
+  path         2 million vertices, with weights from 1 to 1,000
+  zeros        a path of 500,000 zero weights; solve it with --predecessors
+  maze         a depth-first tree of a 1000^2 lattice
+  snake        unit edges that wind through a 700^2 lattice of heavy ones
+  band         200,000 vertices, each joined to the next 40 by the square of the step
+  cliques      10,000 cliques of 40 in a row, joined by heavy edges
+  ferries      2,000 lattices of 32^2 in a row, joined by edges near 2^32
+  caterpillar  a path of 20,000 vertices with 200 leaves each
+"""
 
 import argparse
 import itertools
@@ -212,7 +235,9 @@ UNDIRECTED: dict[str, Callable[[Random], Arcs]] = {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("name", choices=["road", *DIRECTED, *UNDIRECTED])
     parser.add_argument("-o", "--output", type=Path, required=True, help="a Galois .gr file")
     parser.add_argument("--new-york", type=Path, metavar="FILE", help="USA-road-d.NY.gr.gz")

@@ -4,8 +4,9 @@ import math
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
-COLOURS = {"gpusssp": "#2a7f3f", "MLMQ": "#7d8fa3", "ADDS": "#c2c9d1"}
-LEFT, BAR, GROUP, PIXELS_PER_DECADE, SHORTEST_MS = 70, 14, 54, 140, 0.5
+COLOURS = {"gpusssp": "#2a7f3f", "MLMQ": "#7d8fa3", "ADDS": "#c2c9d1", "cuGraph": "#c9a66b"}
+LEFT, BAR, GROUP, PIXELS_PER_DECADE, SHORTEST_MS = 70, 14, 68, 140, 0.5
+TITLE = "Milliseconds per solve on an H100, without upload and preparation; logarithmic scale"
 
 
 def read_table() -> list[dict[str, str]]:
@@ -28,15 +29,15 @@ def bar(y: int, solver: str, cell: str) -> str:
 
 def main() -> None:
     rows = read_table()
-    size = f'width="740" height="{40 + GROUP * len(rows)}"'
+    size = f'width="760" height="{40 + GROUP * len(rows)}"'
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="12">',
         f'<rect {size} fill="white"/>',
-        text(LEFT, 22, "Milliseconds per solve on an H100, on a logarithmic scale"),
+        text(LEFT, 22, TITLE),
     ]
     for index, row in enumerate(rows):
         top = 38 + GROUP * index
-        parts.append(text(14, top + 24, row["Graph"]))
+        parts.append(text(14, top + 31, row["Graph"]))
         parts += [bar(top + BAR * i, solver, row[solver]) for i, solver in enumerate(COLOURS)]
     (DOCS / "speed.svg").write_text("\n".join([*parts, "</svg>\n"]))
 

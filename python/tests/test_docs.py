@@ -1,4 +1,4 @@
-"""Runs the Python and the commands of each page, in order. tests/docs runs the C++."""
+"""Runs the Python and the commands of each page, and follows its links. tests/docs runs the C++."""
 
 import os
 import re
@@ -15,9 +15,10 @@ import gpusssp
 
 PROJECT = Path(__file__).parents[2]
 DOCS = PROJECT / "docs"
+PAGES = [PROJECT / "README.md", PROJECT / "CHANGELOG.md", *sorted(DOCS.glob("*.md"))]
 
 # A command that names one of these needs the reader's own file, or a graph of gigabytes.
-NOT_AT_HAND = re.compile(r"\b(GRAPH|IN|KIND|USA-road|links\.csv|streets\.csv|kron\.gr --|raster-)")
+NOT_AT_HAND = re.compile(r"\b(USA-road|streets\.csv|kron\.gr --)")
 
 
 def blocks(page, language):
@@ -43,10 +44,21 @@ def _in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", os.pathsep.join(map(str, installed)), prepend=os.pathsep)
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for path, anchor in re.findall(r"\]\((?!https:)([\w./-]*)(?:#([\w-]+))?\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
+
+
 @pytest.mark.parametrize(
-    "page",
-    [page for page in (PROJECT / "README.md", *sorted(DOCS.glob("*.md"))) if any(commands(page))],
-    ids=lambda page: page.name,
+    "page", [page for page in PAGES if any(commands(page))], ids=lambda page: page.name
 )
 def test_commands(page):
     """`cat` of a new file shows an input. In an output, "..." stands for anything."""
@@ -66,10 +78,10 @@ def test_commands(page):
 
 @pytest.fixture
 def run():
-    def run_page(name):
+    def run_page(name, without="torch"):
         variables = {}
         for code in blocks(DOCS / name, "python"):
-            if "torch" not in code:
+            if without not in code:
                 exec(code, variables)
         return variables
 
@@ -83,22 +95,15 @@ def test_readme(run):
     assert found["route"].distance == found["distances"][0, 42] == 39
 
 
-def test_python(run):
+def test_python(run, monkeypatch):
+    monkeypatch.setattr("sklearn.manifold._isomap.shortest_path", None)  # so that it is put back
     found = run("python.md")
     assert (found["route"].distance, found["route"].sums) == (60, {"km": 80})
     assert found["loads"].arcs.tolist() == [125, 0, 120, 100]
     assert Path("towns.png").read_bytes().startswith(b"\x89PNG")
-
-
-def test_scipy(run, monkeypatch):
-    monkeypatch.setattr("sklearn.manifold._isomap.shortest_path", None)  # so that it is put back
-    assert run("scipy.md")["distances"].tolist() == [[0, 2, 5], [np.inf, 0, 3]]
-
-
-def test_networkx(run):
-    found = run("networkx.md")
     assert found["closeness"][0, 0] == pytest.approx(399 / (100 * 400 * 19))
-    assert found["graph"].edges(found["route"].arcs) == [("a", "b", 1)]
+    assert found["distances"].tolist() == [[0, 2, 5], [np.inf, 0, 3]]
+    assert found["shifted"].tolist() == [0, 4, -1]
 
 
 def test_rasters(run):
@@ -109,9 +114,12 @@ def test_rasters(run):
     assert Path("clinics.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_recipes(run):
-    pytest.importorskip("pyvrp")
-    found = run("recipes.md")
+def test_planning(run):
+    Path("roads.csv").write_text(blocks(DOCS / "planning.md", "")[0])
+    found = run("planning.md")
+    assert found["counted"].arcs.tolist() == [1.5] * 4
+    assert found["found"].selected["selected"].loads.arcs == pytest.approx([6, 6, 0, 0])
+    assert found["mixed"].classes["lorries"].loads.arcs == pytest.approx([0, 0, 2, 2])
     G, home, route, jobs = (found[name] for name in ("G", "home", "route", "jobs"))
     times = nx.single_source_dijkstra_path_length(G, home, weight="travel_time")
     assert route.distance == min(times[hospital] for hospital in found["hospitals"])
@@ -125,20 +133,17 @@ def test_recipes(run):
     assert 1 - 1e-4 < least / (before.times @ before.loads.arcs) < 1
     assert change.arcs[found["busiest"]] == -before.loads.arcs.max()
     assert Path("closure.png").exists()
-    plan, tours = found["plan"], found["tours"]
-    assert plan.is_feasible()
-    assert {stop for tour in tours for stop in tour.targets} == set(found["stops"].ids)
-    assert sum(tour.distances.round().sum() for tour in tours) == plan.duration()
 
 
 def test_maps(run):
-    found = run("maps.md")
+    found = run("maps.md", without="pyvrp")
     assert found["route"].distance == pytest.approx(found["matrix"].distances[0, 1])
 
 
-def test_studies(run):
-    Path("roads.csv").write_text(blocks(DOCS / "studies.md", "")[0])
-    found = run("studies.md")
-    assert found["counted"].arcs.tolist() == [1.5] * 4
-    assert found["found"].selected["selected"].loads.arcs == pytest.approx([6, 6, 0, 0])
-    assert found["mixed"].classes["lorries"].loads.arcs == pytest.approx([0, 0, 2, 2])
+def test_delivery_tours(run):
+    pytest.importorskip("pyvrp")
+    found = run("maps.md")
+    plan, tours = found["plan"], found["tours"]
+    assert plan.is_feasible()
+    assert {stop for tour in tours for stop in tour.targets} == set(found["places"].ids)
+    assert sum(tour.distances.round().sum() for tour in tours) == plan.duration()

@@ -26,7 +26,7 @@ TEST_CASE("the docs' graph in device memory", "[docs][gpu]") {
   float* distances = distance_buffer.data();
   Vertex* predecessors = predecessor_buffer.data();
   cudaStream_t stream = nullptr;
-#include "examples/embedding_1.inc"
+#include "examples/library_8.inc"
   CHECK(distance_buffer.download() == std::vector<float>{0, 1.5, 3.5});
   CHECK(predecessor_buffer.download() == std::vector<Vertex>{no_vertex, 0, 1});
 }

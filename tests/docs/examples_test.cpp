@@ -20,7 +20,7 @@ namespace {
 using Vertices = std::vector<Vertex>;
 using Reals = std::vector<double>;
 
-/// The town of docs/planning.md, with a, b and c as 0, 1 and 2.
+/// The way from 0 to 2 takes the lighter of two parallel arcs to 1.
 Graph<double> town() {
   const std::vector<Arc<double>> arcs{{1, 2, 3}, {0, 1, 5}, {0, 2, 9}, {0, 1, 4}};
   return Graph<double>::from_arcs(3, arcs);
@@ -48,24 +48,13 @@ TEST_CASE("the docs' matrix with a sum", "[docs]") {
   const auto use = [&](const Reals& times, const Reals& sums) {
     rows.push_back({times[0], sums[0]});
   };
-#include "examples/library_2.inc"
+#include "examples/library_3.inc"
   CHECK(rows == std::vector<Reals>{{7, 40}, {3, 30}});
 }
 
 TEST_CASE("the docs' raster", "[docs]") {
 #include "examples/rasters_1.inc"
   CHECK(route.distance == 32);
-}
-
-TEST_CASE("the docs' short forms", "[docs]") {
-  const Graph<double> graph = town();
-  Solver solver(graph);
-  const Vertices hospitals{2};
-  const Vertices sources{0, 1};
-  Reals sums;
-#include "examples/library_3.inc"
-  CHECK(catchments.distances == Reals{7, 3, 0});
-  CHECK(sums == Reals{11, 3});
 }
 
 TEST_CASE("the docs' route between places", "[docs]") {
@@ -76,12 +65,6 @@ TEST_CASE("the docs' route between places", "[docs]") {
   CHECK(line.size() > answer.paths.vertices.size());
 }
 
-TEST_CASE("the docs' limit on memory", "[docs]") {
-  const Graph<double> graph = town();
-#include "examples/library_4.inc"
-  CHECK(solver.memory_notice().empty());
-}
-
 TEST_CASE("the docs' result file", "[docs]") {
   const ScratchFolder folder;
   const std::filesystem::path path = folder.path() / "matrix.csv";
@@ -89,7 +72,7 @@ TEST_CASE("the docs' result file", "[docs]") {
   Solver solver(graph);
   const Vertices ends{0, 2};
   const Query query{.sources = ends, .targets = ends};
-#include "examples/library_5.inc"
+#include "examples/library_7.inc"
   CHECK(contents_of(path) == "source,target,distance\n0,0,0\n0,2,7\n2,0,inf\n2,2,0\n");
 }
 
@@ -97,7 +80,7 @@ TEST_CASE("the docs' loads", "[docs]") {
   Solver solver(town(), {.keep_arcs = true});
   const Vertices zones{0, 2};
   const Reals trips{0, 10, 1, 0};
-#include "examples/planning_1.inc"
+#include "examples/library_4.inc"
   CHECK(loads.arcs == Reals{10, 0, 0, 10});
   CHECK(loads.unserved == std::vector<std::size_t>{2});
 }
@@ -106,7 +89,7 @@ TEST_CASE("the docs' new weights", "[docs]") {
   Solver solver(town(), {.keep_arcs = true});
   const Reals times{1, 2, 9, 1};
   const std::vector<std::uint8_t> mask{0, 0, 0, 1};
-#include "examples/planning_2.inc"
+#include "examples/library_5.inc"
   CHECK(solver.route(0, 2).distance == 3);
 }
 
@@ -115,7 +98,7 @@ TEST_CASE("the docs' equilibrium", "[docs]") {
   const Vertices zones{0, 2};
   const Reals trips{0, 10, 0, 0};
   const Reals capacities{100};
-#include "examples/studies_1.inc"
+#include "examples/library_6.inc"
   CHECK(found.loads == Reals{10, 0, 0, 10});
 }
 
@@ -126,7 +109,7 @@ TEST_CASE("the docs' Boost graph", "[docs]") {
   boost::adjacency_list<boost::vecS, boost::vecS, boost::directedS, boost::no_property, Street>
       streets(2);
   add_edge(0, 1, {1.5}, streets);
-#include "examples/embedding_2.inc"
+#include "examples/library_2.inc"
   CHECK(tree.distances == Reals{0, 1.5});
 }
 
