@@ -1,9 +1,12 @@
 #pragma once
 
+#include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include <gpusssp/geometry.hpp>
@@ -55,6 +58,32 @@ enum class Decay : std::uint8_t {
 /// The enumerator's own name.
 [[nodiscard]] std::string_view name_of(Decay decay);
 
+/// A view of the caller's array of reals, or of 32- or 64-bit integers, which reads as doubles. So
+/// a query converts only the values that it meets.
+class Numbers {
+ public:
+  using Spans = std::variant<std::span<const double>, std::span<const float>,
+                             std::span<const std::int32_t>, std::span<const std::uint32_t>,
+                             std::span<const std::int64_t>, std::span<const std::uint64_t>>;
+
+  Numbers() = default;
+  Numbers(const double* first, std::size_t count) : spans_(std::span(first, count)) {}
+  template <class Array>
+    requires std::constructible_from<Spans, const Array&>
+  Numbers(const Array& array) : spans_(array) {}
+
+  [[nodiscard]] const Spans& spans() const { return spans_; }
+  [[nodiscard]] std::size_t size() const {
+    return std::visit([](auto values) { return values.size(); }, spans_);
+  }
+  [[nodiscard]] double operator[](std::size_t index) const {
+    return std::visit([=](auto values) { return static_cast<double>(values[index]); }, spans_);
+  }
+
+ private:
+  Spans spans_;
+};
+
 /// What to find. It refers to the caller's arrays, which are in host memory.
 ///
 /// An answer has one *row* for each target, or without targets for each vertex. Arcs go by their
@@ -71,7 +100,7 @@ struct Query {
   /// The arcs of the paths, or without targets the last arc on the way to each vertex.
   bool arcs = false;
   /// Columns of a value for each arc, to be added up along each row's path.
-  std::vector<std::span<const double>> sums{};
+  std::vector<Numbers> sums{};
 
   /// Without targets: rows only for the vertices that are reached.
   bool reached_only = false;

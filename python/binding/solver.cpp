@@ -54,6 +54,18 @@ void assign(std::span<T>& member, nb::handle array) {
   member = elements<T>(nb::cast<nb::ndarray<T, nb::c_contig, nb::device::cpu>>(array, false));
 }
 
+void assign(Numbers& member, nb::handle given) {
+  const auto array = nb::cast<nb::ndarray<nb::ro, nb::c_contig, nb::device::cpu>>(given, false);
+  const auto take = [&]<class T>(T) {
+    member = array.dtype() == nb::dtype<T>() ? Numbers(elements<const T>(array)) : member;
+    return array.dtype() == nb::dtype<T>();
+  };
+  if (!take(float{}) && !take(std::int32_t{}) && !take(std::uint32_t{}) && !take(std::int64_t{}) &&
+      !take(std::uint64_t{})) {
+    member = elements<const double>(array);
+  }
+}
+
 template <class T>
 void assign(std::vector<T>& member, nb::handle list) {
   for (const nb::handle each : nb::cast<nb::list>(list, false)) {

@@ -78,6 +78,13 @@ def as_doubles(values: Column, name: str) -> NDArray[np.float64]:
     return np.ascontiguousarray(as_numbers(values, name), np.float64)
 
 
+def as_summable(values: Column, name: str) -> NDArray[Any]:
+    """In its own type if the library reads that, so that a query converts only what it meets."""
+    array = as_numbers(values, name)
+    is_read = array.dtype.isnative and array.dtype.itemsize in (4, 8) and array.flags.aligned
+    return np.ascontiguousarray(array, None if is_read else np.float64)
+
+
 def as_mask(values: Column, name: str) -> NDArray[np.bool_]:
     mask = plain(values)
     if mask.dtype == object and any(map(is_missing, mask.flat)):

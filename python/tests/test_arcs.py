@@ -224,3 +224,17 @@ def test_a_missing_value_is_no_number(column):
 def test_a_missing_value_neither_opens_nor_closes(mask):
     with pytest.raises(InputError, match="missing"):
         Solver(roads()).set_weights(closed=mask)
+
+
+@pytest.mark.parametrize("dtype", ["f8", "f4", "f2", "i8", "u8", "i4", "u4", "i2", ">i4", "?"])
+@pytest.mark.parametrize("arc_count", [3, 200_000])
+def test_columns_of_any_type_are_summed_as_they_are_now(backend, dtype, arc_count):
+    tails = np.arange(arc_count)
+    solver = Solver(
+        Graph.from_arcs(arc_count + 1, tails, tails + 1, tails % 7 + 1), backend=backend
+    )
+    tolls = np.ones(arc_count, dtype)
+    assert solver.route(0, 3, sums={"toll": tolls}).sums == {"toll": 3}
+    tolls[1] = -2 if tolls.dtype.kind in "if" else 0
+    assert solver.route(0, 3, sums={"toll": tolls}).sums == {"toll": tolls[:3].sum()}
+    assert solver.solve(0, sums={"toll": tolls}).sums["toll"][-1] == tolls.sum(dtype=float)

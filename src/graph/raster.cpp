@@ -12,8 +12,8 @@ namespace {
 
 using detail::concat;
 
-template <class Numbers>
-std::string joined(const Numbers& numbers, std::size_t count, const char* separator) {
+template <class Array>
+std::string joined(const Array& numbers, std::size_t count, const char* separator) {
   std::string text;
   for (std::size_t axis = 0; axis < count; ++axis) {
     detail::append(text, axis == 0 ? "" : separator, numbers[axis]);

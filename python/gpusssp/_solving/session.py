@@ -18,7 +18,7 @@ from .._graph import Graph
 from .._options import Progress, listening, warn
 from .._streets.located import Located
 from .._streets.places import Places
-from .._values import as_doubles, as_mask, as_weights, is_pandas
+from .._values import as_mask, as_summable, as_weights, is_pandas
 from .weights import Weights
 
 Sums: TypeAlias = Iterable[Hashable] | Mapping[Any, ArrayLike]
@@ -277,10 +277,10 @@ class Session:
             return _arrays.as_type(mask, np.dtype(_arrays.dtype_name(mask)), True)
         return as_mask(self.graph._per_arc(closed, "closed"), "closed").copy(order="C")
 
-    def _columns(self, sums: Sums) -> dict[Hashable, NDArray[np.float64]]:
+    def _columns(self, sums: Sums) -> dict[Hashable, NDArray[Any]]:
         named = ((name, f"column {name!r}", values) for name, values in self.resolve(sums).items())
         return {
-            name: as_doubles(self.graph._per_arc(each, what), what) for name, what, each in named
+            name: as_summable(self.graph._per_arc(each, what), what) for name, what, each in named
         }
 
 

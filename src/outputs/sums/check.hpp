@@ -49,7 +49,7 @@ template <Weight W>
   require(query.arcs, "checking sums needs the arcs too");
   const ArcOrderView order = evidence.reference.graph().arc_order()->view();
   for (std::size_t index = 0; index < query.sums.size(); ++index) {
-    const std::span column = query.sums[index];
+    const Numbers& column = query.sums[index];
     const std::vector expected = expected_sums(evidence, [&](ArcIndex arc, Vertex from, Vertex to) {
       return column[order.index_of(evidence.reference.slot_of(arc, from, to), column.size())];
     });

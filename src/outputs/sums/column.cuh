@@ -2,7 +2,12 @@
 
 #include <cstddef>
 #include <span>
+#include <type_traits>
+#include <utility>
+#include <variant>
 #include <vector>
+
+#include <gpusssp/query.hpp>
 
 #include "device/kernel/launching.cuh"
 #include "device/runtime/arena.hpp"
@@ -11,6 +16,26 @@
 
 namespace gpusssp::detail::gpu {
 
+template <class T>
+double* upload_doubles(std::span<const T> values, Arena& memory, cudaStream_t stream) {
+  const std::size_t count = values.size();
+  const std::size_t converted = std::is_same_v<T, double> ? 0 : count;
+  const auto arrays = memory.carve([&](Carver& carver) {
+    return std::pair{carver.take<T>(count), carver.take<double>(converted)};
+  });
+  T* const given = arrays.first;
+  double* const doubles = arrays.second;
+  copy_async(given, values.data(), count, stream);
+  for_each_on_device(converted, stream, [=] __device__(std::size_t index) {
+    doubles[index] = static_cast<double>(given[index]);
+  });
+  if constexpr (std::is_same_v<T, double>) {
+    return given;
+  } else {
+    return doubles;
+  }
+}
+
 /// A column of the caller's with a value for each arc. It is read anew for each query, so it is
 /// never stale. A query that touches few arcs fetches only their values.
 class Column {
@@ -18,7 +43,7 @@ class Column {
   /// A column of up to this many values is uploaded as soon as a few could be fetched.
   static constexpr std::size_t small_size = std::size_t{1} << 17;
 
-  Column(std::span<const double> values, ArcOrderView order, Arena& memory, cudaStream_t stream)
+  Column(const Numbers& values, ArcOrderView order, Arena& memory, cudaStream_t stream)
       : values_(values), order_(order), memory_(&memory), stream_(stream) {}
 
   [[nodiscard]] bool is_sooner_fetched(std::size_t count) const {
@@ -41,8 +66,8 @@ class Column {
 
   [[nodiscard]] ArcValues<double> whole() {
     if (uploaded_ == nullptr) {
-      uploaded_ = memory_->hold<double>(values_.size());
-      copy_async(uploaded_, values_.data(), values_.size(), stream_);
+      uploaded_ = std::visit([&](auto values) { return upload_doubles(values, *memory_, stream_); },
+                             values_.spans());
     }
     return {uploaded_, values_.size()};
   }
@@ -65,7 +90,7 @@ class Column {
   }
 
  private:
-  std::span<const double> values_;
+  Numbers values_;
   ArcOrderView order_;
   Arena* memory_;
   cudaStream_t stream_;

@@ -18,7 +18,7 @@ class SumsPass final : public Pass<W> {
     const auto& columns = this->plan.query.sums;
     answer.sums.resize(reading.row_count * columns.size());
     for (std::size_t index = 0; index < columns.size(); ++index) {
-      const std::span column = columns[index];
+      const Numbers& column = columns[index];
       for (const Vertex vertex : reading.tree.settled) {
         const Vertex predecessor = reading.tree.predecessors[vertex];
         sums_[vertex] =

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
+#include <variant>
 
 #include <gpusssp/error.hpp>
+#include <gpusssp/query.hpp>
 
 #include "graph/network.hpp"
 #include "support/text.hpp"
@@ -13,11 +14,15 @@ namespace gpusssp::detail {
 
 /// Throws InputError unless a column has a number wherever the input has an open arc. If `is_used`,
 /// some sum of it was not finite, and arcs that were opened since are suspect too.
-inline void require_finite(std::span<const double> column, const NetworkOutline& network,
-                           bool is_used) {
+inline void require_finite(const Numbers& column, const NetworkOutline& network, bool is_used) {
   const auto is_finite = [](double value) { return std::isfinite(value); };
-  const auto first = std::ranges::find_if_not(column, is_finite);
-  if (first == column.end()) {
+  const auto find_first = [&](auto values) -> std::size_t {
+    return std::ranges::find_if_not(
+               values, [&](auto value) { return is_finite(static_cast<double>(value)); }) -
+           values.begin();
+  };
+  const std::size_t first = std::visit(find_first, column.spans());
+  if (first == column.size()) {
     return;
   }
   const ArcOrderView order = network.kept_order();
@@ -32,7 +37,7 @@ inline void require_finite(std::span<const double> column, const NetworkOutline&
     }
   }
   if (is_used) {
-    refuse(first - column.begin());
+    refuse(first);
   }
 }
 

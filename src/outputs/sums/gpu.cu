@@ -136,7 +136,7 @@ class SumsPass final : public Pass<W> {
       : Pass<W>(given),
         path_memory_(given.memory.arenas.lend()),
         step_memory_(given.memory.arenas.lend()) {
-    for (const std::span column : given.plan.query.sums) {
+    for (const Numbers& column : given.plan.query.sums) {
       columns_.emplace_back(column, given.order, given.memory.arenas.lend(), this->device.stream);
     }
   }

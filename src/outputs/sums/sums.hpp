@@ -23,7 +23,7 @@ struct SumsOutput {
   static void plan(Plan<W>& plan) {
     plan.read_arcs();
     const ArcOrderView order = plan.network.kept_order();
-    for (const std::span column : plan.query.sums) {
+    for (const Numbers& column : plan.query.sums) {
       order.check_length(column.size(), "numbers in a column to sum");
       // Reading all of a long column would cost a local query more than its searches. There a
       // value is refused once a path meets it.

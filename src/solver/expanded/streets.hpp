@@ -116,7 +116,7 @@ struct Streets {
     return values;
   }
   /// Of a column with one or two values for each edge.
-  [[nodiscard]] double share_of(Stretch stretch, std::span<const double> column) const {
+  [[nodiscard]] double share_of(Stretch stretch, const Numbers& column) const {
     const ArcOrderView order{.edge_count = expansion.sides.count() / 2};
     return stretch.side == no_arc
                ? 0
