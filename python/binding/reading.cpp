@@ -43,6 +43,14 @@ nb::dict to_python(const Graph<W>& graph) {
   return parts;
 }
 
+/// Outside TNTP, "b" may be anything.
+std::string usual_curve_name(const std::string& name) {
+  if (name == "b") {
+    return "alpha";
+  }
+  return name == "power" ? "beta" : name;
+}
+
 /// The members of a `GraphFile` and its graph, by name.
 nb::dict read(const std::filesystem::path& path, ReadOptions options, nb::handle listener) {
   options.wording = as_keyword;
@@ -50,6 +58,7 @@ nb::dict read(const std::filesystem::path& path, ReadOptions options, nb::handle
   const auto work = [&](std::stop_token stop, const Progress& progress) {
     options.stop = std::move(stop);
     options.progress = progress;
+    options.congestion = true;
     file = std::make_unique<GraphFile>(read_graph_file(path, options));
   };
   run_interruptibly(work, listener);
@@ -57,9 +66,17 @@ nb::dict read(const std::filesystem::path& path, ReadOptions options, nb::handle
   parts["node_file"] = file->node_file;
   parts["notices"] = file->notices;
   nb::dict kept_columns;
-  std::ranges::move(file->congestion, std::back_inserter(file->kept_columns));
   for (ArcColumn& column : file->kept_columns) {
     kept_columns[column.name.c_str()] = move_to_numpy(std::move(column.values));
+  }
+  // An equilibrium would otherwise take the usual curves in place of the file's.
+  for (ArcColumn& column : file->congestion) {
+    const std::string name =
+        file->format == Format::tntp ? column.name : usual_curve_name(column.name);
+    const auto is_number = [](double value) { return !std::isnan(value); };
+    if (!kept_columns.contains(name.c_str()) && std::ranges::any_of(column.values, is_number)) {
+      kept_columns[name.c_str()] = move_to_numpy(std::move(column.values));
+    }
   }
   nb::dict left_out;
   if (std::optional<MapFacts>& map = file->map) {

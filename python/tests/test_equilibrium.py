@@ -110,6 +110,14 @@ def test_a_start_that_no_class_can_use_is_refused(solver):
         other.assign(*TRIPS, capacity=1, start=solver.assign(*TRIPS))
 
 
+@pytest.mark.parametrize("curve", ["alpha,beta", "b,power", "VDF_alpha,VDF_beta"])
+def test_a_file_has_its_own_curves(tmp_path, curve):
+    (tmp_path / "links.csv").write_text(f"from,to,time,capacity,{curve}\n1,2,10,50,1,2\n")
+    graph = gpusssp.read_graph(tmp_path / "links.csv", columns=["from", "to", "time"])
+    found = Solver(graph).assign([1], [2], [100])
+    assert_allclose(found.objective, 10 * 100 * (1 + 2**2 / 3))
+
+
 def test_a_capacity_beside_lanes_must_be_named():
     streets = {"from": [1], "to": [2], "time": [1], "capacity": [3], "lanes": [2]}
     solver = Solver(Graph.from_table(streets, weight="time"))

@@ -50,7 +50,11 @@ class Fingerprint {
  private:
   template <class Part>
   void add_one(const Part& part) {
-    if constexpr (!std::ranges::range<Part>) {
+    if constexpr (std::is_same_v<Part, std::vector<Numbers>>) {
+      for (const Numbers& column : part) {
+        std::visit([&](auto values) { add_one(values); }, column.spans());
+      }
+    } else if constexpr (!std::ranges::range<Part>) {
       add_one(std::span(&part, 1));
     } else if constexpr (std::ranges::range<std::ranges::range_value_t<Part>>) {
       std::ranges::for_each(part, [&](const auto& inner) { add_one(inner); });

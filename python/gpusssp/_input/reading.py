@@ -50,8 +50,8 @@ def read_graph(
     an arc. `comments` says whether a line that starts with # or % is one, or a row. `encoding` is
     that of text that is not UTF-8 and has no byte-order mark, such as "windows-1252". `decimal` is
     the mark in numbers such as 1.200. With `keep_na`, a bare NA is a label. `keep` names further
-    columns, for sums. Without `arc_positions`, which cost 8 bytes an arc, arcs go by their position
-    in `to_csr()`.
+    columns, for sums; those of congestion curves are always kept. Without `arc_positions`, which
+    cost 8 bytes an arc, arcs go by their position in `to_csr()`.
 
     An OpenStreetMap file becomes a network of seconds for the `profile`, by default a car's, with
     its turns, coordinates and the column "metres". `speeds` replaces the km/h of some classes, as

@@ -105,7 +105,7 @@ def _congestion(
     if capacity is None:
         raise InputError(
             "the graph has no column of capacities, or one that may be for each lane; "
-            "pass capacity=, or name the curves' columns in the keep= of read_graph"
+            "pass capacity="
         )
     alpha = or_column(alpha, "alpha", "vdf_alpha", *(["b"] if "power" in names else []))
     return {
