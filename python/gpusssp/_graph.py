@@ -343,7 +343,7 @@ class Graph(Stored):
 
         `places` is a table or the path of a text file with the columns `id`, `lon` and `lat`, a
         GeoDataFrame of points, a dictionary from id to (lon, lat), or an array of those. `columns`
-        names the three. A place that is farther away than `max_metres` is an error.
+        names the three, or only the id. A place farther away than `max_metres` is an error.
         """
         located, crs = self._located(), self.crs
         if crs is None and not self._is_projected and could_be_degrees(located.coordinates):

@@ -120,7 +120,7 @@ def test_speeds_and_directions(read, profile, text, forward, backward):
 
 def test_own_speeds(read):
     ways = {12: STREET, 23: "highway=track", 36: "highway=primary maxspeed=30"}
-    graph = read(ways, speeds={"residential": 10, "track": 20, "primary": 50})
+    graph = read(ways, speeds=pd.Series({"residential": 10, "track": 20, "primary": 50}))
     assert graph.weights[:, 0].tolist() == pytest.approx([36, 18, 12], 1e-3)
     with pytest.raises(InputError, match="'motorways', but the classes are"):
         read(ways, speeds={"motorways": 100})

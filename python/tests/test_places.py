@@ -27,6 +27,8 @@ def test_turns_in_every_form(tmp_path):
         assert Solver(LOOP.with_turns(turns)).route("a", "c").path == list("abdbc")
     with pytest.raises(InputError, match="the turn a, b, e needs an arc from b to e"):
         LOOP.with_turns([("a", "b", "e", 1)])
+    with pytest.raises(InputError, match="unclear which"):
+        LOOP.with_turns(table.drop(columns="penalty").assign(banned=True))
 
 
 def test_every_query_obeys_turns(backend):
@@ -88,6 +90,27 @@ def test_places_in_every_form(tmp_path):
         np.testing.assert_allclose(matrix.distances, MATRIX, atol=1e-6)
         assert matrix.sources.tolist() == matrix.places.to_frame().index.tolist() == list("pqr")
         np.testing.assert_allclose(matrix.places.metres, [3, 4, 5], atol=1e-6)
+
+
+def test_places_keep_the_ids_of_a_table():
+    geopandas = pytest.importorskip("geopandas")
+    table = SHOPS.reset_index(names="customer").assign(post_code=[7, 8, 9])
+    points = geopandas.GeoDataFrame(table[["customer", "post_code"]])
+    points = points.set_geometry(geopandas.points_from_xy(table.x, table.y), crs=STREETS.crs)
+    for places in (table, points):
+        assert list(STREETS.snap(places)) == list("pqr")
+        assert list(STREETS.snap(places.assign(customer=[3, 1, 2]))) == [3, 1, 2]
+        assert list(STREETS.snap(places.assign(customer=[0.5, 1, 2]))) == [0, 1, 2]
+        assert list(STREETS.snap(places.assign(customer="same"))) == [0, 1, 2]
+        assert list(STREETS.snap(places, columns=["post_code"])) == [7, 8, 9]
+
+
+def test_a_place_that_is_snapped_again_is_where_it_was(backend):
+    ring = Graph.from_arcs(3, [0, 1, 2], [1, 2, 0], [60.0, 60, 60])
+    ring = ring.with_coordinates([(8, 47), (8.001, 47.0002), (8.0004, 47.001)])
+    places = ring.snap(np.random.default_rng(1).random((50, 2)) / 1000 + (8, 47))
+    again = Solver(ring, backend=backend).pairs(places, ring.snap(places.points))
+    assert not again.distances.any()
 
 
 def test_every_query_takes_places(backend):

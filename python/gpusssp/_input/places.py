@@ -40,7 +40,7 @@ def places_in(given: AnyTable, crs: Crs, reading: FileOptions) -> tuple[NDArray[
         if known.setdefault(name, row.tobytes()) != row.tobytes():
             raise InputError(
                 f"two different places have the id {name!r}; "
-                "graph.snap(places, columns=[id, lon, lat]) chooses another column"
+                "graph.snap(places, columns=[id]) chooses another column"
             )
     if crs is not None and own_crs is not None and str(crs).upper() != str(own_crs).upper():
         projection = importlib.import_module("pyproj").Transformer.from_crs(
@@ -68,22 +68,37 @@ def _as_given(given: AnyTable, reading: FileOptions) -> Given:
 
 
 def _of_table(given: AnyTable, columns: list[Any]) -> Given:
-    if len(columns) not in (0, 2, 3):
+    if len(columns) > 3:
         raise InputError("columns= takes those of an id, a longitude and a latitude")
     table = Table(given.to_frame() if getattr(given, "ndim", 2) == 1 else given)
-    position = _core.find_place_ids(table.header())
-    if len(columns) == 3 or position is not None:
-        ids = table.ids(columns[0] if len(columns) == 3 else table.names[position or 0])
-    else:
-        ids = as_array(given.index, "the index") if is_pandas(given) else np.arange(len(table))
-    if hasattr(type(given), "geom_type") and not columns:
+    id_column, names = columns[: len(columns) % 2], columns[len(columns) % 2 :]
+    if not names and hasattr(type(given), "geom_type"):
         points = given.geometry
+        shapes = table.names[-1] if given.ndim == 1 else points.name
+        ids = table.ids(*id_column) if id_column else _ids_in(table, given, [shapes])
         for name in ids[np.asarray(points.geom_type != "Point")][:1].tolist():
             raise InputError(f"place {name!r} is no point; representative_point() makes it one")
         return ids, np.column_stack((points.x, points.y)), points.crs
-    names = columns[-2:] or [table.names[each] for each in _core.find_coordinates(table.header())]
+    names = names or [table.names[each] for each in _core.find_coordinates(table.header())]
+    ids = table.ids(*id_column) if id_column else _ids_in(table, given, names)
     coordinates = np.column_stack([table.numbers(name) for name in names]).astype(np.float64)
     return ids, coordinates, _likely_crs(coordinates)
+
+
+def _ids_in(table: Table, given: AnyTable, coordinates: list[Any]) -> NDArray[Any]:
+    """A column that is named like ids; else an index of labels; else a first column that tells the
+    rows apart; else the rows' numbers."""
+    if (position := _core.find_place_ids(table.header())) is not None:
+        return table.ids(table.names[position])
+    index = as_array(given.index, "the index") if is_pandas(given) else np.arange(len(table))
+    first = next(
+        (name for name, cell in zip(table.names, table.header(), strict=True) if cell), None
+    )
+    if index.dtype == object or first is None or first in coordinates:
+        return index
+    texts, _ = table.distinct_texts(first)
+    is_amount = first in table.numeric_names() and not all(map(str.isdigit, texts))
+    return index if is_amount or len(texts) < len(table) or "" in texts else table.ids(first)
 
 
 def could_be_degrees(coordinates: NDArray[np.float64]) -> bool:

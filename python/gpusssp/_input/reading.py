@@ -64,7 +64,7 @@ def read_graph(
     options.kept_columns = column_list(keep)
     options.encoding = encoding or ""
     options.keep_na = keep_na
-    options.speeds = dict(speeds or {})
+    options.speeds = {} if speeds is None else dict(speeds)
     if profile is not None:
         options.profile = choose(_core.Profile, profile, "profile")
     if comments is not None:

@@ -51,8 +51,10 @@ Fit fit_as_via(std::string_view name) {
   return is_usual ? Fit::surely : Fit::unknown;
 }
 
+/// Under another name, such as `banned` or `allowed`, a number need not be a cost.
 Fit fit_as_turn_cost(std::string_view name) {
-  return has_word(name, "cost penalty delay") ? Fit::surely : fit_as_weight(name);
+  const Fit fit = has_word(name, "cost costs penalty delay") ? Fit::surely : fit_as_weight(name);
+  return fit == Fit::unknown && !name.empty() ? Fit::no : fit;
 }
 
 class Chooser {

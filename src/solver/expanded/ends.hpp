@@ -5,6 +5,7 @@
 // entry of each.
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <functional>
 #include <ranges>
@@ -134,11 +135,12 @@ class Ends {
         for (auto on_side = std::ranges::lower_bound(cells_by_side_, std::pair(side, begin));
              on_side != cells_by_side_.end() && *on_side < std::pair(side, end); ++on_side) {
           const double after = last_stretches[on_side->second].share;
-          if (after == before || (after > before && streets_.weights.is_open(side))) {
+          const bool is_there = std::abs(after - before) < rounding_share;
+          if (is_there || (after > before && streets_.weights.is_open(side))) {
             const auto row = std::ranges::upper_bound(first_cells, on_side->second) - 1;
             visit(row - first_cells.begin() - first_row_of(search), source,
-                  Stretch{after == before ? no_arc : side, after - before},
-                  after == before
+                  is_there ? Stretch() : Stretch{side, after - before},
+                  is_there
                       ? 0
                       : streets_.weights.up_to(side, after) - streets_.weights.up_to(side, before));
           }
@@ -155,6 +157,10 @@ class Ends {
   std::vector<Distance<W>> last_distances;
 
  private:
+  /// A place that was projected or snapped once more lands this near to itself, and on a one-way
+  /// street must not lie a drive round the block away.
+  static constexpr double rounding_share = 1e-8;
+
   [[nodiscard]] Vertex vertex_of(Vertex id) const {
     const Vertex count = plan_.network.vertex_count;
     return id < count ? id : places_[id - count].vertex;
