@@ -26,9 +26,11 @@ struct Trip {
 
 /// Reads a table with a vertex and a value in each row, and gives one entry for each vertex of the
 /// graph: the sum of its rows, or zero. Several columns of values, if named, come end to end.
+/// With the graph's `coordinates`, it refuses a table of places whose ids only resemble vertices.
 [[nodiscard]] QueryFile<double> read_vertex_values(const std::filesystem::path& path,
                                                    const VertexIds& ids,
-                                                   const QueryFileOptions& options = {});
+                                                   const QueryFileOptions& options = {},
+                                                   std::span<const Place> coordinates = {});
 
 /// Reads a DIMACS `.co` file, a TNTP node file, or a table with a vertex, a longitude and a
 /// latitude in each row, and gives one entry for each vertex of the graph.

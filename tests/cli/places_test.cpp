@@ -70,6 +70,40 @@ TEST_CASE("a file of vertices stays one beside their coordinates", "[cli][places
   }
 }
 
+TEST_CASE("places whose ids resemble vertices are not taken for them", "[cli][places]") {
+  Streets streets;
+  const std::string options = "--coordinates xy.csv --target a ";
+  streets.write("stops.csv", "stop_id,x,y\nc,500,0\n");
+  CHECK_THAT(streets.result(options + "--sources stops.csv"), ContainsSubstring(R"("c","a",5)"));
+
+  const std::string solve = "$solve t.csv --undirected ";
+  for (const char* const table :
+       {"id;Hoch;Rechts\nc;100,25;1500,5\n", "WKT,id\nPOINT (1500.5 100.25),c\n"}) {
+    streets.write("f", table);
+    streets.check_failure(solve + options + "--sources f", 2, "--place-columns");
+    CHECK_THAT(streets.result(options + "--sources f --source-column id"),
+               ContainsSubstring(R"("c","a",30)"));
+  }
+
+  const std::string totals =
+      "--coordinates xy.csv --sources places.csv --total f --total-columns 1,4";
+  streets.write("f", "id,x,y,jobs\nc,1500.5,100.25,7\n");
+  streets.check_failure(solve + totals, 2, "values belong to vertices");
+  for (const char* const table :
+       {"vertex,x,y,jobs\nc,1500.5,100.25,7\n", "id,x,y,jobs\nd,1000.00,1000.00,7\n"}) {
+    streets.write("f", table);
+    CHECK_THAT(streets.result(totals), ContainsSubstring(R"("q",7)"));
+  }
+}
+
+TEST_CASE("beside --places, a table has its own places", "[cli][places]") {
+  Streets streets;
+  streets.write("depots.csv", "id,x,y\nq,2000,0\n");
+  CHECK_THAT(streets.result("--coordinates xy.csv --places places.csv --sources depots.csv "
+                            "--targets places.csv"),
+             ContainsSubstring(R"("q","q",22.5)"));
+}
+
 BACKEND_TEST_CASE("--turns takes a planner's table", "[cli][places]") {
   Streets streets(backend);
   for (const char* const table :
@@ -92,6 +126,8 @@ BACKEND_TEST_CASE("a map's lines follow its streets", "[cli][places]") {
                ContainsSubstring("[[0,0],[0,0.001],[0.001,0.001]]"));
   }
   CHECK_THAT(shell.output_of("gpusssp info map.osm"), ContainsSubstring("0 conditional tags"));
+  CHECK(shell.output_of("$solve map.osm -o - --speeds 'track=5, primary =20'") ==
+        shell.output_of("$solve map.osm -o - --speeds primary=20"));
 }
 
 TEST_CASE("bad places and turns are refused by their cause", "[cli][places]") {
@@ -106,6 +142,7 @@ TEST_CASE("bad places and turns are refused by their cause", "[cli][places]") {
   refuses(places, "id,lon,lat\nhome,47,8\n", "swapped");
   refuses(places, "id,lon,lat\nhome,9,47\n", "--max-snap");
   refuses(places, "id,lon,lat\np,8,47\nhome,8,\n", "latitude of place 'home' is empty");
+  refuses(places, "id,lon,lat\nhome,8 E,47 N\n", "longitude of place 'home'");
   refuses(places, "id,lon,lat\np,8,47\np,8.01,47\n", "two different places");
   refuses(places, "id,from_lon,from_lat,to_lon,to_lat\np,8,47,8,47\n", "--place-columns");
   refuses(places + " --snapped f", "id,lon,lat\np,8,47\n", "name f");
@@ -113,6 +150,7 @@ TEST_CASE("bad places and turns are refused by their cause", "[cli][places]") {
   refuses("--sources f", "id,lon,lat\nhome,8,47\n", "needs --coordinates");
   refuses("--turns f", "a,b,c,-1\n", "a ban is written inf");
   refuses("--turns f", "a,b,c\n", "a cost or inf");
+  refuses("--turns f", "from,via,to,banned\na,b,c,1\n", "--turn-columns");
   refuses("--turns f", "a,c,b,1\n", "needs an arc from a to c");
   refuses("--turns f", "a,b,c,1\na,b,c,2\n", "two costs");
 }

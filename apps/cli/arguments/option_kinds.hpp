@@ -92,7 +92,8 @@ inline CLI::Option* add_speeds(CLI::App& app, const std::string& name, Speeds& t
     for (const std::string& item : items) {
       const std::size_t sign = item.find('=');
       if (sign == std::string::npos || sign + 1 == item.size() ||
-          !CLI::detail::lexical_cast(item.substr(sign + 1), target[item.substr(0, sign)])) {
+          !CLI::detail::lexical_cast(item.substr(sign + 1),
+                                     target[CLI::detail::trim_copy(item.substr(0, sign))])) {
         throw CLI::ValidationError(
             name, "'" + item + "' is not a class and its km/h, such as residential=20");
       }

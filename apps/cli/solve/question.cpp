@@ -35,6 +35,13 @@ constexpr auto read_only_places = [](const std::string& path, const VertexIds& /
   return read_places(path, options);
 };
 
+auto read_values_in(const Network* network) {
+  return [network](const std::string& path, const VertexIds& ids, const QueryFileOptions& options) {
+    return read_vertex_values(
+        path, ids, options, network != nullptr ? network->coordinates() : std::span<const Place>());
+  };
+}
+
 // What chooses the columns of each kind of file.
 constexpr std::string_view of_sources = "--source-column";
 constexpr std::string_view of_targets = "--target-column";
@@ -114,8 +121,11 @@ class Question::Files {
     const auto labels = std::make_shared<const Labels>(Labels::from_texts(std::move(names)));
     ids = VertexIds(static_cast<Vertex>(labels->size()), labels, IdBase::zero);
     named_places_.resize(labels->size());
+    place_coordinates.resize(labels->size());
     for (const NamedPlace& place : places) {
-      named_places_[ids.index_of(place.id)] = streets.add(place);
+      const Vertex id = ids.index_of(place.id);
+      named_places_[id] = streets.add(place);
+      place_coordinates[id] = place.place;
     }
     must_name_base_ = false;
   }
@@ -134,6 +144,8 @@ class Question::Files {
   }
 
   VertexIds ids;
+  /// For each of `ids`, once these are places.
+  std::vector<Place> place_coordinates;
 
  private:
   template <class Entry>
@@ -170,8 +182,8 @@ Question::Question(const SolveArguments& parsed, VertexIds graph_ids, const Grap
     no_through = files.read<of_no_through>(read_vertices, *arguments.no_through_file);
   }
   if (arguments.total_file) {
-    query.vertex_values = vertex_values_ =
-        files.read<of_total>(read_vertex_values, *arguments.total_file, arguments.total_columns);
+    query.vertex_values = vertex_values_ = files.read<of_total>(
+        read_values_in(network.get()), *arguments.total_file, arguments.total_columns);
     query.radii = radii_ =
         arguments.radii.empty() ? std::vector{cutoff<double>()} : arguments.radii;
   }
@@ -208,22 +220,25 @@ template <const std::string_view& Columns>
 std::vector<Vertex> Question::read_list(Files& files, const std::string& path,
                                         const std::optional<std::string>& column) {
   std::vector<Vertex> list;
-  if (!network || arguments.places_file) {
-    for (const Vertex id : files.read<Columns>(read_vertices, path, given({column}))) {
-      list.push_back(files.in_query(id));
-    }
-  } else if (!column && !arguments.place_columns.empty()) {
+  if (!network) {
+    list = files.read<Columns>(read_vertices, path, given({column}));
+  } else if (!column && !arguments.places_file && !arguments.place_columns.empty()) {
     for (const NamedPlace& place :
          files.read<of_places>(read_only_places, path, arguments.place_columns)) {
       list.push_back(network->add(place));
     }
   } else {
     const auto read = [&](const std::string& file, const VertexIds& known, const auto& options) {
-      return read_vertices_or_places(file, known, network->coordinates(), options);
+      return read_vertices_or_places(file, known,
+                                     arguments.places_file
+                                         ? std::span<const Place>(files.place_coordinates)
+                                         : network->coordinates(),
+                                     options);
     };
     for (const VertexOrPlace& entry : files.read<Columns>(read, path, given({column}))) {
       const auto* const place = std::get_if<NamedPlace>(&entry);
-      list.push_back(place != nullptr ? network->add(*place) : std::get<Vertex>(entry));
+      list.push_back(place != nullptr ? network->add(*place)
+                                      : files.in_query(std::get<Vertex>(entry)));
     }
   }
   return list;
@@ -273,10 +288,12 @@ void Question::read_ends(Files& files) {
 void Question::read_study(Files& files) {
   const StudyArguments& study = arguments.study;
   if (study.source_weights_file) {
-    source_weights = files.read<of_weights>(read_vertex_values, *study.source_weights_file);
+    source_weights =
+        files.read<of_weights>(read_values_in(network.get()), *study.source_weights_file);
   }
   if (study.target_weights_file) {
-    target_weights = files.read<of_weights>(read_vertex_values, *study.target_weights_file);
+    target_weights =
+        files.read<of_weights>(read_values_in(network.get()), *study.target_weights_file);
   }
   const std::vector both_columns = given({arguments.source_column, arguments.target_column});
   for (const ClassArguments& own : study.classes) {

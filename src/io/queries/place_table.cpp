@@ -28,8 +28,8 @@ Fit fit_as_place_id(std::string_view name) {
   if (has_word(name, "id") || fit_as_vertex(name) == Fit::surely) {
     return Fit::likely;
   }
-  return has_word(name, "name label code key") || fit_as_vertex(name) == Fit::likely ? Fit::perhaps
-                                                                                     : Fit::unknown;
+  const bool is_name = has_word(name, "name label code key") && !has_word(name, "post postal zip");
+  return is_name || fit_as_vertex(name) == Fit::likely ? Fit::perhaps : Fit::unknown;
 }
 
 struct PlaceColumns {
@@ -70,7 +70,7 @@ std::optional<std::size_t> find_vertices(const Columns& columns, const VertexIds
     return !ids.find(without_formula_guard(cell));
   };
   for (std::size_t column = 0; column < columns.names.size(); ++column) {
-    if (fit_as_vertex(columns.names[column]) == Fit::surely &&
+    if (is_among(plain_name(columns.names[column]), "vertex vertexid node nodeid osmid") &&
         !columns.any_cell(column, is_stranger)) {
       return column;
     }
@@ -83,7 +83,86 @@ bool coincide(Place one, Place other) {
   return std::abs(one.longitude - other.longitude) + std::abs(one.latitude - other.latitude) < 2e-6;
 }
 
+/// Loosely enough for coordinates with three decimals.
+bool lie_apart(Place one, Place other) {
+  return std::abs(one.longitude - other.longitude) + std::abs(one.latitude - other.latitude) > 1e-3;
+}
+
+/// Those with decimals and five digits or more, also within cells such as `POINT (8.5417 47.3769)`.
+std::vector<double> precise_numbers(const Cells& row) {
+  std::vector<double> numbers;
+  for (std::string cell : row) {
+    if (cell.find('.') == std::string::npos) {
+      std::ranges::replace(cell, ',', '.');
+    }
+    for (std::size_t begin = 0, end = 0; begin < cell.size(); begin = end + 1) {
+      end = std::min(cell.find_first_not_of("-.0123456789", begin), cell.size());
+      const std::string_view text = std::string_view(cell).substr(begin, end - begin);
+      const std::optional number = parse<double>(text);
+      if (number && text.size() > 5 && text.find('.') != std::string_view::npos) {
+        numbers.push_back(*number);
+      }
+    }
+  }
+  return numbers;
+}
+
+/// The box around a graph's vertices.
+class Extent {
+ public:
+  explicit Extent(std::span<const Place> places) {
+    for (const Place place : places) {
+      low_ = {std::fmin(low_.longitude, place.longitude), std::fmin(low_.latitude, place.latitude)};
+      high_ = {std::fmax(high_.longitude, place.longitude),
+               std::fmax(high_.latitude, place.latitude)};
+    }
+  }
+
+  /// Two numbers of the row, side by side and in either order, that lie inside.
+  [[nodiscard]] std::optional<Place> find_in(const Cells& row) const {
+    const std::vector numbers = precise_numbers(row);
+    for (std::size_t index = 1; index < numbers.size(); ++index) {
+      for (const Place place :
+           {Place{numbers[index - 1], numbers[index]}, Place{numbers[index], numbers[index - 1]}}) {
+        if (low_.longitude <= place.longitude && place.longitude <= high_.longitude &&
+            low_.latitude <= place.latitude && place.latitude <= high_.latitude) {
+          return place;
+        }
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  Place low_;
+  Place high_;
+};
+
 }  // namespace
+
+void refuse_places(const Columns& columns, const Shape& shape) {
+  if (shape.coordinates.empty() || find_vertices(columns, *shape.ids)) {
+    return;
+  }
+  const Extent extent(shape.coordinates);
+  const std::size_t places = std::ranges::count_if(columns.rows, [&](const Cells& row) {
+    const std::optional place = extent.find_in(row);
+    return place && std::ranges::none_of(row, [&](const std::string& cell) {
+             const std::optional vertex = shape.ids->find(without_formula_guard(cell));
+             return vertex && !lie_apart(shape.coordinates[*vertex], *place);
+           });
+  });
+  if (2 * places <= columns.rows.size()) {
+    return;
+  }
+  throw InputError(message(
+      "by their coordinates these rows are places, ",
+      shape.roles.size() > 1
+          ? message("but values belong to vertices; make the places the targets of a matrix")
+          : message("but no header says lon and lat; give each a column, and name these with ",
+                    Option::place_columns),
+      "; or if the rows are vertices, head their column 'vertex'"));
+}
 
 bool heads_coordinates(Lines preview) {
   constexpr int most_lines = 50;

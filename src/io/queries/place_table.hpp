@@ -24,6 +24,10 @@ namespace gpusssp::detail::io {
 /// The column whose name is most like an id's, if any is.
 [[nodiscard]] std::optional<std::size_t> find_place_ids(std::span<const std::string> names);
 
+/// Throws InputError if most rows of a table of vertices have coordinates, in whatever form, that
+/// lie among the shape's but not at the row's vertex. Its ids are then likely those of places.
+void refuse_places(const Columns& columns, const Shape& shape);
+
 /// The rows are vertices after all if each names one, and either its column's name or the vertex's
 /// `coordinates` confirm that.
 [[nodiscard]] QueryFile<VertexOrPlace> read_place_table(TextInput& text,

@@ -112,11 +112,16 @@ QueryFile<Trip> read_demand(const std::filesystem::path& path, const VertexIds& 
 }
 
 QueryFile<double> read_vertex_values(const std::filesystem::path& path, const VertexIds& ids,
-                                     const QueryFileOptions& options) {
+                                     const QueryFileOptions& options,
+                                     std::span<const Place> coordinates) {
+  if (!coordinates.empty() && coordinates.size() != ids.vertex_count()) {
+    throw InputError("the coordinates belong to another graph");
+  }
   io::Shape shape{.roles = {{"VERTEX"}, {"VALUE", io::fit_as_value}},
                   .vertex_roles = 1,
                   .row = "a vertex and a value",
-                  .ids = &ids};
+                  .ids = &ids,
+                  .coordinates = coordinates};
   shape.roles.resize(std::max(options.columns.size(), shape.roles.size()), shape.roles.back());
   QueryFile<double> file{std::vector<double>((shape.roles.size() - 1) * ids.vertex_count())};
   file.notices = io::read_query_file(path, options, [&](io::TextInput& text) {

@@ -45,8 +45,12 @@ QueryFile<Vertex> read_list(TextInput& text, const std::filesystem::path& path, 
 }
 
 QueryFile<Vertex> read_vertex_list(TextInput& text, const std::filesystem::path& path,
-                                   const VertexIds& ids, const QueryFileOptions& options) {
-  const Shape shape{.roles = {{"VERTEX"}}, .vertex_roles = 1, .row = "a vertex", .ids = &ids};
+                                   const VertexIds& ids, const QueryFileOptions& options,
+                                   std::span<const Place> coordinates = {}) {
+  Shape shape{.roles = {{"VERTEX"}}, .vertex_roles = 1, .row = "a vertex", .ids = &ids};
+  if (options.columns.empty()) {
+    shape.coordinates = coordinates;
+  }
   return read_list(text, path, shape, "ss", 's', options);
 }
 
@@ -100,7 +104,8 @@ QueryFile<VertexOrPlace> read_vertices_or_places(const std::filesystem::path& pa
       return io::read_place_table(text, options, ids, coordinates);
     }
     const QueryFile<Vertex> file =
-        (has_places ? io::read_ids_of_places : io::read_vertex_list)(text, path, ids, options);
+        has_places ? io::read_ids_of_places(text, path, ids, options)
+                   : io::read_vertex_list(text, path, ids, options, coordinates);
     return QueryFile<VertexOrPlace>{
         {file.entries.begin(), file.entries.end()}, file.is_dimacs, file.notices};
   });

@@ -3,6 +3,7 @@
 #include <limits>
 #include <map>
 
+#include "io/queries/place_table.hpp"
 #include "io/tables/table_reader.hpp"
 #include "io/text/formula_guard.hpp"
 #include "io/text/weights.hpp"
@@ -71,8 +72,10 @@ std::vector<std::string> read_query_table(TextInput& text, const fs::path& path,
   const TableReader reader(text, shape);
   const Columns& columns = reader.columns();
   const std::uint64_t first_line = reader.first_row().line;
-  const std::vector chosen =
-      at_line(first_line, [&] { return choose_columns(columns, shape, options.columns); });
+  const std::vector chosen = at_line(first_line, [&] {
+    refuse_places(columns, shape);
+    return choose_columns(columns, shape, options.columns);
+  });
   std::vector<NumberStyle> styles;
   std::vector<Zones> zones;
   for (const std::size_t column : chosen) {

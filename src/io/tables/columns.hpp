@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include <gpusssp/geometry.hpp>
 #include <gpusssp/message.hpp>
 #include <gpusssp/vertex_ids.hpp>
 
@@ -62,6 +63,8 @@ struct Shape {
   Numbers numbers = Numbers::required;
   /// The vertices that a query file may name. Null for a graph's own table.
   const VertexIds* ids = nullptr;
+  /// Where those lie, if a table of places is not to be taken for one of vertices.
+  std::span<const Place> coordinates{};
   /// Ends the messages that doubt whether this is such a table at all.
   Message advice{};
 

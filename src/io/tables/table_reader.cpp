@@ -180,6 +180,9 @@ bool TableReader::first_row_is_header() const {
   if ((is_named && heads_numbers) || std::ranges::any_of(cells, is_data)) {
     return is_named && heads_numbers;
   }
+  if (shape_.vertex_roles == 0) {
+    return true;  // a place would have numbers
+  }
   if (shape_.ids != nullptr) {
     // A lone word with a digit in it is more likely a mistyped first vertex.
     const bool is_typo =
