@@ -8,6 +8,10 @@ function(gpusssp_warnings target)
     list(APPEND host -Werror)
     set(nvcc_only -Werror=all-warnings)
   endif()
+  if(GPUSSSP_NVCC_VERSION VERSION_LESS 13)
+    # CUDA 12.9 hides anonymous namespaces, and GCC then warns of lambdas that capture their types.
+    list(APPEND nvcc_only -Xcompiler=-Wno-attributes)
+  endif()
   list(JOIN host "," host_through_nvcc)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:${host};${cxx_only}>"

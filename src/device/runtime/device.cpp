@@ -65,6 +65,7 @@ CurrentDevice::CurrentDevice(int device) : device_(device) {
   make_current(own_);
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the constructor has loaded the driver
 CurrentDevice::~CurrentDevice() {
   make_current(callers_);
   driver().release(device_);
