@@ -43,7 +43,7 @@ BACKEND_TEST_CASE("places name the rows and columns of a matrix", "[cli][places]
              ContainsSubstring(R"({"id":"r","lon":1500.0,"lat":0.0,"snap_metres":5.0})"));
 }
 
-BACKEND_TEST_CASE("--places gives its ids to every other query", "[cli][places]") {
+BACKEND_TEST_CASE("the option --places gives its ids to every other query", "[cli][places]") {
   Streets streets(backend);
   const std::string options = "--coordinates xy.csv --places places.csv ";
   CHECK_THAT(streets.result(options + "--source r --target q --paths"),
@@ -104,7 +104,7 @@ TEST_CASE("beside --places, a table has its own places", "[cli][places]") {
              ContainsSubstring(R"("q","q",22.5)"));
 }
 
-BACKEND_TEST_CASE("--turns takes a planner's table", "[cli][places]") {
+BACKEND_TEST_CASE("the option --turns takes a planner's table", "[cli][places]") {
   Streets streets(backend);
   for (const char* const table :
        {"a,b,c,inf\nd,b,c,0.5\n", "Penalty;Via;To;From\nInf;b;c;a\n0,5;b;c;d\n"}) {

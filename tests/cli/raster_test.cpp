@@ -37,7 +37,8 @@ BACKEND_TEST_CASE("a raster's cells are written with colons", "[cli][raster]") {
              ContainsSubstring("2 x 3 cells, with 8 neighbours"));
 }
 
-TEST_CASE("--nodata is for the costs, and a source on a barrier is mentioned", "[cli][raster]") {
+TEST_CASE("the option --nodata is for the costs, and a source on a barrier is mentioned",
+          "[cli][raster]") {
   Shell shell;
   shell.write("r.npy", costs);
   shell.write("labels.npy", npy("|u1", "(2, 3)", {7, 0, 9, 0, 0, 0}));

@@ -9,7 +9,7 @@ namespace gpusssp::test {
 
 using Catch::Matchers::ContainsSubstring;
 
-BACKEND_TEST_CASE("--betweenness writes vertices or arcs", "[cli][betweenness]") {
+BACKEND_TEST_CASE("the option --betweenness writes vertices or arcs", "[cli][betweenness]") {
   Shell shell(backend);
   shell.write("t.csv", "from,to,time\na,b,1\nb,d,2\na,c,2\nc,d,1\n");
   shell.write("w.csv", "vertex,people\na,10\n");
@@ -28,7 +28,7 @@ BACKEND_TEST_CASE("--betweenness writes vertices or arcs", "[cli][betweenness]")
   shell.check_failure("$solve t.csv --betweenness --arcs -o out.npy", 2, ".csv or .geojson");
 }
 
-BACKEND_TEST_CASE("--total takes columns, radii and decays", "[cli][totals]") {
+BACKEND_TEST_CASE("the option --total takes columns, radii and decays", "[cli][totals]") {
   Shell shell(backend);
   shell.write("v.csv", "vertex,jobs,shops\n1,8,1\n3,2,0\n");
   const std::string command = "$solve g.gr --source 0 --total v.csv --verify -o - ";
@@ -39,7 +39,7 @@ BACKEND_TEST_CASE("--total takes columns, radii and decays", "[cli][totals]") {
   shell.check_failure(command + "--total-columns 1,2 --decay linear", 2, "finite radius");
 }
 
-BACKEND_TEST_CASE("--equilibrium evens out two roads", "[cli][equilibrium]") {
+BACKEND_TEST_CASE("the option --equilibrium evens out two roads", "[cli][equilibrium]") {
   Shell shell(backend);
   shell.write("t.csv", "from,to,time,capacity,toll\na,b,8,8,1\na,b,16,16,0\n");
   shell.write("cars.csv", "origin,destination,trips\na,b,16\n");
