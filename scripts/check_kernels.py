@@ -18,7 +18,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-KERNEL = "search_kernel"
+# As a mangled name has it, after its length, which tells it from `local_search_kernel`.
+KERNEL = "13search_kernel"
 # A thread's stack holds its spilled registers and any array that it indexes at run time.
 MOST_STACK_BYTES = 160
 PROJECT = Path(__file__).resolve().parent.parent
@@ -124,7 +125,7 @@ def main() -> None:
         found = pool.map(lambda source: kernels_of(source, arguments.also_for), sources)
         kernels = [kernel for of_source in found for kernel in of_source]
     if not kernels:
-        sys.exit(f"{arguments.build} has no machine code for {KERNEL}")
+        sys.exit(f"{arguments.build} has no machine code for the search kernel")
     for kernel in kernels:
         print(f"{kernel.origin}: {kernel.registers} registers, {kernel.stack_bytes} bytes of stack")
     if faults := [fault for kernel in kernels for fault in kernel.faults()]:
