@@ -147,6 +147,11 @@ def test_delays(read):
         ("barrier=stile", "foot"),
         ("barrier=toll_booth", "car bicycle foot"),
         ("barrier=gate access=no foot=yes", "foot"),
+        ("barrier=gate locked=no", "car bicycle foot"),
+        ("barrier=gate locked=yes access=yes", ""),
+        ("barrier=gate locked=yes motor_vehicle=yes bicycle=private foot=yes", "foot"),
+        ("barrier=lift_gate locked=yes", "bicycle foot"),
+        ("barrier=lift_gate locked=yes access=no", ""),
     ],
 )
 def test_barriers(read, text, passing):

@@ -127,6 +127,10 @@ inline constexpr auto barriers = std::to_array<Row<Each<double>>>({
 });
 /// Such as `bollard`, `block` and `cycle_barrier`.
 inline constexpr Each<double> other_barriers{any, 0, 0};
+/// With `locked=yes` a barrier needs a key, by the wiki's "Key:locked", and so stops every car. One
+/// can walk or cycle round these, and round any whose own tag, such as `foot=yes`, says so.
+inline constexpr std::string_view barriers_with_gaps =
+    "lift_gate swing_gate bollard block chain rope bar height_restrictor";
 
 /// What a car needs of `maxheight` and `maxwidth` in metres, and of `maxweight` in tonnes.
 inline constexpr auto car_sizes = std::to_array<Row<double>>({

@@ -231,10 +231,14 @@ std::optional<Obstacle> Traveller::obstacle(Tags tags) const {
     count_conditionals(tags);
     const std::optional own = own_access(tags);
     const std::optional granted = own ? own : access_by(tags("access"));
-    // A permissive estate's bollard still stops a car, unless its tags name cars.
     const double seconds = barrier_seconds(tags);
-    const bool is_blocked =
-        is_too_small(tags) || (std::isinf(seconds) && !own && tags("access") != "yes");
+    const bool slips_past =
+        profile_ != Profile::car &&
+        (own == Access::open || is_among(tags("barrier"), profiles::barriers_with_gaps));
+    const bool is_locked_out = tags("locked") == "yes" && !slips_past;
+    // A permissive estate's bollard still stops a car, unless its tags name cars.
+    const bool is_blocked = is_locked_out || is_too_small(tags) ||
+                            (std::isinf(seconds) && !own && tags("access") != "yes");
     obstacle.access = is_blocked ? Access::closed : granted.value_or(Access::open);
     obstacle.seconds.fill(granted || is_blocked ? 0 : seconds);
   }
