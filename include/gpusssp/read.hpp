@@ -114,6 +114,8 @@ struct GraphFile {
   std::vector<ArcColumn> congestion{};
   /// For an OpenStreetMap file, whose graph has turns and a geometry.
   std::optional<MapFacts> map = std::nullopt;
+  /// A TNTP network's `<NUMBER OF ZONES>`, at which trips start and end: for `QueryFileOptions`.
+  std::optional<std::uint64_t> tntp_zones = std::nullopt;
 };
 
 /// Reads a file, or standard input for "-": plain, compressed with gzip, bzip2, xz or zstd, or the

@@ -89,6 +89,8 @@ struct QueryFileOptions {
   std::optional<std::filesystem::path> node_file = std::nullopt;
   /// How notices spell the options that they name.
   Wording wording = library_wording;
+  /// As in GraphFile. A TNTP trip table with another number is refused.
+  std::optional<std::uint64_t> tntp_zones = std::nullopt;
 };
 
 /// The entries of a query file, in order and with their repeats. There is at least one.

@@ -64,6 +64,7 @@ nb::dict read(const std::filesystem::path& path, ReadOptions options, nb::handle
   run_interruptibly(work, listener);
   nb::dict parts = std::visit([](const auto& graph) { return to_python(graph); }, file->graph);
   parts["node_file"] = file->node_file;
+  parts["tntp_zones"] = file->tntp_zones;
   parts["notices"] = file->notices;
   nb::dict kept_columns;
   for (ArcColumn& column : file->kept_columns) {
@@ -218,7 +219,8 @@ void bind_reading(nb::module_& module) {
       .def_rw("comments", &QueryFileOptions::comments)
       .def_rw("encoding", &QueryFileOptions::encoding)
       .def_rw("decimal_mark", &QueryFileOptions::decimal_mark)
-      .def_rw("node_file", &QueryFileOptions::node_file);
+      .def_rw("node_file", &QueryFileOptions::node_file)
+      .def_rw("tntp_zones", &QueryFileOptions::tntp_zones);
   nb::class_<ReadOptions>(module, "ReadOptions")
       .def(nb::init())
       .def_rw("format", &ReadOptions::format)

@@ -95,6 +95,7 @@ class QueryFileOptions:
     encoding: str
     decimal_mark: DecimalMark | None
     node_file: str | os.PathLike[str] | None
+    tntp_zones: int | None
 
 class DirectionColumn:
     column: int

@@ -44,6 +44,8 @@ class Labels(ABC):
 
     node_file: str | os.PathLike[str] | None = None
     """For a GMNS network, where the node of each zone is listed; empty if it came from no file."""
+    tntp_zones: int | None = None
+    """For a TNTP network, the number of zones that its trip tables must have."""
     places: "Places | None" = None
     """Those of a query, whose indices follow the vertices'."""
 
@@ -181,10 +183,14 @@ def spell(labels: NDArray[Any]) -> list[bytes]:
 class FileLabels(Labels):
     """Those of a file, which stay in the library. There 7 and "7" are one label."""
 
-    def __init__(self, labels: _core.Labels, node_file: os.PathLike[str] | None = None) -> None:
+    def __init__(
+        self,
+        labels: _core.Labels,
+        node_file: os.PathLike[str] | None = None,
+        tntp_zones: int | None = None,
+    ) -> None:
         super().__init__(len(labels))
-        self.core = labels
-        self.node_file = node_file
+        self.core, self.node_file, self.tntp_zones = labels, node_file, tntp_zones
 
     @classmethod
     def from_texts(cls, texts: list[bytes]) -> "FileLabels":
@@ -203,4 +209,5 @@ class FileLabels(Labels):
 
     def __reduce__(self) -> tuple[Any, ...]:
         texts = self.core.take(np.arange(self.count, dtype=np.uint32))
-        return FileLabels.from_texts, (texts,), {"node_file": self.node_file}
+        state = {"node_file": self.node_file, "tntp_zones": self.tntp_zones}
+        return FileLabels.from_texts, (texts,), state

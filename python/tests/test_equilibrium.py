@@ -139,3 +139,14 @@ def test_demand_from_an_omx_file(solver, tmp_path):
     assert solver.read_omx(path, "lorries", [3, 4])[0].tolist() == [3, 4]
     with pytest.raises(InputError, match="3 zones"):
         solver.read_omx(path, "cars", [1, 2, 3])
+
+
+def test_another_networks_trip_table_is_refused(solver, tmp_path):
+    path, trips = tmp_path / "trips.tntp", "<END OF METADATA>\nOrigin 1\n2 : 6;\n"
+    path.write_text(f"<NUMBER OF ZONES> 2\n{trips}")
+    assert solver.read_demand(path)[2].tolist() == [6]
+    path.write_text(f"<NUMBER OF ZONES> 3\n{trips}")
+    stored = pickle.dumps(gpusssp.read_graph(tmp_path / "net.tntp"))
+    for each in (solver, Solver(pickle.loads(stored))):
+        with pytest.raises(InputError, match="a network of 3 zones, but the graph has 2"):
+            each.read_demand(path)

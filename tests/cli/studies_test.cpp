@@ -70,4 +70,25 @@ BACKEND_TEST_CASE("the option --equilibrium evens out two roads", "[cli][equilib
   shell.check_failure("$solve t.csv --equilibrium", 2, "needs --demand");
 }
 
+TEST_CASE("another network's trip table is refused", "[cli][equilibrium]") {
+  Shell shell;
+  const auto write_network = [&](const std::string& link) {
+    shell.write("net.tntp",
+                "<NUMBER OF ZONES> 3\n<NUMBER OF NODES> 3\n<NUMBER OF LINKS> 2\n<END OF "
+                "METADATA>\n1 2 9 1 1 0 1 ;\n" +
+                    link + " 9 1 1 0 1 ;\n");
+  };
+  const std::string trips = "<END OF METADATA>\nOrigin 1\n2 : 5;\n";
+  const std::string command = "$solve net.tntp -o - --demand trips.tntp";
+  write_network("2 3");
+  shell.write("trips.tntp", "<NUMBER OF ZONES> 3\n" + trips);
+  CHECK_THAT(shell.output_of(command), ContainsSubstring("0,1,2,5\n"));
+  shell.write("trips.tntp", "<NUMBER OF ZONES> 2\n" + trips);
+  shell.check_failure(command, 2, "a network of 2 zones, but the graph has 3");
+  shell.check_failure(command + " --equilibrium", 2, "a network of 2 zones");
+  // Where the nodes are not 1 to n, as in Munich, the number says nothing of the zones' ids.
+  write_network("2 75674");
+  CHECK_THAT(shell.output_of(command), ContainsSubstring("0,1,2,5\n"));
+}
+
 }  // namespace gpusssp::test

@@ -90,7 +90,8 @@ class Question::Files {
                 .encoding = question.arguments.query_encoding.value_or(reading.encoding),
                 .decimal_mark = reading.decimal_mark,
                 .node_file = graph == nullptr ? std::nullopt : graph->node_file,
-                .wording = as_flag};
+                .wording = as_flag,
+                .tntp_zones = graph == nullptr ? std::nullopt : graph->tntp_zones};
   }
 
   template <const std::string_view& Columns>
@@ -128,6 +129,7 @@ class Question::Files {
       place_coordinates[id] = place.place;
     }
     must_name_base_ = false;
+    options_.tntp_zones.reset();
   }
 
   /// What the query calls one of `ids`.

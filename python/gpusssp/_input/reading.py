@@ -87,7 +87,7 @@ def read_graph(
         parts = _core.read(path, options, listener)
     graph = Graph._of(
         ListedArcs(parts["graph"]),
-        parts["labels"] and FileLabels(parts["labels"], parts["node_file"]),
+        parts["labels"] and FileLabels(parts["labels"], parts["node_file"], parts["tntp_zones"]),
     )
     graph.notices = parts["notices"]
     graph.columns = {

@@ -76,6 +76,8 @@ def _options(
         options.comments = comments
     if labels.node_file is not None:
         options.node_file = labels.node_file
+    if labels.tntp_zones is not None:
+        options.tntp_zones = labels.tntp_zones
     return options
 
 

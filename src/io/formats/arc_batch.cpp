@@ -130,7 +130,9 @@ GraphFile assemble(ListedArcs listed, Format format, const ReadOptions& options)
           std::move(listed.columns),
           std::move(listed.kept_columns),
           std::move(listed.node_file),
-          std::move(listed.congestion)};
+          std::move(listed.congestion),
+          std::nullopt,
+          listed.tntp_zones};
 }
 
 }  // namespace gpusssp::detail::io

@@ -107,6 +107,7 @@ struct ListedArcs {
   std::vector<ArcColumn> kept_columns;
   std::vector<ArcColumn> congestion;
   Vertex zone_count = 0;
+  std::optional<std::uint64_t> tntp_zones;
 
   [[nodiscard]] ArcIndex arc_count() const { return count_arcs(batches); }
 };

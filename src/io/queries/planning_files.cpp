@@ -33,8 +33,18 @@ Vertex numbered_vertex(std::string_view id, std::string_view what, const VertexI
   return vertex;
 }
 
+/// Another network's zones are as a rule nodes of this one too, so nothing else would show it.
+void check_zones(std::optional<std::uint64_t> own, std::optional<std::uint64_t> of_network) {
+  if (own && of_network && own != of_network) {
+    throw InputError(concat("this trip table is for a network of ", *own,
+                            " zones, but the graph has ", *of_network,
+                            "; if the two do belong together, drop its <NUMBER OF ZONES>"));
+  }
+}
+
 /// `<KEY> value` lines, then `Origin N` lines, each followed by `destination : amount;` entries.
-std::vector<Trip> read_trip_table(TextInput& text, const VertexIds& ids) {
+std::vector<Trip> read_trip_table(TextInput& text, const VertexIds& ids,
+                                  std::optional<std::uint64_t> network_zones) {
   std::vector<Trip> trips;
   Vertex origin = no_vertex;
   std::optional<double> declared;
@@ -54,6 +64,8 @@ std::vector<Trip> read_trip_table(TextInput& text, const VertexIds& ids) {
     const std::string words = lower_case(line.substr(0, line.find('>')));
     if (words == "<total od flow") {
       declared = parse_number(trim(line.substr(line.find('>') + 1)), "total");
+    } else if (words == "<number of zones") {
+      check_zones(parse<std::uint64_t>(trim(line.substr(line.find('>') + 1))), network_zones);
     } else if (words == "<number of links") {
       throw InputError(
           "this is a TNTP network; the demand is in the file that ends in _trips.tntp");
@@ -97,7 +109,7 @@ QueryFile<Trip> read_demand(const std::filesystem::path& path, const VertexIds& 
   return io::read_query_file(path, options, [&](io::TextInput& text) {
     if (const std::string_view line = io::first_line(text.preview(), "~");
         line.starts_with('<') && line.find('>') != std::string_view::npos) {
-      return QueryFile<Trip>{io::read_trip_table(text, ids), true};
+      return QueryFile<Trip>{io::read_trip_table(text, ids, options.tntp_zones), true};
     }
     const io::Shape shape{.roles = {{"ORIGIN"}, {"DESTINATION"}, {"AMOUNT", io::fit_as_amount}},
                           .vertex_roles = 2,

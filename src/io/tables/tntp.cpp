@@ -19,6 +19,7 @@ constexpr std::array standard_names{"init_node",      "term_node", "capacity", "
 struct Metadata {
   std::uint64_t nodes = 0;
   std::optional<std::uint64_t> links;
+  std::optional<std::uint64_t> zones;
   std::uint64_t first_through_node = 1;
 };
 
@@ -46,6 +47,8 @@ bool read_metadata_line(std::string_view line, Metadata& metadata) {
     metadata.nodes = value.vertex_count();
   } else if (key == "numberoflinks") {
     metadata.links = value.count("number of links");
+  } else if (key == "numberofzones") {
+    metadata.zones = parse<std::uint64_t>(value.next());
   } else if (key == "firstthrunode") {
     metadata.first_through_node = value.count("first through node");
   } else if (key == "totalodflow") {
@@ -114,11 +117,8 @@ ArcLayout find_layout(const Columns& columns, ReadOptions options) {
   return choose_arc_layout(columns, arc_shape(options), options);
 }
 
-/// Nodes that no link touches are vertices too, unless the file does not number them 1 to n.
+/// Nodes that no link touches are vertices too.
 void add_isolated_nodes(ArcTable& table, std::uint64_t nodes) {
-  if (table.largest_code() > nodes || nodes >= LabelTable::first_drawn_code) {
-    return;
-  }
   require_host_memory(
       static_cast<double>(nodes) * (sizeof(Arc<std::uint32_t>) + (2 * sizeof(ArcIndex))),
       concat("a network of ", nodes, " nodes"));
@@ -166,9 +166,13 @@ ListedArcs read_tntp(TextInput& text, const ReadOptions& options) {
   table.set_parts(
       text.parse_rest(TablePart(options, {}), parse_link, Declared{*metadata.links, "links"}));
   check_count(table.row_count(), *metadata.links, "links");
-  add_isolated_nodes(table, metadata.nodes);
 
   ListedArcs listed;
+  // A few networks, such as Munich's, do not number their nodes 1 to n, or their zones 1 to z.
+  if (table.largest_code() <= metadata.nodes && metadata.nodes < LabelTable::first_drawn_code) {
+    add_isolated_nodes(table, metadata.nodes);
+    listed.tntp_zones = metadata.zones;
+  }
   std::move(table).finish(listed);
   if (listed.vertex_count > metadata.nodes) {
     check_count(listed.vertex_count, metadata.nodes, "nodes");
