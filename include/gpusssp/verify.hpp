@@ -37,7 +37,8 @@ template <Weight W>
     const Graph<W>& graph, const Tree<W>& tree, std::optional<Distance<W>> cutoff = std::nullopt);
 
 /// Holds answers to `check_optimality` and to Boost.Graph's Dijkstra, bit for bit. With turns or
-/// places it compares only their distances, with those of the CPU backend.
+/// places it compares their distances with the CPU backend's, and checks totals and betweenness;
+/// but no paths, predecessors, nearest sources, sums or loads.
 template <Weight W>
 class Verifier {
  public:

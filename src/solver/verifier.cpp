@@ -7,6 +7,7 @@
 
 #include "outputs/betweenness/check.hpp"
 #include "outputs/output.hpp"
+#include "outputs/totals/check.hpp"
 #include "query/arithmetic.hpp"
 #include "support/instantiate.hpp"
 #include "support/text.hpp"
@@ -100,7 +101,9 @@ std::optional<Difference> Verifier<W>::check(const Query& query, const Answer<W>
         return on_cpu_->solve(source, {.cutoff = options.cutoff, .stop = options.stop}).distances;
       });
     }
-    return compare_with(*on_cpu_, query, evidence.answer, options, reference_->slack());
+    const detail::Finding finding =
+        compare_with(*on_cpu_, query, evidence.answer, options, reference_->slack());
+    return finding || query.vertex_values.empty() ? finding : detail::check_totals(evidence);
   }
   for (const detail::Output<W>& output : detail::all_outputs<W>()) {
     if (detail::Finding finding = output.is_asked(query) ? output.check(evidence) : std::nullopt) {

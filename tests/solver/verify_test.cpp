@@ -136,6 +136,18 @@ TEMPLATE_TEST_CASE("rounded reals pass only where they are allowed, and only so 
   }
 }
 
+TEST_CASE("a wrong total fails the verifier with turns too", "[verify]") {
+  const std::vector<VertexTurn> turns{{0, 1, 2, 5}};
+  const Graph<W> graph = make_graph<W>(3, {{0, 1, 1}, {1, 2, 1}}).with_turns(turns);
+  const std::vector<Vertex> sources{0};
+  const std::vector<double> values{1, 2, 4};
+  const Query query{.sources = sources, .vertex_values = values};
+  Answer<W> answer = Solver(graph, {.backend = Backend::cpu}).ask_one(query, {.cutoff = 6});
+  CHECK_FALSE(Verifier(graph).check(query, answer, {.cutoff = 6}));
+  answer.totals[0] = 7;
+  CHECK(Verifier(graph).check(query, answer, {.cutoff = 6}));
+}
+
 TEST_CASE("wrong arcs, sums, totals and nearest sources fail the verifier", "[verify]") {
   const Graph<W> graph = make_graph<W>(4, {{0, 1, 1}, {0, 1, 2}, {1, 2, 1}, {3, 2, 5}});
   const std::vector<Vertex> sources{0, 3};

@@ -112,6 +112,9 @@ class JsonReport final : public Report {
     }
     if (question_.arguments.verify) {
       object["verified"] = finding.is_right;
+      if (const std::vector parts = question_.unchecked(); !parts.empty()) {
+        object["unchecked"] = parts;
+      }
     }
     if (question_.arguments.stats) {
       object["stats"] = statistics(finding.statistics, run);

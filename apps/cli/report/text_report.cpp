@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cctype>
+#include <functional>
 #include <iomanip>
 #include <iterator>
 #include <string>
@@ -23,7 +24,7 @@ template <class T>
 std::string abridged(std::span<const T> items, const char* separator, const auto& name_of_item) {
   const auto list = [&](std::span<const T> part) {
     std::string text;
-    for (const T item : part) {
+    for (const T& item : part) {
       text += (text.empty() ? "" : separator) + name_of_item(item);
     }
     return text;
@@ -111,11 +112,13 @@ class TextReport final : public Report {
     }
     if (arguments_.verify && setting_.partition) {
       field("Verified", "the optimality conditions hold across the ranks");
-    } else if (arguments_.verify && question_.network &&
-               (question_.network->has_turns() || !question_.query.places.empty())) {
+    } else if (arguments_.verify && question_.has_turns_or_places()) {
       field("Verified", std::string("the distances are ") +
                             (hierarchy_.rounds_reals ? "within rounding of" : "equal to") +
-                            " Boost.Graph's, with the same turns and places");
+                            " the CPU backend's, with the same turns and places");
+      if (const std::vector parts = question_.unchecked(); !parts.empty()) {
+        field("Unchecked", abridged<std::string>(parts, ", ", std::identity()));
+      }
     } else if (arguments_.verify) {
       field("Verified", std::string(hierarchy_.rounds_reals ? "within rounding of" : "equal to") +
                             " Boost.Graph's Dijkstra, and the optimality conditions hold");

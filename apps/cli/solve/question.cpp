@@ -315,6 +315,21 @@ ResultLayout Question::layout() const {
   return layout;
 }
 
+std::vector<std::string> Question::unchecked() const {
+  std::vector<std::string> parts;
+  for (const auto& [name, is_asked] : {std::pair("paths", query.paths),
+                                       {"arcs", query.arcs},
+                                       {"predecessors", arguments.predecessors},
+                                       {"nearest_sources", query.pairing == Pairing::nearest},
+                                       {"sums", !query.sums.empty()},
+                                       {"loads", wants_loads()}}) {
+    if (is_asked && has_turns_or_places()) {
+      parts.emplace_back(name);
+    }
+  }
+  return parts;
+}
+
 bool Question::lists_vertices() const {
   return arguments.verify || (arguments.writes_distances() && !arguments.total_file);
 }

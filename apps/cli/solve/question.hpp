@@ -41,6 +41,12 @@ class Question {
   /// Its result is the arcs' loads, and not its answer.
   [[nodiscard]] bool wants_loads() const { return !query.demand.empty(); }
 
+  [[nodiscard]] bool has_turns_or_places() const {
+    return network && (network->has_turns() || !query.places.empty());
+  }
+  /// The parts of its answers that --verify cannot check, by their names in the JSON.
+  [[nodiscard]] std::vector<std::string> unchecked() const;
+
   /// That of the arguments, with the coordinates and the places.
   [[nodiscard]] ResultLayout layout() const;
 
