@@ -107,3 +107,9 @@ def test_totals_of_a_table(backend):
     for decay in ("linear", "exponential", "steep"):
         with pytest.raises(InputError):
             solver.totals(["a"], places, None, decay=decay)
+
+
+def test_an_inverse_that_overflows_is_an_error(backend):
+    solver = Solver(Graph.from_arcs(2, [0], [1], [5e-324]), backend=backend)
+    with pytest.raises(InputError, match="inverse overflows"):
+        solver.totals([0], [1, 1], None, decay="inverse")

@@ -142,6 +142,59 @@ def test_centralities_have_networkxs_ties_and_scale(name):
             assert found == pytest.approx(expected, rel=1e-12), (graph, given)
 
 
+def tiny_graph(rng, weights):
+    graph, nodes = rng.choice(KINDS)(), rng.sample(range(8), rng.randrange(1, 9))
+    graph.add_nodes_from(nodes)
+    for _ in range(rng.randrange(3 * len(nodes))):
+        graph.add_edge(*rng.choices(nodes, k=2), time=rng.choice(weights))
+    return graph
+
+
+def random_options(rng, name, nodes):
+    some, others = (rng.choices(nodes, k=rng.randrange(len(nodes) + 1)) for _ in range(2))
+    if name == "harmonic_centrality":
+        return {"distance": "time", "nbunch": rng.choice([None, some]), "sources": others}
+    options = TIME | {"normalized": rng.random() < 0.5}
+    if name.endswith("subset"):
+        return options | {"sources": some, "targets": others}
+    options |= {"k": rng.choice([None, len(some) or None]), "seed": 3}
+    return options if name.startswith("edge") else options | {"endpoints": rng.random() < 0.5}
+
+
+@pytest.mark.parametrize(
+    ("weights", "is_always_taken"),
+    [
+        ([1, 2, 3], True),
+        ([0.1, 0.2, 0.3, 0.1 + 0.2], True),
+        ([0, *[1, 2] * 4], False),
+        ([1e-20, 1.0, 2.0], False),
+        ([1, 2.5, 1e18], False),
+        ([5e-324], False),
+    ],
+)
+def test_centralities_of_random_graphs_are_networkxs_or_declined(weights, is_always_taken):
+    rng, taken = random.Random(1), 0
+    for name in list(CENTRALITIES) * 20:
+        graph = tiny_graph(rng, weights)
+        options = random_options(rng, name, list(graph))
+        try:
+            found = getattr(nx, name)(graph, **options, backend="gpusssp")
+        except NotImplementedError:
+            assert not is_always_taken or options.get("k")  # which needs NetworkX 3.6
+            continue
+        taken += 1
+        expected = getattr(nx, name)(graph, **options, backend="networkx")
+        assert found == pytest.approx(expected, 1e-12, nan_ok=True), (name, graph.adj, options)
+    assert taken > 0
+
+
+@pytest.mark.parametrize("weight", [0, 1e-20])
+def test_declines_betweenness_with_a_loop_that_adds_nothing(weight):
+    graph = nx.DiGraph([(0, 1, {"time": 1}), (1, 1, {"time": weight})])
+    with pytest.raises(NotImplementedError):
+        nx.betweenness_centrality(graph, **TIME, backend="gpusssp")
+
+
 @pytest.mark.parametrize("name", sorted(set(_gpusssp_networkx.FUNCTIONS) - set(CENTRALITIES)))
 def test_the_backend_agrees_with_networkx(name):
     for graph in (random_graph(kind, connected) for kind in KINDS for connected in (True, False)):

@@ -145,6 +145,8 @@ def harmonic_centrality(
     sources: Iterable[Hashable] | None = None,
 ) -> dict[Hashable, float]:
     graph = converted(G, distance)
+    if len(G) / graph.least_positive_weight() == math.inf:
+        raise NotImplementedError("the inverses of the weights may overflow")
     ends, starts = (
         graph.vertices(dict.fromkeys(G.nbunch_iter(each))) for each in (nbunch, sources)
     )

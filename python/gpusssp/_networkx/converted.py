@@ -1,5 +1,6 @@
 """Our copy of a NetworkX graph. NetworkX tells nobody of an edit, so each use compares the two."""
 
+import math
 import operator
 from collections.abc import Collection, Hashable, Iterable, Mapping
 from itertools import chain, repeat
@@ -91,6 +92,10 @@ class ConvertedGraph:
         """NetworkX allows nothing for rounding."""
         return strict_cutoff(limit) if self._dtype is np.float64 else limit
 
+    def least_positive_weight(self) -> float:
+        weights = self._graph.weights
+        return float(weights[weights > 0].astype(float).min(initial=math.inf))
+
     def solver(self, *, reverse: bool = False) -> Solver:
         reverse = reverse and self._is_directed
         hierarchy = nx.config.backends["gpusssp"].hierarchy
@@ -110,10 +115,10 @@ class ConvertedGraph:
         hierarchy = nx.config.backends["gpusssp"].hierarchy
         if self._simple_solver is None or self._simple_solver[0] != hierarchy:
             tails, heads, weights = self._graph._arcs.edges[:3]
-            if np.any(weights[tails != heads] == 0):
-                raise NotImplementedError(
-                    "with a zero weight, the order of NetworkX's heap decides"
-                )
+            # NetworkX counts paths round a loop or cycle that adds nothing, as its heap meets them.
+            longest = float(weights.max(initial=0)) * len(self)
+            if np.any(weights <= (math.ulp(longest) if weights.dtype.kind == "f" else 0)):
+                raise NotImplementedError("a weight is zero, or may vanish in a sum")
             order = np.lexsort((weights, heads, tails))
             is_first = (np.diff(tails[order], prepend=-1) != 0) | (
                 np.diff(heads[order], prepend=-1) != 0

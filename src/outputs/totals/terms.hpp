@@ -12,6 +12,7 @@
 
 #include <gpusssp/answer.hpp>
 #include <gpusssp/collective/detail/min_max.hpp>
+#include <gpusssp/error.hpp>
 #include <gpusssp/query.hpp>
 
 #include "outputs/fixed_sum.hpp"
@@ -77,6 +78,9 @@ struct Total {
   }
 
   [[nodiscard]] double result(Fixed sum, const Extent& extent) const {
+    if (decay == Decay::inverse && std::isinf(1 / extent.least)) {
+      throw InputError("a distance is so small that its inverse overflows");
+    }
     return from_fixed_point(sum, scale) / damping(extent);
   }
 };
