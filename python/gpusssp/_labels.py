@@ -73,6 +73,8 @@ class Labels(ABC):
     def find(self, labels: Iterable[Hashable], name: str) -> NDArray[np.uint32]:
         if hasattr(labels, "_landings"):  # their ids might pass for labels
             raise InputError(f"{name} must be vertices here, and not places")
+        if hasattr(type(labels), "columns"):
+            raise InputError(f"{name} must be a list of vertices here, and not a table or places")
         array = as_array(labels, name)
         vertices = self.positions(array)
         unknown = array[vertices == NO_VERTEX]
@@ -82,6 +84,7 @@ class Labels(ABC):
             raise InputError(
                 f"{name}: the graph has no vertex {unknown.item(0)!r}{others}; "
                 f"its labels begin with {examples}"
+                + ("; graph.snap makes places of coordinates" if _is_point(unknown[0]) else "")
             )
         # True equals 1, so a mask would pass for a list of two vertices.
         if len(array) > 0 and _is_bool(array[0]) and not _is_bool(self.take(vertices[:1])[0]):
@@ -106,6 +109,10 @@ class Labels(ABC):
         is_none = vertices == NO_VERTEX
         labels = self.take(np.where(is_none, 0, vertices).reshape(-1)).reshape(vertices.shape)
         return np.where(is_none, np.uint32(NO_VERTEX), labels)
+
+
+def _is_point(label: object) -> bool:
+    return isinstance(label, tuple | list) and [isinstance(x, float) for x in label] == [True] * 2
 
 
 def _is_bool(label: object) -> bool:

@@ -205,3 +205,11 @@ def test_geojson_follows_the_bends():
     moved = graph.with_coordinates({1: (50, 50), 2: (52, 50)})
     [line] = gpusssp.to_geojson(moved, Solver(moved).route(1, 2))["features"]
     assert line["geometry"]["coordinates"] == [[50, 50], [52, 50]]
+
+
+def test_places_where_vertices_belong_are_named_as_such():
+    solver = Solver(Graph.from_arcs(2, [0], [1], [1]))
+    with pytest.raises(InputError, match=r"graph\.snap"):
+        solver.route((8.5, 47.4), 1)
+    with pytest.raises(InputError, match="not a table or places"):
+        solver.betweenness(pd.DataFrame({"lon": [8.5], "lat": [47.4]}))

@@ -96,6 +96,31 @@ TEST_CASE("places whose ids resemble vertices are not taken for them", "[cli][pl
   }
 }
 
+TEST_CASE("without the graph's coordinates, running numbers are no vertices", "[cli][places]") {
+  Shell shell;
+  const std::string command = "$solve g.gr --target 3 -o - --sources f";
+  shell.write("f", "id,lon,lat\n1,8.5,47.4\n");
+  shell.check_failure(command, 2, "--source-column");
+  shell.check_failure(command, 2, "needs --coordinates");
+  CHECK_THAT(shell.output_of(command + " --source-column id"), ContainsSubstring("1,3,4\n"));
+  shell.write("f", "node,lon,lat\n1,8.5,47.4\n");
+  CHECK_THAT(shell.output_of(command), ContainsSubstring("1,3,4\n"));
+  shell.write("t.csv", "from,to,time\n25291537,25291550,4\n");
+  shell.write("f", "id,lon,lat\n25291537,8.5,47.4\n");
+  CHECK_THAT(shell.output_of("$solve t.csv -o - --sources f"), ContainsSubstring("25291550,4\n"));
+}
+
+TEST_CASE("with places, --verify says what it leaves unchecked", "[cli][places]") {
+  const Streets streets;
+  const std::string command = "$solve t.csv --undirected --verify --sum time ";
+  const std::string places = "--coordinates xy.csv --places places.csv --source q --target r";
+  CHECK_THAT(streets.output_of(command + places), ContainsSubstring("Unchecked paths, arcs, sums"));
+  CHECK_THAT(streets.output_of(command + places + " --json"),
+             ContainsSubstring(R"("verified":true,"unchecked":["paths","arcs","sums"])"));
+  CHECK_THAT(streets.output_of(command + "--source a --target c --json"),
+             !ContainsSubstring("unchecked"));
+}
+
 TEST_CASE("beside --places, a table has its own places", "[cli][places]") {
   Streets streets;
   streets.write("depots.csv", "id,x,y\nq,2000,0\n");

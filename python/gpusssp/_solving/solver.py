@@ -90,7 +90,10 @@ class Solver:
         does not fit stays on the host, with a `DeviceMemoryWarning`.
         """
         if not isinstance(graph, Graph | Raster):
-            raise TypeError(f"a Solver needs a Graph or a Raster, not {type(graph).__name__}")
+            raise TypeError(
+                f"a Solver needs a gpusssp.Graph or Raster, not {type(graph)}; "
+                "read_graph, Graph.from_networkx and the like make one"
+            )
         if device_memory is not None and not 0 < operator.index(device_memory) < 2**64:
             raise InputError(f"device_memory must be a positive number of bytes: {device_memory}")
         self._labels, self._is_reversed = graph._labels, bool(reverse)

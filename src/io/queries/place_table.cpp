@@ -141,8 +141,19 @@ class Extent {
 }  // namespace
 
 void refuse_places(const Columns& columns, const Shape& shape) {
-  if (shape.coordinates.empty() || find_vertices(columns, *shape.ids)) {
+  if ((shape.coordinates.empty() && !shape.has_unchecked_places) ||
+      find_vertices(columns, *shape.ids)) {
     return;
+  }
+  const auto is_running_number = [&](const std::string& cell) {
+    return whole_number(cell) && parse<double>(cell) <= shape.ids->vertex_count();
+  };
+  if (shape.has_unchecked_places &&
+      columns.any_cell(find_place_ids(columns.names).value_or(0), is_running_number)) {
+    throw InputError(
+        message("these rows have coordinates, so their ids may not be the graph's; if they are, "
+                "name their column with ",
+                Option::query_columns));
   }
   const Extent extent(shape.coordinates);
   const std::size_t places = std::ranges::count_if(columns.rows, [&](const Cells& row) {

@@ -26,6 +26,7 @@ namespace gpusssp::detail::io {
 
 /// Throws InputError if most rows of a table of vertices have coordinates, in whatever form, that
 /// lie among the shape's but not at the row's vertex. Its ids are then likely those of places.
+/// So they may be if the places are unchecked, and the ids could be anyone's running numbers.
 void refuse_places(const Columns& columns, const Shape& shape);
 
 /// The rows are vertices after all if each names one, and either its column's name or the vertex's

@@ -44,27 +44,20 @@ QueryFile<Vertex> read_list(TextInput& text, const std::filesystem::path& path, 
   return file;
 }
 
-QueryFile<Vertex> read_vertex_list(TextInput& text, const std::filesystem::path& path,
-                                   const VertexIds& ids, const QueryFileOptions& options,
-                                   std::span<const Place> coordinates = {}) {
-  Shape shape{.roles = {{"VERTEX"}}, .vertex_roles = 1, .row = "a vertex", .ids = &ids};
-  if (options.columns.empty()) {
-    shape.coordinates = coordinates;
-  }
-  return read_list(text, path, shape, "ss", 's', options);
+Shape vertex_shape(const VertexIds& ids) {
+  return {.roles = {{"VERTEX"}}, .vertex_roles = 1, .row = "a vertex", .ids = &ids};
 }
 
-/// For a graph that has no coordinates.
-QueryFile<Vertex> read_ids_of_places(TextInput& text, const std::filesystem::path& path,
-                                     const VertexIds& ids, const QueryFileOptions& options) {
-  const Message advice =
-      message("; for its rows to be places, the graph needs ", Option::coordinates);
+QueryFile<Vertex> read_vertex_list(TextInput& text, const std::filesystem::path& path,
+                                   const Shape& shape, const QueryFileOptions& options) {
   try {
-    QueryFile<Vertex> file = read_vertex_list(text, path, ids, options);
-    file.notices.push_back(message("its ids are taken for vertices", advice).text(options.wording));
-    return file;
+    return read_list(text, path, shape, "ss", 's', options);
   } catch (const InputError& error) {
-    throw InputError(message(error.message(), advice));
+    if (!shape.has_unchecked_places) {
+      throw;
+    }
+    throw InputError(message(error.message(), "; for its rows to be places, the graph needs ",
+                             Option::coordinates));
   }
 }
 
@@ -76,7 +69,7 @@ namespace io = detail::io;
 QueryFile<Vertex> read_vertices(const std::filesystem::path& path, const VertexIds& ids,
                                 const QueryFileOptions& options) {
   return io::read_query_file(path, options, [&](io::TextInput& text) {
-    return io::read_vertex_list(text, path, ids, options);
+    return io::read_vertex_list(text, path, io::vertex_shape(ids), options);
   });
 }
 
@@ -103,9 +96,10 @@ QueryFile<VertexOrPlace> read_vertices_or_places(const std::filesystem::path& pa
     if (has_places && !coordinates.empty()) {
       return io::read_place_table(text, options, ids, coordinates);
     }
-    const QueryFile<Vertex> file =
-        has_places ? io::read_ids_of_places(text, path, ids, options)
-                   : io::read_vertex_list(text, path, ids, options, coordinates);
+    io::Shape shape = io::vertex_shape(ids);
+    shape.coordinates = options.columns.empty() ? coordinates : std::span<const Place>();
+    shape.has_unchecked_places = has_places;
+    const QueryFile<Vertex> file = io::read_vertex_list(text, path, shape, options);
     return QueryFile<VertexOrPlace>{
         {file.entries.begin(), file.entries.end()}, file.is_dimacs, file.notices};
   });

@@ -65,6 +65,8 @@ struct Shape {
   const VertexIds* ids = nullptr;
   /// Where those lie, if a table of places is not to be taken for one of vertices.
   std::span<const Place> coordinates{};
+  /// The header names coordinates, but the graph has none to compare them with.
+  bool has_unchecked_places = false;
   /// Ends the messages that doubt whether this is such a table at all.
   Message advice{};
 
