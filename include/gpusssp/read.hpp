@@ -124,7 +124,8 @@ struct GraphFile {
 [[nodiscard]] GraphFile read_graph_file(const std::filesystem::path& path,
                                         const ReadOptions& options = {});
 
-/// The same with weights of type `W`; a weight that `W` cannot hold is an error.
+/// The same with weights of type `W`. A real is rounded to it, and so is an integer to `double`;
+/// any other weight that `W` cannot hold is an error.
 template <Weight W>
 [[nodiscard]] Graph<W> read_graph(const std::filesystem::path& path, ReadOptions options = {}) {
   options.weight_type = weight_type_of<W>;

@@ -105,6 +105,9 @@ void bind_all(nb::module_& module) {
   bind_equilibrium(module);
   bind_streets(module);
   module.attr("__version__") = GPUSSSP_VERSION;
+  module.attr("CUTOFF_ALLOWANCE") = detail::cutoff_allowance;
+  module.attr("EXACT_SUM_BITS") = detail::exact_sum_bits;
+  module.def("suffers_as_real", &detail::io::suffers_as_real);
   module.def("why_gpu_unusable", &obstacle_on, "device"_a = 0,
              "Why this GPU cannot run a solver, or None if it can. Starts CUDA.");
   module.def("fill_potentials", &fill_potentials, "offsets"_a, "heads"_a, "weights"_a,

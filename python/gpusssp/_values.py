@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _core
 from ._core import InputError
 
 if TYPE_CHECKING:
@@ -64,14 +65,24 @@ def as_numbers(values: Column, name: str) -> NDArray[Any]:
     return array
 
 
-def as_weights(values: Column) -> NDArray[Any]:
+def as_weights(values: Column, name: str = "weights") -> NDArray[Any]:
     """As `as_numbers`, but no long integer is rounded for standing beside a real."""
-    weights = as_numbers(values, "weights")
-    if weights.dtype.kind == "f" and str(getattr(values, "dtype", "object")) == "object":
-        for given in np.asarray(values, object)[weights >= 2**53]:
-            if isinstance(given, Integral) and float(given) != int(given):
-                raise InputError(f"the weight {given} stands among reals, which would round it")
+    weights = as_numbers(values, name)
+    is_mixed = weights.dtype.kind == "f" and str(getattr(values, "dtype", "object")) == "object"
+    if is_mixed and (is_long := weights >= 2**53).any():
+        given = values.astype(object) if is_pandas(values) else values  # each column in its type
+        refuse_rounding(np.asarray(given, object)[is_long])
     return weights
+
+
+def refuse_rounding(weights: NDArray[Any]) -> None:
+    """By the rule of files, for weights that are about to become reals."""
+    for weight in (int(each) for each in weights if isinstance(each, Integral)):
+        if float(weight) != weight and (weight >= 2**64 or _core.suffers_as_real(weight)):
+            raise InputError(
+                f"the weight {weight} stands among reals or beside inf, which would round it; "
+                "give it as a float to accept that"
+            )
 
 
 def as_doubles(values: Column, name: str) -> NDArray[np.float64]:

@@ -3,6 +3,7 @@
 import copy
 import io
 import itertools
+import math
 import os
 import pickle
 import random
@@ -13,6 +14,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 import networkx as nx
+import numpy as np
+import pandas as pd
 import pytest
 
 import _gpusssp_networkx
@@ -53,6 +56,26 @@ def test_parallel_edges_are_not_added_up():
     graph = Graph.from_networkx(given)
     route = Solver(graph).route(1, 2, arcs=True)
     assert (route.distance, graph.edges(route.arcs)) == (3, [(1, 2, 1)])
+
+
+def test_no_long_integer_is_rounded_beside_a_real():
+    def graphs(weight):
+        ends = {"source": [0, 1], "target": [1, 2]}
+        mixed = np.array([weight, 0.5], object)
+        yield lambda: Graph.from_arcs(3, *ends.values(), [weight, math.inf])
+        yield lambda: Graph.from_arcs(2, [0], [1], pd.DataFrame({0: [weight], 1: [0.5]}))
+        yield lambda: Graph.from_table(ends | {"weight": mixed})
+        yield lambda: Graph.from_table(ends | {"weight": mixed.tolist()})
+        yield lambda: Graph.from_table(ends | {"cost": [weight, 1], "reverse_cost": [0.5, 1]})
+        yield lambda: Graph.from_networkx(
+            nx.DiGraph([(0, 1, {"weight": weight}), (1, 2, {"weight": 0.5})])
+        )
+
+    for make in graphs(2**53 + 1):
+        with pytest.raises(InputError, match="9007199254740993 stands among reals"):
+            make()
+    for far in (10**18, 10**18 - 1, sys.maxsize):
+        assert {make().weights.flat[0] for make in graphs(far)} == {float(far)}
 
 
 def test_attributes():

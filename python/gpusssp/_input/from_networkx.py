@@ -11,7 +11,7 @@ from .._arcs import BOTH, WEIGHT_RULE, Rows, column_names, first_bad_weight
 from .._core import InputError
 from .._labels import ListedLabels, as_array
 from .._streets.lines import Lines
-from .._values import as_numbers
+from .._values import as_numbers, as_weights
 
 if TYPE_CHECKING:
     import networkx
@@ -53,7 +53,7 @@ class EdgeList:
         return f"edge {tuple(self.labels.take(ends).tolist())}"
 
     def with_weights(self, values: NDArray[Any], name: Hashable) -> Rows:
-        weights = as_numbers(values, f"attribute {name!r}")
+        weights = as_weights(values, f"attribute {name!r}")
         if (edge := first_bad_weight(weights)) is not None:
             raise InputError(
                 f"{self.describe(edge)} has the {name!r} {values[edge]}; {WEIGHT_RULE}"

@@ -46,7 +46,8 @@ def rows_of_table(
     elif layout.reverse_weight is not None or directed is False:
         rows.ways = np.full(len(table), BOTH, np.uint8)
     if layout.weight is not None:
-        weights = numbers(layout.weight)
+        sides = layout.weight, layout.reverse_of(layout.weight)
+        weights = table.weights(*(names[side] for side in sides if side is not None))
         if layout.reverse_weight is not None:
             rows.closed = weights < 0
         _check_weights(weights, rows, [layout.weight, layout.reverse_weight], names)

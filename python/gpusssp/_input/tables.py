@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from .. import _labels
 from .._core import InputError
-from .._values import as_numbers, in_one_order, is_missing, plain
+from .._values import as_numbers, as_weights, in_one_order, is_missing, plain, refuse_rounding
 
 AnyTable: TypeAlias = Any
 """A pandas or Polars DataFrame, an Arrow table or stream, a dictionary of columns, or the path of a
@@ -100,6 +100,14 @@ class Table:
     def numbers(self, name: Hashable) -> NDArray[Any]:
         """Missing values become NaN."""
         return as_numbers(self._column(name), f"column {name!r}")
+
+    def weights(self, *names: Hashable) -> NDArray[Any]:
+        """One column, or two side by side."""
+        columns = [as_weights(self._column(name), f"column {name!r}") for name in names]
+        if np.result_type(*columns).kind == "f":
+            for integers in (each for each in columns if each.dtype.kind != "f"):
+                refuse_rounding(integers[integers > 2**53])
+        return columns[0] if len(columns) == 1 else np.column_stack(columns)
 
     def ids(self, name: Hashable) -> NDArray[Any]:
         """Integers or objects, none of them missing."""

@@ -1,6 +1,7 @@
 #include "io/formats/arc_batch.hpp"
 
 #include <algorithm>
+#include <cfloat>
 #include <utility>
 
 #include "graph/build.hpp"
@@ -81,11 +82,9 @@ void ArcBatch::add(Vertex tail, Vertex head, std::string_view weight) {
   if (!type_is_fixed_ && !is_real_among_reals) {
     const WeightType needed = narrowest_type(weight);
     widen(needed);
-    // Among reals a large integer rounds, as it would if the batch had widened after it.
-    if (needed == WeightType::u64 && type() == WeightType::f64) {
-      std::get<Arcs<double>>(arcs_).push_back(
-          {tail, head, static_cast<double>(parse_weight<std::uint64_t>(weight))});
-      return;
+    if (needed == WeightType::u64 && weight.size() > DBL_DIG && !long_integer_) {
+      const auto integer = parse_weight<std::uint64_t>(weight);
+      long_integer_ = suffers_as_real(integer) ? std::optional(integer) : std::nullopt;
     }
   }
   std::visit(
@@ -106,6 +105,13 @@ GraphFile assemble(ListedArcs listed, Format format, const ReadOptions& options)
   WeightType type = options.weight_type.value_or(WeightType::u32);
   for (const ArcBatch& batch : batches) {
     type = std::max(type, batch.type());
+  }
+  for (const ArcBatch& batch : batches) {
+    if (const std::optional integer = batch.long_integer(); integer && type == WeightType::f64) {
+      throw InputError(message("the weight ", *integer,
+                               " stands among reals, which would round it; ",
+                               Remedy{Option::weight_type, "f64"}, " accepts that"));
+    }
   }
   parallel_for(batches.size(), options.threads,
                [&](std::size_t index) { batches[index].widen(type); });

@@ -57,6 +57,8 @@ class ArcBatch {
   [[nodiscard]] std::size_t size() const;
   [[nodiscard]] WeightType type() const { return static_cast<WeightType>(arcs_.index()); }
   void widen(WeightType type);
+  /// The first weight that would suffer as a real, unless the type is fixed.
+  [[nodiscard]] std::optional<std::uint64_t> long_integer() const { return long_integer_; }
 
   /// Calls `visit(tail, head)` with references to each arc's ends.
   template <class Visit>
@@ -83,6 +85,7 @@ class ArcBatch {
 
   // In the order of WeightType.
   std::variant<Arcs<std::uint32_t>, Arcs<std::uint64_t>, Arcs<float>, Arcs<double>> arcs_;
+  std::optional<std::uint64_t> long_integer_;
   bool type_is_fixed_;
   bool unweighted_;
 };

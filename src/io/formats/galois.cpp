@@ -36,7 +36,7 @@ NextBytes bytes_from(const Block& array, std::size_t offset) {
   };
 }
 
-/// As in a text file, a real rounds to the nearest real, and all else must fit exactly.
+/// A real rounds to the nearest real, and all else must fit exactly.
 template <Weight W, Weight Stored>
 W convert_weight(Stored weight) {
   if constexpr (std::is_same_v<Stored, W> ||

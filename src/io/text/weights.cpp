@@ -79,10 +79,18 @@ WeightType narrowest_type(std::string_view text) {
   return WeightType::f64;
 }
 
+bool suffers_as_real(std::uint64_t weight) {
+  return static_cast<long double>(static_cast<double>(weight)) !=
+             static_cast<long double>(weight) &&
+         weight != std::numeric_limits<std::uint64_t>::max() &&
+         weight != std::uint64_t{std::numeric_limits<std::int64_t>::max()} &&
+         concat(weight).find_first_not_of('9') != std::string::npos;
+}
+
 template <Weight W>
 W parse_weight(std::string_view text) {
   if (const std::optional integer = parse<std::uint64_t>(without_plus(text))) {
-    return exact_weight<W>(*integer);
+    return std::is_same_v<W, double> ? static_cast<W>(*integer) : exact_weight<W>(*integer);
   }
   if constexpr (std::is_integral_v<W>) {
     return exact_weight<W>(parse_integral_real(text, weight_type_of<W>));

@@ -14,7 +14,12 @@ namespace gpusssp::detail::io {
 /// The narrowest of u32, u64 and f64 that holds the weight. `5.0` and `1e3` count as integers.
 [[nodiscard]] WeightType narrowest_type(std::string_view text);
 
-/// Reals round to the nearest value. Throws InputError for anything else that `W` cannot hold.
+/// Whether a `double` would change this weight, and it is no stand-in for "very far", whose last
+/// digits mean nothing: the largest of a 64-bit type, or all nines.
+[[nodiscard]] bool suffers_as_real(std::uint64_t weight);
+
+/// Reals round to the nearest value, and so do integers that are asked for as `double`. Throws
+/// InputError for anything else that `W` cannot hold.
 template <Weight W>
 [[nodiscard]] W parse_weight(std::string_view text);
 
