@@ -19,6 +19,8 @@
 #include "arrays.hpp"
 #include "bindings.hpp"
 #include "interruptible.hpp"
+#include "io/text/weights.hpp"
+#include "query/arithmetic.hpp"
 #include "wording.hpp"
 
 namespace gpusssp::python {

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 __version__: str
+CUTOFF_ALLOWANCE: float
+EXACT_SUM_BITS: int
 
 _Listener: TypeAlias = Callable[[int, int], object] | None
 

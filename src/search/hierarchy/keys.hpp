@@ -15,6 +15,7 @@
 #include <gpusssp/types.hpp>
 
 #include "device/kernel/host_device.hpp"
+#include "query/arithmetic.hpp"
 
 #define GPUSSSP_FOR_EACH_KEY_AND_WEIGHT(X) \
   X(std::uint32_t, std::uint32_t)          \
@@ -91,12 +92,11 @@ struct WeightRange {
   int lowest_bit = 0;
 
   /// Whether the weights of so many arcs add up to the same in any order, as whole numbers do.
-  /// Beyond 44 bits, `excess_over` could not tell a longer way from the shortest.
   template <Weight W>
   [[nodiscard]] bool sums_exactly(Vertex arcs) const {
     return std::is_integral_v<W> || largest == 0 ||
            std::ldexp(largest, -lowest_bit) * arcs <
-               std::ldexp(1.0, smaller(std::numeric_limits<W>::digits, 44));
+               std::ldexp(1.0, smaller(std::numeric_limits<W>::digits, exact_sum_bits));
   }
 };
 
