@@ -6,14 +6,15 @@
 #include <algorithm>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
-#include <utility>
 #include <vector>
 
 #include <gpusssp/equilibrium.hpp>
 
 #include "graph/checks.hpp"
 #include "outputs/output.hpp"
+#include "query/pair_matrix.hpp"
 #include "search/availability.hpp"
 
 namespace gpusssp::detail::traffic {
@@ -23,23 +24,31 @@ class TripTable {
   TripTable(const TrafficClass& given, Vertex vertex_count)
       : pairs_(given.demand),
         amounts_(given.demand),
-        pairing_(given.pairing),
-        origins_(given.origins.begin(), given.origins.end()),
-        destinations_(given.destinations.begin(), given.destinations.end()) {
+        query_{.sources = given.origins, .targets = given.destinations, .pairing = given.pairing} {
     require(!pairs_.empty(), "a class of trips needs some demand");
-    require(pairing_ != Pairing::nearest, "a class's demand is a matrix, or for pairs");
-    if (pairing_ == Pairing::pairs) {
-      require(origins_.size() == destinations_.size(), "pairs need as many targets as sources");
-      require_numbers(pairs_, "the demand", origins_.size(), "pair", 0);
-      make_matrix_if_dense(given, vertex_count);
+    require(given.pairing != Pairing::nearest, "a class's demand is a matrix, or for pairs");
+    if (given.pairing != Pairing::pairs) {
+      return;
+    }
+    require(given.origins.size() == given.destinations.size(),
+            "pairs need as many targets as sources");
+    require_numbers(pairs_, "the demand", given.origins.size(), "pair", 0);
+    matrix_ = PairMatrix::of(given.origins, given.destinations, pairs_);
+    if (matrix_) {
+      query_ = {.sources = matrix_->origins(), .targets = matrix_->destinations()};
+      amounts_ = matrix_->amounts();
+    }
+    for (const Vertex origin : query_.sources) {
+      check_vertex(origin, vertex_count, "source");
+    }
+    for (const Vertex destination : query_.targets) {
+      check_vertex(destination, vertex_count, "target");
     }
   }
   TripTable(TripTable&&) = default;
 
   /// Without its demand.
-  [[nodiscard]] Query query() const {
-    return {.sources = origins_, .targets = destinations_, .pairing = pairing_};
-  }
+  [[nodiscard]] Query query() const { return query_; }
   [[nodiscard]] std::span<const double> cells() const { return amounts_; }
 
   /// A large table is then uploaded in a third of the time.
@@ -57,71 +66,23 @@ class TripTable {
   [[nodiscard]] std::vector<double> by_pair(std::span<const double> by_cell) const {
     std::vector<double> values(pairs_.size());
     for (std::size_t pair = 0; pair < values.size(); ++pair) {
-      values[pair] = by_cell[cell_of(pair)];
+      values[pair] = by_cell[matrix_ ? matrix_->cell_of(pair) : pair];
     }
     return values;
   }
 
-  /// The pairs in those cells, which rise, that have some demand.
+  /// The pairs with some demand in those cells, which rise and have some themselves.
   [[nodiscard]] std::vector<std::size_t> pairs_in(std::span<const std::size_t> some_cells) const {
-    std::vector<std::size_t> found;
-    for (std::size_t pair = 0; !some_cells.empty() && pair < pairs_.size(); ++pair) {
-      if (pairs_[pair] > 0 && std::ranges::binary_search(some_cells, cell_of(pair))) {
-        found.push_back(pair);
-      }
-    }
-    return found;
+    return matrix_ ? matrix_->pairs_in(some_cells)
+                   : std::vector(some_cells.begin(), some_cells.end());
   }
 
  private:
-  /// A matrix's rows share their targets, and so spare a solver the reading of each pair's ends.
-  void make_matrix_if_dense(const TrafficClass& given, Vertex vertex_count) {
-    constexpr std::size_t most_cells_per_pair = 4;
-    std::vector<Vertex> rows(vertex_count, no_vertex);
-    std::vector<Vertex> columns(vertex_count, no_vertex);
-    std::vector origins = number(given.origins, rows, "source");
-    std::vector destinations = number(given.destinations, columns, "target");
-    if (origins.size() * destinations.size() > most_cells_per_pair * pairs_.size()) {
-      return;
-    }
-    matrix_.resize(origins.size() * destinations.size());
-    for (std::size_t pair = 0; pair < pairs_.size(); ++pair) {
-      cells_.push_back((rows[origins_[pair]] * destinations.size()) + columns[destinations_[pair]]);
-      matrix_[cells_.back()] += pairs_[pair];
-    }
-    amounts_ = matrix_;
-    pairing_ = Pairing::each;
-    origins_ = std::move(origins);
-    destinations_ = std::move(destinations);
-  }
-
-  /// Returns each vertex once, and notes its place among those.
-  static std::vector<Vertex> number(std::span<const Vertex> vertices, std::span<Vertex> places,
-                                    const char* role) {
-    std::vector<Vertex> distinct;
-    for (const Vertex vertex : vertices) {
-      check_vertex(vertex, places.size(), role);
-      if (places[vertex] == no_vertex) {
-        places[vertex] = static_cast<Vertex>(distinct.size());
-        distinct.push_back(vertex);
-      }
-    }
-    return distinct;
-  }
-
-  [[nodiscard]] std::size_t cell_of(std::size_t pair) const {
-    return cells_.empty() ? pair : cells_[pair];
-  }
-
   std::span<const double> pairs_;
-  /// Of the cells: `pairs_`, `matrix_`, or a copy of either in `pinned_`.
+  /// Of the cells: `pairs_`, those of `matrix_`, or a copy of either in `pinned_`.
   std::span<const double> amounts_;
-  Pairing pairing_;
-  std::vector<Vertex> origins_;
-  std::vector<Vertex> destinations_;
-  /// Both are empty if the cells are the pairs.
-  std::vector<double> matrix_;
-  std::vector<std::size_t> cells_;
+  Query query_;
+  std::optional<PairMatrix> matrix_;
   std::shared_ptr<void> pinned_;
 };
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
+#include <cstddef>
 #include <utility>
 #include <vector>
 
@@ -11,6 +11,7 @@
 #include "graph/checks.hpp"
 #include "outputs/output.hpp"
 #include "query/arithmetic.hpp"
+#include "query/numbering.hpp"
 #include "solver/caller_arrays.hpp"
 #include "solver/raster/queries.hpp"
 #include "support/instantiate.hpp"
@@ -50,49 +51,49 @@ void take_limits(const SolveOptions<W>& options, Request<W>& request) {
   request.stop = options.stop;
 }
 
-/// Pairs mostly come in runs of one source. Each is that source and then the run's first place.
-std::vector<std::uint64_t> sorted_runs(std::span<const Vertex> sources) {
-  require(sources.size() <= no_vertex, "there are 2^32 pairs or more");
-  std::vector<std::uint64_t> runs;
-  for (std::size_t place = 0; place < sources.size(); ++place) {
-    if (place == 0 || sources[place] != sources[place - 1]) {
-      runs.push_back((std::uint64_t{sources[place]} << 32) | place);
-    }
-  }
-  boost::sort::spreadsort::integer_sort(runs.begin(), runs.end());
-  return runs;
-}
-
+/// A counting sort by source, unless each source's pairs lie side by side already.
 template <Weight W>
-void reorder_pairs(Plan<W>& plan, std::span<const std::uint64_t> runs) {
-  const Query& query = plan.query;
-  const std::size_t count = query.sources.size();
-  plan.places.reserve(count);
-  plan.sources.reserve(count);
-  plan.targets.reserve(count);
-  for (const std::uint64_t run : runs) {
-    const auto source = static_cast<Vertex>(run >> 32);
-    for (std::size_t place = run & no_vertex; place < count && query.sources[place] == source;
-         ++place) {
-      plan.places.push_back(place);
-      plan.targets.push_back(query.targets[place]);
+void bring_pairs_together(Plan<W>& plan) {
+  const std::span sources = plan.query.sources;
+  require(sources.size() <= no_vertex, "there are 2^32 pairs or more");
+  Numbering numbering(sources.size());
+  std::vector<std::size_t> counts;
+  std::size_t runs = 0;
+  for (std::size_t first = 0, last = 0; first < sources.size(); first = last, ++runs) {
+    while (last < sources.size() && sources[last] == sources[first]) {
+      ++last;
     }
-    plan.sources.resize(plan.targets.size(), source);
+    const Vertex number = numbering.add(sources[first]);
+    counts.resize(numbering.size());
+    counts[number] += last - first;
+  }
+  if (runs == numbering.size()) {
+    return;
+  }
+
+  std::vector<Vertex> rising = numbering.vertices();
+  boost::sort::spreadsort::integer_sort(rising.begin(), rising.end());
+  std::vector<std::size_t> next_rows(rising.size());
+  plan.sources.reserve(sources.size());
+  for (const Vertex source : rising) {
+    next_rows[numbering[source]] = plan.sources.size();
+    plan.sources.insert(plan.sources.end(), counts[numbering[source]], source);
+  }
+  plan.places.resize(sources.size());
+  plan.targets.resize(sources.size());
+  for (std::size_t place = 0; place < sources.size(); ++place) {
+    const std::size_t row = next_rows[numbering[sources[place]]]++;
+    plan.places[row] = place;
+    plan.targets[row] = plan.query.targets[place];
   }
 }
 
-/// Pairs with one source share a search, so they are brought together if they are not.
+/// Pairs with one source share a search.
 template <Weight W>
 void search_pairs(Plan<W>& plan) {
-  std::span sources = plan.query.sources;
-  std::span targets = plan.query.targets;
-  const std::vector runs = sorted_runs(sources);
-  if (std::ranges::adjacent_find(runs, {}, [](std::uint64_t run) { return run >> 32; }) !=
-      runs.end()) {
-    reorder_pairs(plan, runs);
-    sources = plan.sources;
-    targets = plan.targets;
-  }
+  bring_pairs_together(plan);
+  const std::span<const Vertex> sources = plan.places.empty() ? plan.query.sources : plan.sources;
+  const std::span<const Vertex> targets = plan.places.empty() ? plan.query.targets : plan.targets;
   for (auto first = sources.begin(); first != sources.end();) {
     const auto last =
         std::find_if(first, sources.end(), [&](Vertex next) { return next != *first; });

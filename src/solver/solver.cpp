@@ -3,11 +3,14 @@
 #include <gpusssp/solver.hpp>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include <gpusssp/error.hpp>
 
+#include "outputs/fixed_sum.hpp"
+#include "query/pair_matrix.hpp"
 #include "search/availability.hpp"
 #include "solver/caller_arrays.hpp"
 #include "solver/engines.hpp"
@@ -19,6 +22,7 @@ namespace gpusssp {
 namespace {
 
 using detail::Engine;
+using detail::PairMatrix;
 using detail::Plan;
 
 template <Weight W>
@@ -51,10 +55,19 @@ std::unique_ptr<Engine<W>> make_engine(const DeviceGraphView<W>& graph,
   return detail::gpu::make_engine(detail::Network<W>(graph, options), options);
 }
 
+/// An answer to demand may have none.
+template <Weight W>
+bool has_columns(const Answer<W>& answer) {
+  bool has_any = !answer.paths.offsets.empty();
+  for_each_column([&](const ColumnName&, const auto& values) { has_any |= !values.empty(); },
+                  answer);
+  return has_any;
+}
+
 /// Puts the rows of all searches, laid end to end, in the query's order.
 template <Weight W>
 void restore_order(const Plan<W>& plan, Answer<W>& answer) {
-  if (!plan.places.empty()) {
+  if (!plan.places.empty() && has_columns(answer)) {
     std::vector<std::size_t> rows(plan.places.size());
     for (std::size_t row = 0; row < rows.size(); ++row) {
       rows[plan.places[row]] = row;
@@ -96,6 +109,52 @@ Loads carry_out(const Plan<W>& plan, Engine<W>& engine, const detail::TakeAnswer
   return std::move(conclusion.loads);
 }
 
+/// For demand between many pairs, where that is faster and gives the same loads.
+std::optional<PairMatrix> as_matrix(const Query& query) {
+  constexpr std::size_t least_pairs = 1024;
+  const std::size_t count = query.demand.size();
+  if (query.pairing != Pairing::pairs || count < least_pairs || query.sources.size() != count ||
+      query.targets.size() != count || query.paths || !query.sums.empty()) {
+    return std::nullopt;
+  }
+  std::optional matrix = PairMatrix::of(query.sources, query.targets, query.demand);
+  return matrix && matrix->is_exact() ? std::move(matrix) : std::nullopt;
+}
+
+/// What the pairs come to; nothing if their matrix is refused. The pairs themselves then name the
+/// fault in the user's terms, or have none, as where an empty cell's distance overflows.
+template <Weight W>
+std::optional<detail::Conclusion<W>> answer_cells(const Query& pairs, const PairMatrix& matrix,
+                                                  Engine<W>& engine,
+                                                  const SolveOptions<W>& options) {
+  Query cells = pairs;
+  cells.pairing = Pairing::each;
+  cells.sources = matrix.origins();
+  cells.targets = matrix.destinations();
+  cells.demand = matrix.amounts();
+  detail::Conclusion<W> found;
+  try {
+    const std::unique_ptr plan = detail::make_plan(cells, options, engine.network);
+    if (!matrix.is_as_given()) {
+      plan->demand_scale = detail::fixed_point_scale(pairs.demand);
+    }
+    const auto join = [&](const Answer<W>& row) { found.answer.append(row); };
+    found.loads = carry_out<W>(*plan, engine, join, options);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+  if (!matrix.is_as_given() && has_columns(found.answer)) {
+    std::vector<std::size_t> rows(pairs.demand.size());
+    for (std::size_t pair = 0; pair < rows.size(); ++pair) {
+      rows[pair] = matrix.cell_of(pair);
+    }
+    found.answer.select(rows);
+  }
+  found.answer.row_count = pairs.demand.size();
+  found.loads.unserved = matrix.pairs_in(found.loads.unserved);
+  return found;
+}
+
 }  // namespace
 
 int gpu_count() {
@@ -128,6 +187,14 @@ Solver<W>::~Solver() = default;
 
 template <Weight W>
 Loads Solver<W>::ask(const Query& query, const Callback<Answer<W>>& take, const Options& options) {
+  if (const std::optional matrix = as_matrix(query)) {
+    if (std::optional found = answer_cells(query, *matrix, *engine_, options)) {
+      if (take) {
+        take(std::move(found->answer));
+      }
+      return std::move(found->loads);
+    }
+  }
   return carry_out(*detail::make_plan(query, options, engine_->network), *engine_, take, options);
 }
 

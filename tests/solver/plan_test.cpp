@@ -1,12 +1,16 @@
 // How a query is planned, and which search then answers it on a GPU.
 
+#include <algorithm>
 #include <cstdint>
 #include <numeric>
+#include <optional>
+#include <tuple>
 #include <vector>
 
 #include <catch2/catch_test_macros.hpp>
 
 #include "query/method.hpp"
+#include "query/pair_matrix.hpp"
 #include "search/local/local_tiers.hpp"
 #include "solver/planner.hpp"
 
@@ -44,6 +48,39 @@ bool reads_trees(const Query& query) {
 }
 
 }  // namespace
+
+TEST_CASE("pairs become a matrix if they fill enough of it", "[plan]") {
+  using Ends = std::vector<Vertex>;
+  using Amounts = std::vector<double>;
+  const auto cells_of = [](const Ends& from, const Ends& to, const Amounts& demand) {
+    const std::optional matrix = detail::PairMatrix::of(from, to, demand);
+    return matrix ? std::tuple(Amounts(matrix->amounts().begin(), matrix->amounts().end()),
+                               matrix->is_as_given(), matrix->is_exact())
+                  : std::tuple(Amounts(), false, false);
+  };
+  CHECK(cells_of({9, 9, 4, 4}, {7, 2, 7, 2}, {1, 2, 3, 4}) ==
+        std::tuple(Amounts{1, 2, 3, 4}, true, true));
+  CHECK(cells_of({9, 9, 4, 9}, {7, 2, 7, 2}, {1, 2, 3, 4}) ==
+        std::tuple(Amounts{1, 6, 3, 0}, false, true));
+  CHECK(cells_of({9, 4, 9}, {7, 7, 7}, {1, 2, 0.5}) == std::tuple(Amounts{1.5, 2}, false, false));
+  CHECK(std::get<0>(cells_of(first_vertices(5), first_vertices(5), Amounts(5, 1))).empty());
+}
+
+TEST_CASE("pairs of one source share a search wherever they stand", "[plan]") {
+  constexpr Vertex distinct = 40'000;  // which outgrows the first table of their numbers
+  std::vector sources = first_vertices(std::size_t{2} * distinct);
+  const std::vector targets = sources;
+  std::ranges::for_each(sources, [](Vertex& source) { source = distinct - 1 - source % distinct; });
+  const Query query{sources, targets, Pairing::pairs};
+  const detail::NetworkOutline outline{2 * distinct};
+  const auto plan = detail::make_plan<W>(query, {}, outline);
+  REQUIRE(plan->searches.size() == distinct);
+  CHECK(std::ranges::all_of(plan->searches, [](const detail::Search& search) {
+    const Vertex first = distinct - 1 - search.sources.front();
+    return std::ranges::equal(search.targets, std::vector{first, first + distinct});
+  }));
+  CHECK(std::ranges::equal(plan->places, plan->targets));
+}
 
 TEST_CASE("a hierarchy takes pairs by meeting, and trees and matrices by descent", "[plan]") {
   const std::vector one = first_vertices(1);

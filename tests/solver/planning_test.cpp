@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include <gpusssp/gpusssp.hpp>
@@ -296,6 +297,51 @@ BACKEND_TEST_CASE("a load is the exact sum of its amounts, rounded once", "[plan
   const Query query{
       .sources = origins, .targets = destinations, .pairing = Pairing::pairs, .demand = amounts};
   CHECK(solver.ask(query, nullptr).arcs == Numbers{0x1p53 + 2, 0, 0.1});
+}
+
+BACKEND_TEST_CASE("many pairs have the same loads as a matrix of cells or one by one",
+                  "[planning]") {
+  // A one-way street, so that half the pairs have no path.
+  constexpr Vertex count = 40;
+  std::vector<Arc<double>> arcs;
+  for (Vertex tail = 0; tail + 1 < count; ++tail) {
+    arcs.push_back({tail, tail + 1, 1});
+  }
+  Solver solver(Graph<double>::from_arcs(count, arcs, ArcPositions::keep),
+                {.backend = backend, .keep_arcs = true});
+  constexpr std::size_t cells = std::size_t{count} * count;
+  const std::size_t pair_count = GENERATE_COPY(cells + 0, cells - 77, (2 * cells) + 5);
+  const std::size_t stride = GENERATE(1, 7);
+  const double unit = GENERATE(1.0, 0.1, 0x1p-30);
+  Vertices origins;
+  Vertices destinations;
+  Numbers amounts;
+  Numbers distances;
+  std::vector<std::size_t> unserved;
+  for (std::size_t pair = 0; pair < pair_count; ++pair) {
+    const auto from = static_cast<Vertex>(pair * stride % cells / count);
+    const auto to = static_cast<Vertex>(pair * stride % count);
+    origins.push_back(from);
+    destinations.push_back(to);
+    amounts.push_back(unit * static_cast<double>(pair % 11));
+    distances.push_back(from <= to ? to - from : unreached<double>);
+    if (from > to && amounts.back() > 0) {
+      unserved.push_back(pair);
+    }
+  }
+  Query query{
+      .sources = origins, .targets = destinations, .pairing = Pairing::pairs, .demand = amounts};
+  Answer<double> answer;
+  const Loads loads = solver.ask(query, [&](Answer<double>&& only) { answer = std::move(only); });
+  CHECK(answer.row_count == pair_count);
+  CHECK(answer.distances == distances);
+  CHECK(loads.unserved == unserved);
+  query.paths = true;  // These are found for the pairs alone.
+  CHECK(solver.ask(query, nullptr).arcs == loads.arcs);
+
+  query.paths = false;
+  amounts[900] = -1;
+  CHECK_THROWS_WITH(solver.ask(query, nullptr), ContainsSubstring("-1 at position 900"));
 }
 
 BACKEND_TEST_CASE("a refused update leaves the old weights in force", "[planning]") {
