@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <iterator>
 #include <span>
+#include <thread>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -13,6 +14,7 @@
 #include <gpusssp/answer.hpp>
 
 #include "arrays.hpp"
+#include "page_faults.hpp"
 #include "support/memory.hpp"
 
 namespace gpusssp::python {
@@ -40,6 +42,14 @@ class FlatAnswers {
     for_each_total(start, rows_);
   }
 
+  /// If each answer will have so many distances and sums.
+  void foresee(std::size_t distances, std::size_t sums) {
+    constexpr std::size_t least_values = std::size_t{1} << 18;
+    if (alike_ > 1 && alike_ * (distances + sums) >= least_values) {
+      faults_ = fault_ahead({reserve(rows_.distances, distances), reserve(rows_.sums, sums)});
+    }
+  }
+
   void add(Answer<W>&& answer) {
     auto total = totals_.begin();
     const auto keep = [&](const ColumnName&, const auto& value) {
@@ -51,16 +61,22 @@ class FlatAnswers {
     statistics_.push_back(answer.statistics);
     arrivals_.insert(arrivals_.end(), answer.arrivals.begin(), answer.arrivals.end());
     arrival_offsets_.push_back(arrivals_.size());
-    if (statistics_.size() == 1) {
+    if (alike_ == 1 && statistics_.size() == 1) {
       rows_ = std::move(answer);
-      for_each_column([&](const ColumnName& name, auto& column) { reserve(name, column); }, rows_);
-    } else {
-      rows_.append(answer);
+      return;
     }
+    if (statistics_.size() == 1) {
+      const auto make_room = [&](const ColumnName& name, auto& column, const auto& first) {
+        reserve(column, name.is_list ? 0 : first.size());
+      };
+      for_each_column(make_room, rows_, answer);
+    }
+    rows_.append(answer);
   }
 
   /// Each column under its name, and a value for each answer under the name of each total.
   [[nodiscard]] nb::dict to_dict(Loads loads) && {
+    faults_ = {};
     nb::dict arrays;
     const auto give = [&]<class T>(const ColumnName& name, std::vector<T>& values) {
       arrays[nb::str(name.name.data(), name.name.size())] = move_to_numpy(std::move(values));
@@ -93,12 +109,11 @@ class FlatAnswers {
  private:
   /// Growing a large column, and touching its pages twice, takes longer than the GPU does.
   template <class T>
-  void reserve(const ColumnName& name, std::vector<T>& column) const {
-    if (alike_ > 1 && !name.is_list) {
-      column.reserve(alike_ * column.size());
-      detail::prefer_huge_pages(
-          std::as_writable_bytes(std::span(column.data(), column.capacity())));
-    }
+  std::span<std::byte> reserve(std::vector<T>& column, std::size_t each) const {
+    column.reserve(alike_ * each);
+    const std::span room = std::as_writable_bytes(std::span(column.data(), column.capacity()));
+    detail::prefer_huge_pages(room);
+    return room;
   }
 
   std::size_t alike_;
@@ -109,6 +124,8 @@ class FlatAnswers {
   std::vector<Statistics> statistics_;
   std::vector<Arrival> arrivals_;
   std::vector<std::uint64_t> arrival_offsets_{0};
+  /// Last, so that it ends before the columns do.
+  std::jthread faults_;
 };
 
 }  // namespace gpusssp::python

@@ -155,6 +155,7 @@ class SharedSolver {
                               nb::cast<std::optional<Distance<W>>>(cutoff)};
       const std::optional arrays = into ? std::optional(tree_arrays<W>(*into)) : std::nullopt;
       FlatAnswers<W> answers(pairing == Pairing::each && !query.reached_only ? sources.size() : 1);
+      answers.foresee(distances ? targets.size() : 0, targets.size() * query.sums.size());
       Loads loads;
       const auto keep = [&](Answer<W>&& answer) { answers.add(std::move(answer)); };
       const auto work = [&](const std::stop_token& stop, const Progress& progress) {

@@ -77,8 +77,8 @@ class Labels(ABC):
             raise InputError(f"{name} must be a list of vertices here, and not a table or places")
         array = as_array(labels, name)
         vertices = self.positions(array)
-        unknown = array[vertices == NO_VERTEX]
-        if len(unknown) > 0:
+        if vertices.max(initial=0) == NO_VERTEX:
+            unknown = array[vertices == NO_VERTEX]
             others = f", nor {len(unknown) - 1} more of these" if len(unknown) > 1 else ""
             examples = ", ".join(map(repr, self.take(np.arange(min(3, self.count))).tolist()))
             raise InputError(

@@ -57,7 +57,9 @@ void Answer<W>::append(const Answer& more) {
     paths.offsets.push_back(paths.vertices.size() + more.paths.offsets[row]);
   }
   const auto append_column = [](const ColumnName& /*name*/, auto& to, const auto& from) {
-    to.insert(to.end(), from.begin(), from.end());
+    if (!from.empty()) {  // A pair's answer has one value, and the other columns cost more.
+      to.insert(to.end(), from.begin(), from.end());
+    }
   };
   for_each_column(append_column, *this, more);
   row_count += more.row_count;
@@ -94,12 +96,15 @@ std::vector<Vertex> Answer<W>::path_to(Vertex target) const {
 
 template <Weight W>
 void Answer<W>::clear() {
-  Answer old = std::exchange(*this, {});
-  const auto keep_memory = [](const ColumnName& /*name*/, auto& to, auto& from) {
-    to.swap(from);
-    to.clear();
-  };
-  for_each_column(keep_memory, *this, old);
+  // In place, since making a new one would be most of what a pair costs the host.
+  for_each_column([](const ColumnName& /*name*/, auto& column) { column.clear(); }, *this);
+  for_each_total([](const ColumnName& /*name*/, auto& value) { value = {}; }, *this);
+  this->sources.clear();
+  this->statistics = {};
+  this->arrivals.clear();
+  paths.offsets.clear();
+  row_count = first_vertex = ranks = 0;
+  total = 0;
 }
 
 #define GPUSSSP_INSTANTIATE(W) template struct Answer<W>;

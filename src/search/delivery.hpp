@@ -8,6 +8,7 @@
 
 #include "device/kernel/shape.hpp"
 #include "device/network/device_zones.hpp"
+#include "device/runtime/device.hpp"
 #include "device/runtime/device_memory.hpp"
 #include "device/runtime/download.hpp"
 #include "device/runtime/resources.hpp"
@@ -34,23 +35,47 @@ struct Batch {
   std::function<void(std::size_t index, Answer<W>& answer)> complete{};
   /// Those of all the searches, end to end; null if `complete` gives them.
   const Distance<W>* target_distances = nullptr;
+  /// The searches have targets, and `complete` gives their whole answers without the device.
+  bool is_on_host = false;
 };
 
 /// Brings the results of a run to where its request wants them, in the terms of the user's graph.
 template <Weight W>
 class Delivery {
  public:
-  /// The searches are those that run, and so start from the twins of zones.
+  /// The searches are those that run, and so start from the twins of zones. `take` is called with
+  /// the caller's own device.
   Delivery(std::span<const Search> searches, const Request<W>& request, const TakeAnswer<W>& take,
-           const DeviceZones& zones, DeviceResources& device)
+           const DeviceZones& zones, DeviceResources& device, const CurrentDevice& current)
       : searches_(searches),
         request_(&request),
         take_(&take),
         zones_(&zones),
         vertex_count_(zones.host().vertex_count()),
-        device_(&device) {}
+        device_(&device),
+        current_(&current) {}
 
   void deliver(const Batch<W>& batch) {
+    if (batch.is_on_host) {
+      current_->step_aside([&] { hand_out(batch); });
+    } else {
+      fetch(batch);
+    }
+  }
+
+ private:
+  /// A pair takes the GPU less time than changing devices and reading the clock would.
+  void hand_out(const Batch<W>& batch) {
+    for (std::size_t index = 0; index < batch.count; ++index, ++done_) {
+      answer_.clear();
+      answer_.row_count = searches_[done_].targets.size();
+      batch.complete(index, answer_);
+      answer_.statistics.solve_ms = batch.solve_ms / static_cast<double>(batch.count);
+      (*take_)(std::move(answer_));
+    }
+  }
+
+  void fetch(const Batch<W>& batch) {
     const Request<W>& request = *request_;
     const Destination<W>& to = request.destination;
     const std::span searches = searches_.subspan(done_, batch.count);
@@ -81,11 +106,10 @@ class Delivery {
       zones_->host().hide_twins(search, answer_);
       answer_.statistics.solve_ms = batch.solve_ms / count;
       answer_.statistics.copy_ms = (shared_copy_ms / count) + stopwatch.elapsed_ms();
-      (*take_)(std::move(answer_));
+      current_->step_aside([&] { (*take_)(std::move(answer_)); });
     }
   }
 
- private:
   /// The caller's own array takes all the rows at once. Returns what is left for the answers.
   template <class T>
   [[nodiscard]] Download<T> send(bool is_wanted, Rows<const T> rows, std::size_t count,
@@ -111,6 +135,7 @@ class Delivery {
   const DeviceZones* zones_;
   Vertex vertex_count_;
   DeviceResources* device_;
+  const CurrentDevice* current_;
   std::size_t done_ = 0;
   Answer<W> answer_;
 };

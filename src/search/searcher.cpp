@@ -67,11 +67,8 @@ void Searcher<W>::run(std::span<const Search> searches, const Request<W>& reques
     return;
   }
   const CurrentDevice current(options_.device);
-  const TakeAnswer<W> hand_over = [&](Answer<W>&& answer) {
-    current.step_aside([&] { take(std::move(answer)); });
-  };
   const SearchesFromTwins<W> started(zones_->host(), searches, request);
-  Delivery<W> delivery(started.searches, request, hand_over, *zones_, *device_);
+  Delivery<W> delivery(started.searches, request, take, *zones_, *device_, current);
   dispatcher_->run(started.searches, started.request, delivery);
 }
 

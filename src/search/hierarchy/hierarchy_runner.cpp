@@ -59,7 +59,7 @@ Batch<W> HierarchyRunner<W>::by_meeting(std::span<const Search> searches,
       answer.distances.push_back(static_cast<Distance<W>>(met_.keys[key]));
     }
   };
-  return {.count = met_.count, .complete = complete};
+  return {.count = met_.count, .complete = complete, .is_on_host = true};
 }
 
 template <Weight W>

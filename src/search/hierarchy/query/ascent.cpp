@@ -90,7 +90,9 @@ Ascent<Key>::Result Ascent<Key>::ascend(std::span<const Search> searches,
 template <class Key>
 void Ascent<Key>::rest() {
   core_run_.reset();
-  scratch_.shrink_to(kept_scratch_bytes);
+  if (scratch_.bytes() > kept_scratch_bytes) {
+    scratch_.rest();  // Some thousand pairs need more, and take less time than allocating it.
+  }
 }
 
 template <class Key>
