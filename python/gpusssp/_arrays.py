@@ -1,6 +1,7 @@
 """Arrays from NumPy and, through DLPack, from other libraries."""
 
 import contextlib
+import functools
 import mmap
 import os
 import sys
@@ -53,8 +54,14 @@ def export(array: Array, stream: int = 0) -> object:
 
 def dtype_name(array: Array) -> str:
     if isinstance(array, np.ndarray):
-        return str(array.dtype)
+        return _spelled(array.dtype)
     return _core.dtype_name(export(array))
+
+
+@functools.lru_cache
+def _spelled(dtype: np.dtype[Any]) -> str:
+    """NumPy takes a tenth as long for this as SciPy does for a small search."""
+    return str(dtype)
 
 
 def as_type(array: Array, dtype: np.dtype[Any], copy: bool = False) -> Array:

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
-from typing import Any, Literal, overload
+from typing import Any, Literal, NamedTuple, overload
 
 import numpy as np
 import scipy.sparse
@@ -21,6 +21,21 @@ from ._strictness import adds_up_exactly, strict_cutoff
 _SCIPY_NO_VERTEX = -9999
 # In vertices and arcs visited. One core does as much while a GPU's solver is being made.
 _LEAST_GPU_WORK = 20_000
+
+
+class _Csr(NamedTuple):
+    """As the library reads and checks it. Making a `Graph` takes as long as a small search."""
+
+    offsets: NDArray[np.int64]
+    heads: NDArray[Any]
+    weights: NDArray[np.float64]
+
+    @property
+    def vertex_count(self) -> int:
+        return len(self.offsets) - 1
+
+    def has_negative_weight(self) -> bool:
+        return bool(self.weights.min(initial=0) < 0)
 
 
 @overload
@@ -65,7 +80,7 @@ def dijkstra(
     if not limit >= 0:
         raise InputError("limit must be >= 0")
     graph = _as_graph(matrix, directed, unweighted)
-    if np.any(graph.weights < 0):
+    if graph.has_negative_weight():
         raise InputError("Dijkstra's algorithm cannot take negative weights; johnson can")
     return _packed(_search(graph, sources, return_predecessors, limit, min_only))
 
@@ -95,10 +110,11 @@ def bellman_ford(
     matrix = _as_csr(csgraph)
     sources = _as_sources(indices, matrix.shape[0])
     graph = _as_graph(matrix, directed, unweighted)
-    if indices is not None and np.any(graph.weights < 0):
-        hops = Graph(graph.offsets, graph.heads, np.ones(graph.arc_count))
+    if indices is not None and graph.has_negative_weight():
+        hops = graph._replace(weights=np.ones(len(graph.heads)))
         [distances] = _search(hops, sources, return_predecessors=False, min_only=True)
-        graph.weights = np.where(np.isfinite(distances[graph.heads]), graph.weights, 0)
+        is_reached = np.isfinite(distances[graph.heads])
+        graph = graph._replace(weights=np.where(is_reached, graph.weights, 0))
     return _search_signed(graph, sources, return_predecessors)
 
 
@@ -130,7 +146,10 @@ def _as_csr(csgraph: Array) -> Array:
         matrix = sparse.tocsr(copy=is_padded)
         if is_padded:
             matrix.eliminate_zeros()
-        matrix = matrix.astype(np.float64, copy=False)
+        if matrix.dtype != np.float64 and not matrix.has_canonical_format:
+            matrix = matrix.astype(
+                np.float64
+            )  # which adds up repeated entries, as it does in SciPy
     elif np.ma.isMaskedArray(csgraph):
         matrix = csgraph_from_masked(csgraph)
     else:
@@ -142,18 +161,24 @@ def _as_csr(csgraph: Array) -> Array:
 
 def _as_sources(indices: ArrayLike | None, count: int) -> NDArray[np.int64]:
     """Keeps the shape of `indices`, whose negative entries count from the end."""
+    if type(indices) is int and 0 <= indices < count:
+        return np.array(indices, np.int64)
     sources = np.arange(count) if indices is None else np.asarray(indices).astype(np.int64)
-    if np.any((sources < -count) | (sources >= count)):
+    if ((sources < -count) | (sources >= count)).any():
         raise InputError("indices out of range 0...N")
     return np.where(sources < 0, sources + count, sources)
 
 
-def _as_graph(matrix: Array, directed: bool, unweighted: bool) -> Graph:
-    offsets, heads = matrix.indptr, matrix.indices[: matrix.nnz]
-    weights = np.ones(matrix.nnz) if unweighted else matrix.data[: matrix.nnz]
+def _as_graph(matrix: Array, directed: bool, unweighted: bool) -> _Csr:
+    arc_count = matrix.nnz
+    offsets, heads = matrix.indptr.astype(np.int64), matrix.indices[:arc_count]
+    if heads.dtype != np.int32:
+        heads = _arrays.vertices(heads, "heads", matrix.shape[0])
+    given = np.ones(arc_count) if unweighted else matrix.data[:arc_count]
+    weights = np.ascontiguousarray(given, np.float64)
+    if (directed and weights.max(initial=0) < np.inf) or arc_count == 0:
+        return _Csr(offsets, np.ascontiguousarray(heads), weights)
     is_arc = weights < np.inf  # SciPy never follows an entry of infinity or NaN
-    if (directed and is_arc.all()) or matrix.nnz == 0:
-        return Graph(offsets, heads, weights)
     count = matrix.shape[0]
     tails = np.repeat(np.arange(count, dtype=heads.dtype), np.diff(offsets))
     tails, heads, weights = tails[is_arc], heads[is_arc], weights[is_arc]
@@ -161,26 +186,26 @@ def _as_graph(matrix: Array, directed: bool, unweighted: bool) -> Graph:
     ends = tails.astype(np.uint32), heads.astype(np.uint32)
     ways = None if directed else np.full(len(tails), BOTH, np.uint8)
     offsets, heads, order = ListedArcs.of(count, *ends, np.arange(len(tails)), ways).csr
-    return Graph(offsets, heads, weights[order])
+    return _Csr(offsets.view(np.int64), heads, weights[order])
 
 
 def _packed(results: list[NDArray[Any]]) -> Array:
     return tuple(results) if len(results) > 1 else results[0]
 
 
-def _search_signed(graph: Graph, sources: NDArray[np.int64], return_predecessors: bool) -> Array:
-    if not np.any(graph.weights < 0):
+def _search_signed(graph: _Csr, sources: NDArray[np.int64], return_predecessors: bool) -> Array:
+    if not graph.has_negative_weight():
         return _packed(_search(graph, sources, return_predecessors))
     potentials = _potentials(graph)
     at_tails = np.repeat(potentials, np.diff(graph.offsets))
     weights = np.maximum((graph.weights + potentials[graph.heads]) - at_tails, 0)
-    results = _search(Graph(graph.offsets, graph.heads, weights), sources, return_predecessors)
+    results = _search(graph._replace(weights=weights), sources, return_predecessors)
     results[0] -= potentials
     results[0] += potentials[sources][..., np.newaxis]
     return _packed(results)
 
 
-def _potentials(graph: Graph) -> NDArray[np.float64]:
+def _potentials(graph: _Csr) -> NDArray[np.float64]:
     """Rounding can make a cycle such as 0.1, 0.2, -0.3 look negative. So before one is reported,
     each weight gets the benefit of a few units in the last place."""
     potentials = np.empty(graph.vertex_count)
@@ -192,7 +217,7 @@ def _potentials(graph: Graph) -> NDArray[np.float64]:
 
 
 def _search(
-    graph: Graph,
+    graph: _Csr,
     sources: NDArray[np.int64],
     return_predecessors: bool,
     limit: float = np.inf,
@@ -213,7 +238,7 @@ def _search(
 
 
 def _fill(
-    graph: Graph,
+    graph: _Csr,
     sources: NDArray[np.int64],
     limit: float,
     min_only: bool,
@@ -223,28 +248,45 @@ def _fill(
     if cutoff is None and float(graph.weights.max(initial=0)) * graph.vertex_count * 2 == np.inf:
         cutoff = sys.float_info.max  # a sum that overflows is unreached in SciPy, not an error
     rows: list[Array] = [array.reshape(-1, graph.vertex_count) for array in results]
-    names = ("distances", "predecessors", "nearest_sources")
-    is_exact = adds_up_exactly(graph.weights, graph.vertex_count)
     searches = 1 if min_only else len(sources)
-    is_tiny = searches * (graph.vertex_count + graph.arc_count) < _LEAST_GPU_WORK
-    is_few = searches <= 8 * (os.cpu_count() or 1)
-    crawls = not is_tiny and not is_exact and is_few and _is_like_a_line(graph)
-    solver = Solver(
-        graph,
-        backend="cpu" if is_tiny or crawls else "auto",
-        keep_arcs=False,
-        hierarchy="auto" if is_exact else "off",
-    )
-    if min_only:
-        solver.solve_nearest_into(sources, cutoff=cutoff, **dict(zip(names, results, strict=False)))
+    is_tiny = searches * (graph.vertex_count + len(graph.heads)) < _LEAST_GPU_WORK
+    is_exact = not is_tiny and adds_up_exactly(graph.weights, graph.vertex_count)
+    if is_tiny or (
+        not is_exact and searches <= 8 * (os.cpu_count() or 1) and _is_like_a_line(graph)
+    ):
+        _fill_on_cpu(graph, sources, cutoff, min_only, results)
     else:
-        solver.solve_each_into(sources, cutoff=cutoff, **dict(zip(names, rows, strict=False)))
+        solver = Solver(Graph(*graph), keep_arcs=False, hierarchy="auto" if is_exact else "off")
+        names = ("distances", "predecessors", "nearest_sources")
+        fill = solver.solve_nearest_into if min_only else solver.solve_each_into
+        fill(
+            sources, cutoff=cutoff, **dict(zip(names, results if min_only else rows, strict=False))
+        )
     for vertex_array in rows[1:]:
         for row in vertex_array:
             row[row < 0] = _SCIPY_NO_VERTEX
 
 
-def _is_like_a_line(graph: Graph) -> bool:
+def _fill_on_cpu(
+    graph: _Csr,
+    sources: NDArray[np.int64],
+    cutoff: float | None,
+    min_only: bool,
+    results: list[Array],
+) -> None:
+    """Past `Solver`, whose labels and checks would take longer than a small search."""
+    options = _core.SolverOptions()
+    options.backend = _core.Backend.cpu
+    _core.Solver(_core.Graph.view(*graph), options).ask(
+        sources.astype(np.uint32),
+        pairing=_core.Pairing.nearest if min_only else _core.Pairing.each,
+        distances=False,
+        into=tuple(results),
+        cutoff=cutoff,
+    )
+
+
+def _is_like_a_line(graph: _Csr) -> bool:
     """Whether searches find only a few vertices at each hop. A GPU takes longer for a hop than one
     core does for those, and without a hierarchy it has to take every hop."""
     hops, most_vertices = 24, 200

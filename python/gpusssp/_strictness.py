@@ -21,5 +21,7 @@ def strict_cutoff(limit: float | None) -> float | None:
 
 def adds_up_exactly(weights: NDArray[Any], vertex_count: int) -> bool:
     """Whether these are whole numbers whose sums a hierarchy cannot change."""
+    if any(weight % 1 for weight in weights[:8].tolist()):  # spares most reals the passes below
+        return False
     is_small = float(weights.max(initial=0)) * vertex_count < 2**EXACT_SUM_BITS
     return is_small and bool(np.array_equal(weights, np.floor(weights)))

@@ -71,11 +71,11 @@ def test_sparse_layouts_and_types(layout, kind, dtype):
 
 
 def test_tiny_calls_and_lines_of_reals_stay_on_the_cpu(monkeypatch):
-    backends = []
+    solved = []
 
-    def solver(graph, backend, **options):
-        backends.append(backend)
-        return gpusssp.Solver(graph, backend=backend, **options)
+    def solver(graph, **options):
+        solved.append((graph.arc_count, options["hierarchy"]))
+        return gpusssp.Solver(graph, **options)
 
     monkeypatch.undo()
     monkeypatch.setattr(gpusssp._scipy, "Solver", solver)
@@ -86,7 +86,7 @@ def test_tiny_calls_and_lines_of_reals_stay_on_the_cpu(monkeypatch):
     for matrix in (line, line / 3, mesh / 3):
         found = gpusssp.dijkstra(matrix, indices=0)
         assert np.array_equal(found, scipy.sparse.csgraph.dijkstra(matrix, indices=0))
-    assert backends == ["cpu", "auto", "auto", "cpu", "auto"]
+    assert solved == [(399, "auto"), (line.nnz, "auto"), (mesh.nnz, "off")]
 
 
 def test_the_zeros_that_pad_a_block_are_no_arc():

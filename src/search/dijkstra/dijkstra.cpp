@@ -33,16 +33,55 @@ using BoostGraph =
     boost::compressed_sparse_row_graph<boost::directedS, boost::no_property, ArcProperties<W>,
                                        boost::no_property, Vertex, ArcIndex>;
 
+// Boost's constructors take a list of arcs, which takes as long to make as a search to run. So
+// these two fill its arrays.
+
+template <Weight W>
+void copy_rows(const CsrArrays<W>& arcs, BoostGraph<W>& graph) {
+  auto& rows = graph.m_forward;
+  rows.m_rowstart.assign(arcs.offsets.begin(), arcs.offsets.end());
+  rows.m_column.assign(arcs.heads.begin(), arcs.heads.end());
+  rows.m_edge_properties.resize(arcs.weights.size());
+  std::ranges::transform(arcs.weights, rows.m_edge_properties.begin(),
+                         [](W weight) { return ArcProperties<W>{weight}; });
+}
+
+template <Weight W>
+void sort_open_arcs(const CsrArrays<W>& arcs, bool reverse, std::span<const std::uint8_t> closures,
+                    BoostGraph<W>& graph) {
+  const auto for_each_open = [&](const auto& visit) {
+    for (Vertex tail = 0; tail < arcs.vertex_count(); ++tail) {
+      for (ArcIndex arc = arcs.offsets[tail]; arc < arcs.offsets[tail + 1]; ++arc) {
+        if (closures.empty() || closures[arc] == 0) {
+          const Vertex head = arcs.heads[arc];
+          visit(reverse ? head : tail, reverse ? tail : head, arcs.weights[arc]);
+        }
+      }
+    }
+  };
+  auto& rows = graph.m_forward;
+  // A row's start lies one place on, until filling the row has moved it to the next one's.
+  std::vector<ArcIndex>& starts = rows.m_rowstart;
+  starts.assign(arcs.offsets.size(), 0);
+  for_each_open([&](Vertex from, Vertex /*to*/, W /*weight*/) { ++starts[from + 1]; });
+  ArcIndex count = 0;
+  for (ArcIndex& start : starts) {
+    count += std::exchange(start, count);
+  }
+  rows.m_column.resize(count);
+  rows.m_edge_properties.resize(count);
+  for_each_open([&](Vertex from, Vertex to, W weight) {
+    const ArcIndex slot = starts[from + 1]++;
+    rows.m_column[slot] = to;
+    rows.m_edge_properties[slot] = {weight};
+  });
+}
+
 }  // namespace
 
 template <Weight W>
 struct BoostNetwork<W>::Csr {
   BoostGraph<W> graph;
-
-  Csr(std::vector<Vertex>& tails, std::vector<Vertex>& heads,
-      std::vector<ArcProperties<W>>& properties, Vertex vertex_count)
-      : graph(boost::construct_inplace_from_sources_and_targets, tails, heads, properties,
-              vertex_count) {}
 };
 
 template <Weight W>
@@ -54,25 +93,13 @@ BoostNetwork<W>::BoostNetwork(const CsrArrays<W>& arcs, bool reverse, std::span<
   require_host_memory(
       (56.0 * vertex_count_) + (static_cast<double>(arc_count) * (12 + (2 * sizeof(W)))),
       "solving this graph on the CPU");
-  std::vector<Vertex> tails;
-  std::vector<Vertex> heads;
-  std::vector<ArcProperties<W>> properties;
-  tails.reserve(arc_count);
-  heads.reserve(arc_count);
-  properties.reserve(arc_count);
-  for (Vertex tail = 0; tail < vertex_count_; ++tail) {
-    for (ArcIndex arc = arcs.offsets[tail]; arc < arcs.offsets[tail + 1]; ++arc) {
-      if (closures.empty() || closures[arc] == 0) {
-        tails.push_back(tail);
-        heads.push_back(arcs.heads[arc]);
-        properties.push_back({arcs.weights[arc]});
-      }
-    }
+  const auto csr = std::make_shared<Csr>();
+  if (reverse || !closures.empty()) {
+    sort_open_arcs(arcs, reverse, closures, csr->graph);
+  } else {
+    copy_rows(arcs, csr->graph);
   }
-  if (reverse) {
-    tails.swap(heads);
-  }
-  csr_ = std::make_shared<const Csr>(tails, heads, properties, vertex_count_);
+  csr_ = csr;
   for (const Vertex zone : zones) {
     is_zone_[zone] = true;
   }
@@ -92,7 +119,10 @@ class Dijkstra<W>::State {
   explicit State(Vertex vertex_count)
       : tree_{std::vector(vertex_count, unreached<W>), std::vector(vertex_count, no_vertex)},
         places_in_heap_(vertex_count),
-        colors_(vertex_count) {}
+        colors_(vertex_count) {
+    discovered_.reserve(vertex_count);
+    tree_.settled.reserve(vertex_count);
+  }
 
   const SettledTree<W>& run(const BoostNetwork<W>& network, const Search& search,
                             const Request<W>& request, std::span<const Distance<W>> known) {
@@ -309,7 +339,7 @@ class Dijkstra<W>::State {
   }
 
   SettledTree<W> tree_;
-  std::vector<std::size_t> places_in_heap_;
+  std::vector<Vertex> places_in_heap_;
   boost::two_bit_color_map<> colors_;
   std::vector<Vertex> discovered_;
 
