@@ -28,9 +28,8 @@ def main() -> None:
     start = time.perf_counter()
     closeness = nx.closeness_centrality(graph, distance="length", backend="gpusssp")
     seconds = time.perf_counter() - start
-    print(
-        f"{graph}: {seconds:.2f} s on {gpusssp.Solver(gpusssp.Graph([0, 0], [], [])).device_name}"
-    )
+    device = gpusssp.Solver(gpusssp.Graph([0, 0], [], []), hierarchy="on").device_name
+    print(f"{graph}: {seconds:.2f} s on {device}")
 
     for node in np.random.default_rng(0).integers(len(graph), size=arguments.check).tolist():
         start = time.perf_counter()

@@ -40,7 +40,7 @@ def hills(side: int, xp: Array = np) -> Array:
     return costs
 
 
-def solve(costs: Array, backend: Literal["gpu", "cpu"] = "gpu", **options: Array) -> Array:
+def solve(costs: Array, backend: Literal["auto", "gpu", "cpu"] = "gpu", **options: Array) -> Array:
     raster = gpusssp.Raster(costs, **options)
     return gpusssp.Solver(raster, backend=backend).solve((0, 0)).distances
 
@@ -103,12 +103,11 @@ def corridors(side: int) -> Iterator[tuple[str, Array]]:
 def narrow(side: int) -> None:
     for name, is_open in corridors(side):
         costs = np.where(is_open, 1, np.inf).astype(np.float32)
-        gpu_ms, found = timed(partial(solve, costs))
-        cpu_ms, right = timed(partial(solve, costs, "cpu"), 2)
+        own_ms, found = timed(partial(solve, costs, "auto"))
+        cpu_ms, right = timed(partial(solve, costs, "cpu"))
         np.testing.assert_array_equal(found, right)
-        print(
-            f"{name}: GPU {gpu_ms:.1f} ms, CPU {cpu_ms:.1f} ms; farthest {right[is_open].max():.0f}"
-        )
+        farthest = right[is_open].max()
+        print(f"{name}: {own_ms:.1f} ms, the CPU backend {cpu_ms:.1f} ms; farthest {farthest:.0f}")
 
 
 def count_wrong(xp: Array, costs: Array, distances: Array) -> int:

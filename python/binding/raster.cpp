@@ -13,6 +13,7 @@
 #include <gpusssp/raster.hpp>
 
 #include "bindings.hpp"
+#include "search/raster/narrows.hpp"
 
 namespace gpusssp::python {
 namespace {
@@ -76,6 +77,7 @@ void bind_raster(nb::module_& module) {
       .def("__init__", &make_raster, "costs"_a.noconvert(), "mask"_a.noconvert().none(),
            "spacing"_a, "neighbours"_a.none(), "step_cost"_a, "nodata"_a.none())
       .def("barriers_among", &barriers_among, "cells"_a)
+      .def("suits_one_core", &detail::raster::suits_one_core)
       .def("steps", &Raster::steps);
 }
 

@@ -60,7 +60,7 @@ def test_a_forked_process_does_not_fall_back_to_the_cpu(gpu):
     script = """
 if os.fork() == 0:
     try:
-        gpusssp.Solver(path())
+        gpusssp.Solver(path()).solve_each_into(range(999))
     except gpusssp.DeviceError as error:
         print("spawn" in str(error), flush=True)
     os._exit(0)

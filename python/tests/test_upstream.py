@@ -13,6 +13,7 @@ import pytest
 
 import _gpusssp_networkx
 import gpusssp
+from gpusssp._solving.session import Session
 
 SCIPY_FUNCTIONS = ("bellman_ford", "dijkstra", "johnson", "shortest_path")
 NETWORKX_MODULES = (
@@ -60,6 +61,7 @@ def swap_in(module, name, function):
 
 
 def pytest_sessionstart():
+    Session._may_wait = lambda *_: False  # Their graphs are tiny, and are to reach the GPU.
     if "NETWORKX_TEST_BACKEND" in os.environ:
         from gpusssp import _networkx
 

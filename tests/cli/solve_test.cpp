@@ -122,10 +122,24 @@ BACKEND_TEST_CASE("Ctrl-C gives status 130 and no output", "[cli]") {
   CHECK(shell.output_of("cat out.csv; ls -A") == "oldg.gr\nout.csv\n");
 }
 
+TEST_CASE("only a tiny job does without asking for a GPU", "[cli]") {
+  const Shell shell;
+  const Run tiny = shell.run("gpusssp g.gr");
+  CHECK_THAT(tiny.out, ContainsSubstring("on the CPU") && ContainsSubstring("a job this small"));
+  CHECK(tiny.err.empty());
+  for (const std::string command :
+       {"gpusssp g.gr --repeat 1", "gpusssp g.gr --hierarchy on", "cat g.gr | gpusssp -",
+        "yes 0 | head -n 60000 >many; gpusssp g.gr --sources many --json >found"}) {
+    const Run run = shell.run("export CUDA_VISIBLE_DEVICES=; " + command);
+    CHECK_THAT(run.err, ContainsSubstring("on the CPU with Boost.Graph"));
+    CHECK_THAT(run.out, !ContainsSubstring("a job this small"));
+  }
+}
+
 TEST_CASE("notices go to standard error", "[cli]") {
   Shell shell;
   shell.write("list", "1\n");
-  const Run run = shell.run("CUDA_VISIBLE_DEVICES= gpusssp g.gr --sources list --json");
+  const Run run = shell.run("CUDA_VISIBLE_DEVICES= gpusssp g.gr --sources list --json --verify");
   CHECK_THAT(run.out, StartsWith("{\"source\":1,") && ContainsSubstring("\"cpu\""));
   CHECK_THAT(run.err,
              ContainsSubstring("on the CPU with Boost.Graph") && ContainsSubstring("count from 0"));

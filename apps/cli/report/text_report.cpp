@@ -41,6 +41,10 @@ class TextReport final : public Report {
     print_graph(out, setting.graph);
     field("Device", setting.solver.device_name +
                         (setting.solver.backend == Backend::cpu ? ", on the CPU" : ""));
+    if (arguments_.solver.backend == Backend::automatic && setting.solver.backend == Backend::cpu &&
+        setting.solver.fallback_reason.empty()) {
+      field("", "as a job this small is done before a GPU has started");
+    }
     if (setting.processes > 1) {
       field("", "and " + grouped(setting.processes - 1) + " more through MPI");
     }

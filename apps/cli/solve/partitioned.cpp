@@ -20,11 +20,12 @@ namespace {
 
 template <Weight W>
 void solve(const Question& question, const GraphShare<W>& share, const GraphShareFile& file,
-           double read_ms, std::future<SolverOptions>& backend, const Ranks& ranks,
+           double read_ms, BackendChoice& backend, const Ranks& ranks,
            const std::stop_token& stop) {
   const SolveOptions<W> options = question.options<W>(stop);
   agree_on(question, ranks);
-  PartitionedSolver<W> solver(MPI_COMM_WORLD, share, backend.get());
+  PartitionedSolver<W> solver(MPI_COMM_WORLD, share,
+                              backend.options_for(question.query, share.graph_vertex_count()));
   mention_handicaps(solver, ranks);
 
   GraphOutline<W> graph = solver.graph();
@@ -67,7 +68,7 @@ void solve(const Question& question, const GraphShare<W>& share, const GraphShar
 
 void read_and_solve(const SolveArguments& arguments, const Ranks& ranks,
                     const std::stop_token& stop) {
-  std::future<SolverOptions> backend = start_backend(arguments, ranks.local_rank());
+  BackendChoice backend(arguments, ranks);
   ReadOptions options = arguments.graph.options;
   options.stop = stop;
   options.wording = as_flag;

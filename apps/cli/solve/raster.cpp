@@ -88,7 +88,7 @@ class SourceArrays {
 
 void solve_raster(const SolveArguments& arguments, const Ranks& ranks,
                   const std::stop_token& stop) {
-  std::future<SolverOptions> backend = start_backend(arguments, ranks.local_rank());
+  BackendChoice backend(arguments, ranks);
   const Clock::time_point start = Clock::now();
   const Raster raster = read_raster(arguments.graph.path, arguments.raster.options);
   const GraphDescription description{
@@ -107,7 +107,7 @@ void solve_raster(const SolveArguments& arguments, const Ranks& ranks,
   agree_on(question, ranks, raster.shape(), raster.options().spacing,
            std::span(static_cast<const char*>(raster.costs().first),
                      std::size_t{raster.vertex_count()} * raster.costs().type.bytes));
-  Solver solver(raster, backend.get());
+  Solver solver(raster, backend.options_for(question.query, raster.vertex_count()));
   mention_handicaps(solver, ranks);
 
   const ArcIndex step_count = ArcIndex{raster.vertex_count()} * raster.steps().size();

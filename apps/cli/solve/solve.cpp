@@ -1,4 +1,3 @@
-#include <future>
 #include <optional>
 #include <utility>
 #include <variant>
@@ -15,12 +14,13 @@ namespace {
 
 template <Weight W>
 void solve(const Question& question, const LoadedGraph& loaded, const Graph<W>& graph,
-           std::future<SolverOptions>& backend, const Ranks& ranks, const std::stop_token& stop) {
+           BackendChoice& backend, const Ranks& ranks, const std::stop_token& stop) {
   const SolveArguments& arguments = question.arguments;
   SolveOptions<W> options = question.options<W>(stop);
   agree_on(question, ranks, graph.offsets(), graph.heads(), graph.weights());
 
-  SolverOptions solver_options = backend.get();
+  SolverOptions solver_options =
+      backend.options_for(question.query, graph.vertex_count() + graph.arc_count());
   solver_options.keep_arcs = question.query.needs_arcs();
   solver_options.no_through = question.no_through;
   if (arguments.is_study()) {
@@ -81,7 +81,7 @@ void run(const SolveArguments& arguments, const Invocation& invocation) {
   if (ranks.size() > 1 && arguments.is_study()) {
     throw InputError("--betweenness and --equilibrium run in one process; start only one");
   }
-  std::future<SolverOptions> backend = start_backend(arguments, ranks.local_rank());
+  BackendChoice backend(arguments, ranks);
   const LoadedGraph loaded = load_graph(arguments.graph, invocation.stop, !ranks.is_root());
   const auto ids_of = [&](const auto& graph) { return VertexIds(graph, arguments.layout.base); };
   const Question question(arguments, std::visit(ids_of, loaded.file.graph), &loaded.file);

@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <filesystem>
 #include <future>
 #include <ranges>
 #include <span>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <thread>
 #include <utility>
 
@@ -22,24 +24,60 @@
 
 namespace gpusssp::cli {
 
-/// Starts CUDA beside the reading. The thread is detached so that an error need not wait for it.
-[[nodiscard]] inline std::future<SolverOptions> start_backend(const SolveArguments& arguments,
-                                                              int local_rank) {
-  // CUDA would set up eight queues to the GPU, a quarter of its start and its end. One will do.
-  ::setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
-  std::packaged_task task(
-      [options = arguments.solver, device = arguments.device, local_rank]() mutable {
-        if (options.backend != Backend::cpu) {
-          // The ranks on a machine take its GPUs in turn.
-          options.device = device.value_or(local_rank % std::max(gpu_count(), 1));
-          static_cast<void>(why_gpu_unusable(options.device));
-        }
-        return options;
-      });
-  std::future<SolverOptions> started = task.get_future();
-  std::thread(std::move(task)).detach();
-  return started;
-}
+/// Chooses where to solve. Starting CUDA takes longer than a core needs for a tiny job. So it
+/// starts beside the reading of a large file, and after a small one only if the job calls for it.
+class BackendChoice {
+ public:
+  BackendChoice(const SolveArguments& arguments, const Ranks& ranks)
+      : given_(arguments.solver), may_be_tiny_(ranks.size() == 1 && may_be_tiny(arguments)) {
+    // CUDA would set up eight queues to the GPU, a quarter of its start and its end. One will do.
+    ::setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
+    if (may_be_tiny_) {
+      return;
+    }
+    std::packaged_task task(
+        [options = given_, device = arguments.device, rank = ranks.local_rank()]() mutable {
+          if (options.backend != Backend::cpu) {
+            // The ranks on a machine take its GPUs in turn.
+            options.device = device.value_or(rank % std::max(gpu_count(), 1));
+            static_cast<void>(why_gpu_unusable(options.device));
+          }
+          return options;
+        });
+    started_ = task.get_future();
+    std::thread(std::move(task)).detach();  // An error need not wait for it.
+  }
+
+  /// `size` counts a graph's vertices and arcs, or a raster's cells. Call it once.
+  [[nodiscard]] SolverOptions options_for(const Query& query, std::uint64_t size) {
+    if (!may_be_tiny_) {
+      return started_.get();
+    }
+    constexpr double least_gpu_work = 500'000;
+    const bool is_one = query.pairing == Pairing::nearest && query.k_nearest == 0;
+    const auto searches = static_cast<double>(is_one ? 1 : query.sources.size());
+    if (searches * static_cast<double>(size) < least_gpu_work) {
+      given_.backend = Backend::cpu;
+    }
+    return given_;
+  }
+
+ private:
+  [[nodiscard]] static bool may_be_tiny(const SolveArguments& arguments) {
+    const SolverOptions& solver = arguments.solver;
+    const bool is_about_the_gpu = arguments.verify || arguments.stats || arguments.repeat ||
+                                  arguments.delta || arguments.device || solver.device_memory ||
+                                  solver.hierarchy == Hierarchy::on || arguments.partition;
+    const std::uintmax_t most_bytes = arguments.raster.is_given ? 4 << 20 : 1 << 20;
+    std::error_code error;  // What is no plain file then has the largest size.
+    return solver.backend == Backend::automatic && !is_about_the_gpu && !arguments.is_study() &&
+           std::filesystem::file_size(arguments.graph.path, error) <= most_bytes;
+  }
+
+  SolverOptions given_;
+  bool may_be_tiny_;
+  std::future<SolverOptions> started_;
+};
 
 /// Differs, as a rule, between processes that were given different values.
 class Fingerprint {

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from .. import _arrays, _core, _distances
-from .._arcs import WEIGHT_TYPES, by_side, column_names
+from .._arcs import WEIGHT_TYPES, SharedArcs, by_side, column_names
 from .._arrays import NO_ARC, Array
 from .._core import DeviceError, InputError
 from .._graph import Graph
@@ -25,6 +25,12 @@ Sums: TypeAlias = Iterable[Hashable] | Mapping[Any, ArrayLike]
 """Names of the graph's columns, or a dictionary from a name to a value for each arc."""
 
 Found: TypeAlias = dict[str, Any]
+
+# In vertices and arcs. One core searches so small a graph before a GPU has begun, and visits that
+# many in a fraction of the time that CUDA takes to start.
+_TINY_GRAPH = 5_000
+_LEAST_GPU_WORK = 1_000_000
+_USUAL_ITERATIONS = 100
 
 _PER_THREAD_STREAM = 2
 _FIRST_PROCESS = os.getpid()
@@ -43,29 +49,77 @@ class DeviceMemoryWarning(RuntimeWarning):
 
 
 class Session:
+    """Left to choose, it keeps a tiny network on the CPU until some call needs the GPU, and stays
+    there from then on. Counts decide, so that a program takes the same way each time."""
+
     def __init__(
         self, graph: Graph, options: _core.SolverOptions, dtype: DTypeLike | None, stream: int
     ) -> None:
         self.graph = graph
         self.dtype = _distances.chosen_type(dtype, graph._arcs.weight_type)
-        own = graph._arcs.weight_type
-        self._weights = Weights(graph._arcs, self.dtype, own if own.kind == "u" else self.dtype)
+        arcs, own = graph._arcs, graph._arcs.weight_type
+        self._size = graph.vertex_count + graph.arc_count
+        self._is_waiting = self._may_wait(options, stream) and self._size < _TINY_GRAPH
+        if self._is_waiting and isinstance(arcs, SharedArcs):
+            arcs = SharedArcs(*map(np.copy, arcs.csr))  # the user's may change before a GPU's turn
+        self._weights = Weights(arcs, self.dtype, own if own.kind == "u" else self.dtype)
         self._turns, self._located = graph._turns, self._located_for_free(options)
         if self._turns is not None and self._turns.has_fractions:
             self._weights = self._weights.as_reals()
         self._start(options, stream, self._weights.type)
 
+    def _may_wait(self, options: _core.SolverOptions, stream: int) -> bool:
+        """Whether nothing so far speaks of a GPU."""
+        is_plain = options.hierarchy is not _core.Hierarchy.on and options.device_memory is None
+        is_nowhere = self.graph.device is None and options.device == stream == 0
+        return options.backend is _core.Backend.auto and is_plain and is_nowhere
+
     def _start(self, options: _core.SolverOptions, stream: int, weight_type: np.dtype[Any]) -> None:
         # Our worker thread has another per-thread stream. The default stream waits for them all.
         self._options, self._stream = options, 0 if stream == _PER_THREAD_STREAM else stream
         options.set_stream(self._stream)
-        self._process, self._lock = os.getpid(), threading.Lock()
+        self._process, self._lock = os.getpid(), threading.RLock()
         self._has_warned, self._memory_notice = False, ""
+        if self._is_waiting:
+            options.backend = _core.Backend.cpu
         self._core, self._core_type = self._prepare(weight_type), weight_type
-        if reason := self._core.info.fallback_reason:
-            warn(f"gpusssp is using the CPU: {reason}", CpuFallbackWarning)
-        self._options.backend = self._core.info.backend
+        self._settle()
+
+    def _settle(self) -> None:
+        info = self._core.info
+        self._options.backend = info.backend
+        if info.fallback_reason:
+            warn(f"gpusssp is using the CPU: {info.fallback_reason}", CpuFallbackWarning)
         self._mention_memory()
+
+    def _stop_waiting(self) -> None:
+        """After an error, nothing has changed."""
+        with self._turn():
+            if not self._is_waiting:
+                return
+            self._options.backend = _core.Backend.auto
+            try:
+                self._prepare_again()
+            except BaseException:
+                self._options.backend = _core.Backend.cpu
+                raise
+            self._is_waiting = False
+            self._settle()
+
+    def _prepare_again(self) -> None:
+        self._use(self._weights, self._core_type, is_stale=True)
+
+    def _needs_gpu(self, sources: NDArray[np.uint32], query: Mapping[str, Any]) -> bool:
+        searches = len(sources)
+        if query.get("pairing", _core.Pairing.each) is not _core.Pairing.each:
+            searches = min(searches, self.graph.vertex_count)
+        if "betweenness" in query:
+            searches = query.get("sample") or searches or self.graph.vertex_count
+        return searches * self._size >= _LEAST_GPU_WORK
+
+    def _foresee(self, sources: NDArray[np.uint32], query: Mapping[str, Any]) -> None:
+        if self._is_waiting and self._needs_gpu(sources, query):
+            self._stop_waiting()
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("a Solver cannot be pickled; send its graph, and make a solver there")
@@ -102,12 +156,14 @@ class Session:
         if "targets" in query and len(query["targets"]) == 0:
             sources = sources[:0]  # the library would take no targets for all vertices
         query |= {"arcs": bool(arcs), "sums": list(columns.values())}
+        self._foresee(sources, query)
         found = self._ask(*self._core_for(None), sources, **query)
         found["sums"] = {name: found["sums"][i :: len(columns)] for i, name in enumerate(columns)}
         return found
 
     def fill(self, sources: NDArray[np.uint32], arrays: tuple[Array, ...], **query: Array) -> Found:
         """Trees, into arrays of distances, predecessors and nearest sources, or None."""
+        self._foresee(sources, query)
         distances = arrays[0]
         dtype = None if distances is None else _arrays.dtype_name(distances)
         core, weight_type = self._core_for(distances)
@@ -146,6 +202,8 @@ class Session:
     def in_doubles(self) -> tuple[_core.Graph, _core.SolverOptions, NDArray[np.float64]]:
         """What another solver of this network is made of, and the weights in force, with infinity
         for each arc that is closed."""
+        if _USUAL_ITERATIONS * self.graph.vertex_count * self._size >= _LEAST_GPU_WORK:
+            self._stop_waiting()
         with self._turn():
             weights = self._weights
         if any(map(_is_on_gpu, (weights.arcs.heads, weights.values, weights.closed))):
@@ -159,7 +217,10 @@ class Session:
 
     def require_reachable(self, array: Array, name: str) -> None:
         gpu = _arrays.gpu_of(array)
-        if gpu is not None and (self._options.backend.name, self._options.device) != ("gpu", gpu):
+        if gpu is None:
+            return
+        self._stop_waiting()
+        if (self._options.backend.name, self._options.device) != ("gpu", gpu):
             raise InputError(f"{name} is on GPU {gpu}, and the solver is not")
 
     def resolve(self, sums: Sums) -> Mapping[Any, ArrayLike]:
@@ -168,7 +229,7 @@ class Session:
             return dict(given.items())
         return {name: self.graph._column(name) for name in column_names(sums)}
 
-    def _turn(self) -> "threading.Lock":
+    def _turn(self) -> "threading.RLock":
         if os.getpid() != self._process:
             raise DeviceError(_USE_SPAWN)
         return self._lock

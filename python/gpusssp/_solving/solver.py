@@ -74,9 +74,10 @@ class Solver:
         device_memory: int | None = None,
     ) -> None:
         """
-        `backend="auto"` takes the GPU, and without one warns and uses the CPU. `device` defaults to
-        the graph's GPU, or 0. `reverse` follows arcs backwards, which gives distances *to* the
-        sources. `stream` is a `cudaStream_t` that outlives the solver; 0 is the default stream.
+        `backend="auto"` takes the GPU, and without one warns and uses the CPU. A tiny graph stays
+        on the CPU until a call is large, or has arrays on the GPU. `device` defaults to the graph's
+        GPU, or 0. `reverse` follows arcs backwards, which gives distances *to* the sources.
+        `stream` is a `cudaStream_t` that outlives the solver; 0 is the default stream.
 
         Distances are float64, with infinity where there is no path. `dtype="uint64"` gives those of
         integer weights exactly, and `dtype="float32"` adds float32 weights in their own type.
@@ -126,7 +127,7 @@ class Solver:
 
     @property
     def backend(self) -> str:
-        """Where the solver runs: "gpu" or "cpu"."""
+        """Where the solver runs by now: "gpu" or "cpu"."""
         return self._session.core.info.backend.name
 
     @property

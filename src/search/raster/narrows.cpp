@@ -5,6 +5,7 @@
 
 #include <gpusssp/error.hpp>
 
+#include "search/raster/given_costs.hpp"
 #include "support/stopwatch.hpp"
 
 namespace gpusssp::detail::raster {
@@ -75,7 +76,60 @@ class Front {
   double last_distance_;
 };
 
+/// Whether a flood from this cell soon covers many. Through corridors that are up to about ten
+/// cells wide, it does not.
+bool floods_widely(const Grid& grid, const GivenCosts& costs, Vertex start) {
+  constexpr int hops = 48;
+  constexpr std::size_t many = 1024;
+  std::vector<bool> is_seen(grid.cell_count);
+  is_seen[start] = true;
+  std::vector<Vertex> flooded{start};
+  std::size_t next = 0;
+  for (int hop = 0; hop < hops && flooded.size() < many; ++hop) {
+    for (const std::size_t end = flooded.size(); next < end; ++next) {
+      const Position position = grid.position_of(flooded[next]);
+      for (int direction = 0; direction < grid.step_count; ++direction) {
+        const Vertex head = grid.neighbour(flooded[next], direction);
+        if (grid.stays_inside(position, direction) && !is_seen[head]) {
+          is_seen[head] = true;
+          if (costs[grid.position_of(head)] != infinity) {
+            flooded.push_back(head);
+          }
+        }
+      }
+    }
+  }
+  return flooded.size() >= many;
+}
+
 }  // namespace
+
+bool suits_one_core(const Raster& raster) {
+  constexpr std::size_t few_steps = 100'000;
+  // From here on, `cross_narrows` makes up for the GPU's start.
+  constexpr Vertex most_narrow_cells = 640 * 640;
+  constexpr Vertex samples = 4;
+  const Grid grid(raster, false);
+  if (grid.cell_count > most_narrow_cells) {
+    return false;
+  }
+  if (std::size_t{grid.cell_count} * grid.step_count <= few_steps) {
+    return true;
+  }
+  const GivenCosts costs(raster);
+  const Vertex part = grid.cell_count / samples;
+  for (Vertex sample = 0; sample < samples; ++sample) {
+    // Away from the edges, and on to the first cell that is open.
+    Vertex cell = ((sample * part) + (part / 2) + (grid.extents[0] / 3)) % grid.cell_count;
+    for (Vertex left = part; left > 0 && costs[grid.position_of(cell)] == infinity; --left) {
+      cell = (cell + 1) % grid.cell_count;
+    }
+    if (floods_widely(grid, costs, cell)) {
+      return false;
+    }
+  }
+  return true;
+}
 
 std::vector<Seed> cross_narrows(const Grid& grid, const Costs& costs, const Task& task,
                                 const Tiling& tiling, std::span<const Key> keys, double* distances,

@@ -25,6 +25,10 @@ namespace gpusssp::detail::raster {
   return static_cast<double>(newly_reached) < one_cores_cells_per_ms * elapsed_ms;
 }
 
+/// Whether one core is done with a raster in host memory about as soon as a GPU is ready for it:
+/// if it is small, or of a modest size and all corridors.
+[[nodiscard]] bool suits_one_core(const Raster& raster);
+
 /// A cell from which a search starts or goes on.
 struct Seed {
   Vertex cell;
