@@ -42,11 +42,7 @@ include_directories(SYSTEM ${ZSTD_INCLUDE_DIR} ${UTF8PROC_INCLUDE_DIR})
 # The shared libarchive also loads libxml2 and ICU, for archive formats that are not used here.
 # Its zip reader needs nettle.
 if(GPUSSSP_STATIC_LIBARCHIVE)
-  set(bzip2 -l:libbz2.a)
-  if(BUILD_SHARED_LIBS)
-    set(bzip2 BZip2::BZip2)  # Debian's static one cannot go into a shared library.
-  endif()
-  set(GPUSSSP_DECOMPRESSORS -l:libarchive.a -l:libnettle.a ${bzip2} -l:liblzma.a -l:libzstd.a
+  set(GPUSSSP_DECOMPRESSORS -l:libarchive.a -l:libnettle.a -l:libbz2.a -l:liblzma.a -l:libzstd.a
                             ZLIB::ZLIB)
   set(GPUSSSP_UTF8PROC -l:libutf8proc.a)
   set(GPUSSSP_EXPAT -l:libexpat.a)
