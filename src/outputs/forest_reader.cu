@@ -155,6 +155,7 @@ class ForestReader {
                             .may_stay_local = capacity > 0,
                             .may_trace = !tried.tracing});
     };
+    dispatcher.prepare_for(errands.request);
     if (!dispatcher.has_hierarchy_for(errands.request) && method_if(false) != Method::local &&
         method_if(true) == Method::tracing) {
       dispatcher.foresee_paths(errands.size(), errands.request.stop);

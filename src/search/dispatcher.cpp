@@ -63,7 +63,7 @@ Dispatcher<W>::Dispatcher(SortedRows<W> rows, const MemoryPlan& plan,
 template <Weight W>
 void Dispatcher<W>::run(std::span<const Search> searches, Request<W> request,
                         Delivery<W>& delivery) {
-  static_cast<void>(has_hierarchy_for(request));
+  prepare_for(request);
   const auto rest = [](Dispatcher* self) { self->rest(); };
   const std::unique_ptr<Dispatcher, decltype(rest)> rest_at_the_end(this, rest);
 
@@ -84,14 +84,18 @@ void Dispatcher<W>::run(std::span<const Search> searches, Request<W> request,
 }
 
 template <Weight W>
-bool Dispatcher<W>::has_hierarchy_for(const Request<W>& request) {
+void Dispatcher<W>::prepare_for(const Request<W>& request) {
   if (std::is_floating_point_v<W> && !rounds_ && latest_start(request) > 0) {
     begin_rounding();
   }
   if (mode_ == Hierarchy::on && !has_tried_building_) {
     build(std::numeric_limits<double>::infinity(), request.stop);
   }
-  return hierarchy_ && latest_start(request) <= hierarchy_->latest_start();
+}
+
+template <Weight W>
+bool Dispatcher<W>::has_hierarchy_for(const Request<W>& request) const {
+  return has_hierarchy_for_start(latest_start(request));
 }
 
 template <Weight W>
@@ -148,7 +152,7 @@ template <Weight W>
 Batch<W> Dispatcher<W>::solve_next(Run& run, std::span<const Search> searches,
                                    const Request<W>& request) {
   if (mode_ == Hierarchy::off || !suits_hierarchy(searches.front(), request) ||
-      (hierarchy_ && run.latest_start > hierarchy_->latest_start())) {
+      (hierarchy_ && !has_hierarchy_for_start(run.latest_start))) {
     return run.plain.solve_next(searches, request);
   }
   return rounds_ ? solve_by_counts(run, searches, request) : solve_by_clock(run, searches, request);
@@ -218,7 +222,7 @@ Batch<W> Dispatcher<W>::solve_by_clock(Run& run, std::span<const Search> searche
 
 template <Weight W>
 Situation Dispatcher<W>::situation(const Run& run, std::size_t searches) const {
-  if (!hierarchy_ || run.latest_start > hierarchy_->latest_start()) {
+  if (!has_hierarchy_for_start(run.latest_start)) {
     return {};
   }
   const bool is_foreseen_slower =

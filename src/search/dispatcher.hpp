@@ -35,8 +35,10 @@ class Dispatcher {
   /// There is at least one search.
   void run(std::span<const Search> searches, Request<W> request, Delivery<W>& delivery);
 
-  /// Whether it has one that takes these searches. With `Hierarchy::on` it builds that first.
-  [[nodiscard]] bool has_hierarchy_for(const Request<W>& request);
+  /// Before a choice of method. With `Hierarchy::on` this builds one.
+  void prepare_for(const Request<W>& request);
+  /// Whether it has one that takes these searches.
+  [[nodiscard]] bool has_hierarchy_for(const Request<W>& request) const;
   /// Builds one, if so many searches for paths justify it.
   void foresee_paths(std::size_t searches, const std::stop_token& stop);
   /// Of the first few, or of none for lack of memory. It needs a hierarchy for them.
@@ -53,6 +55,9 @@ class Dispatcher {
                                              const Request<W>& request);
   [[nodiscard]] Batch<W> solve_next(Run& run, std::span<const Search> searches,
                                     const Request<W>& request);
+  [[nodiscard]] bool has_hierarchy_for_start(double cost) const {
+    return hierarchy_ && cost <= hierarchy_->latest_start();
+  }
   [[nodiscard]] Situation situation(const Run& run, std::size_t searches) const;
   [[nodiscard]] Batch<W> solve_by_clock(Run& run, std::span<const Search> searches,
                                         const Request<W>& request);

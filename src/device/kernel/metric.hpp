@@ -108,6 +108,11 @@ template <class T>
 template <Weight W>
 using FirstMetric = Metric<W, std::conditional_t<sizeof(W) == 4, std::uint32_t, std::uint64_t>>;
 
+/// Its keys have the very bits of their distances, so that no search outgrows them.
+template <Weight W>
+using FullMetric =
+    Metric<W, std::conditional_t<sizeof(Distance<W>) == 4, std::uint32_t, std::uint64_t>>;
+
 /// Where a search over 32-bit integers goes on when its distances outgrow them.
 using WidenedMetric = Metric<std::uint32_t, std::uint64_t>;
 

@@ -45,11 +45,10 @@ std::size_t DeviceAllocator::free_bytes(std::size_t driver_bytes) const {
   return std::min(free - std::min(free, driver_bytes), left_of_budget(*account_));
 }
 
-std::size_t DeviceAllocator::free_bytes_or_none() const noexcept {
-  std::size_t free = 0;
-  std::size_t total = 0;
-  return cudaMemGetInfo(&free, &total) == cudaSuccess ? std::min(free, left_of_budget(*account_))
-                                                      : 0;
+std::size_t DeviceAllocator::free_bytes_or_none() const noexcept try {
+  return free_bytes();
+} catch (const Error&) {
+  return 0;
 }
 
 DeviceAllocator::Array<void> DeviceAllocator::allocate_bytes(std::size_t bytes, Place place) {

@@ -54,7 +54,7 @@ DeviceResources::~DeviceResources() {
 
 void DeviceResources::recycle_memory() {
   std::uint64_t kept_bytes = std::uint64_t{512} << 20;
-  if (account_.pool != nullptr || account_.budget || allocator_.free_bytes() < 16 * kept_bytes) {
+  if (account_.budget || allocator_.free_bytes() < 16 * kept_bytes) {
     return;
   }
   int has_pools = 0;

@@ -15,8 +15,7 @@ namespace gpusssp::detail::gpu {
 
 template <Weight W>
 struct RankedSearch {
-  using Keys =
-      Metric<W, std::conditional_t<std::is_same_v<W, float>, std::uint32_t, std::uint64_t>>;
+  using Keys = FullMetric<W>;
 
   /// All its bits are set where a list has ended.
   struct alignas(16) Entry {

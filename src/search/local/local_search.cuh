@@ -20,7 +20,7 @@ namespace gpusssp::detail::gpu {
 template <Weight W>
 class LocalSearch {
  public:
-  using Keys = LocalKeys<W>;
+  using Keys = FullMetric<W>;
   using Key = Keys::Key;
   using Reduce = cub::BlockReduce<Summary<W>, local_threads>;
 

@@ -38,7 +38,7 @@ std::vector<LocalReport<W>> LocalSearches<W>::search(const GraphView<W>& graph, 
     first_sources.push_back(sources.size());
   }
   launch_ = {graph.out, twins, graph.profile.typical_weight,
-             LocalKeys<W>::to_key(request.cutoff.value_or(unreached<W>)), capacity};
+             FullMetric<W>::to_key(request.cutoff.value_or(unreached<W>)), capacity};
   try {
     launch_.targets = TargetRows::upload(searches, target_memory_, device_.stream);
     launch_.reports = memory_.carve([&](Carver& carver) {

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <type_traits>
 #include <vector>
 
 #include "device/graph/graph_view.hpp"
@@ -15,10 +14,6 @@
 namespace gpusssp::detail::gpu {
 
 inline constexpr unsigned local_threads = 256;
-
-template <Weight W>
-using LocalKeys =
-    Metric<W, std::conditional_t<std::is_same_v<W, float>, std::uint32_t, std::uint64_t>>;
 
 /// A window should reach enough vertices to keep a block busy, and a small part of what its table
 /// holds. `gap` lies between the last window and the next vertex.
@@ -41,7 +36,7 @@ struct LocalReport {
 
 template <Weight W>
 struct LocalLaunch {
-  using Key = LocalKeys<W>::Key;
+  using Key = FullMetric<W>::Key;
   static constexpr unsigned list_count = 5;
 
   struct alignas(16) Entry {
@@ -72,7 +67,7 @@ struct LocalLaunch {
   __device__ void for_each_source(std::size_t search, const Visit& visit) const {
     for (std::size_t index = first_sources[search] + threadIdx.x; index < first_sources[search + 1];
          index += local_threads) {
-      visit(sources[index], LocalKeys<W>::to_key(starts[index]));
+      visit(sources[index], FullMetric<W>::to_key(starts[index]));
     }
   }
 #endif

@@ -29,7 +29,7 @@ class LocalTable {
   /// By the block.
   __device__ void clear() const {
     for (std::uint32_t slot = threadIdx.x; slot < size_; slot += local_threads) {
-      entries_[slot] = {LocalKeys<W>::unreached, no_vertex, ~0U};
+      entries_[slot] = {FullMetric<W>::unreached, no_vertex, ~0U};
     }
   }
 

@@ -13,7 +13,7 @@ namespace gpusssp::detail::gpu {
 template <Weight W>
 class LocalTree {
  public:
-  using Keys = LocalKeys<W>;
+  using Keys = FullMetric<W>;
   using Key = Keys::Key;
 
   /// `queued` is in shared memory.
@@ -149,7 +149,7 @@ __global__ void __launch_bounds__(local_threads)
     const Vertex vertex = node < count ? table[table.slots()[node]].vertex : no_vertex;
     forest.vertices[first + node] = vertex;
     distances[first + node] = node < count && !launch.twins.is_twin(vertex)
-                                  ? LocalKeys<W>::to_distance(table[table.slots()[node]].key)
+                                  ? FullMetric<W>::to_distance(table[table.slots()[node]].key)
                                   : unreached<W>;
     if (forest.predecessors != nullptr) {
       forest.predecessors[first + node] = no_vertex;

@@ -13,14 +13,9 @@
 
 namespace gpusssp::detail::partition {
 
-/// Its keys have the very bits of their distances.
-template <Weight W>
-using EstimateMetric =
-    gpu::Metric<W, std::conditional_t<sizeof(Distance<W>) == 4, std::uint32_t, std::uint64_t>>;
-
 template <Weight W>
 struct DevicePasses {
-  using Metric = EstimateMetric<W>;
+  using Metric = gpu::FullMetric<W>;
   using Key = Metric::Key;
 
   /// A thread of `relax_crossing` takes so many arcs, whatever the lengths of their rows.
