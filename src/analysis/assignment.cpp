@@ -117,7 +117,7 @@ bool Assignment::may_resume(const Flows& start) const {
 
 Flows Assignment::all_or_nothing(const Flows& flows) {
   for (std::size_t link = 0; link < links_.size(); ++link) {
-    times_[link] = links_.time(link, flows[link]).value;
+    times_[link] = links_.curve(link).time(flows[link]).value;
     if (!std::isfinite(times_[link])) {
       throw InputError(concat("a load of ", flows[link], " makes an arc's time overflow; its ",
                               "capacity is too small, or its beta too large"));
@@ -175,7 +175,7 @@ void Assignment::load(Class& own, Flows& flows) {
 }
 
 double Assignment::cost_of(const Flows& paths) const {
-  return std::inner_product(times_.begin(), times_.end(), paths.begin(), paths[links_.size()]);
+  return std::transform_reduce(times_.begin(), times_.end(), paths.begin(), paths[links_.size()]);
 }
 
 void Assignment::find_matrices(const Class& own, Equilibrium::Class& result) {
@@ -215,7 +215,7 @@ Equilibrium Assignment::conclude(const Flows& flows) {
   for (std::size_t link = 0; link < links_.size(); ++link) {
     result.times.push_back(links_.is_open(link) ? times_[link] : infinity);
     result.costs.push_back(result.times.back() + fixed_costs_[link]);
-    result.objective += links_.integral(link, flows[link]);
+    result.objective += links_.curve(link).integral(flows[link]);
   }
   for (const Class& own : classes_) {
     Equilibrium::Class& found = result.classes.emplace_back();

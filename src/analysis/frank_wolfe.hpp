@@ -7,16 +7,12 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <optional>
 #include <utility>
-#include <vector>
 
-#include "analysis/links.hpp"
+#include "analysis/line_search.hpp"
 
 namespace gpusssp::detail::traffic {
-
-/// Each link's load, then the fixed costs that are paid, and then whatever else is linear in the
-/// paths' flows. The method reads the first two parts, and mixes all.
-using Flows = std::vector<double>;
 
 class FrankWolfe {
  public:
@@ -25,12 +21,15 @@ class FrankWolfe {
   /// `goal` sends all trips along the paths that are cheapest under `flows`.
   void step(Flows& flows, Flows goal) {
     Flows mixed = conjugate(flows, goal);
-    if (mixed.empty() || !(along(flows, mixed, 0).value < 0)) {
-      last_.clear();
-    } else {
+    const std::optional line =
+        mixed.empty() ? std::nullopt : std::optional(LineSearch(links_, flows, mixed));
+    if (line && line->descends()) {
       goal = std::move(mixed);
+      step_ = line->best_step();
+    } else {
+      last_.clear();
+      step_ = LineSearch(links_, flows, goal).best_step();
     }
-    step_ = best_step(flows, goal);
     for (std::size_t index = 0; index < flows.size(); ++index) {
       flows[index] = ((1 - step_) * flows[index]) + (step_ * goal[index]);
     }
@@ -52,7 +51,7 @@ class FrankWolfe {
     double older_by_goal = 0;
     double older_by_change = 0;
     for (std::size_t link = 0; link < links_.size(); ++link) {
-      const double slope = links_.time(link, flows[link]).slope;
+      const double slope = links_.curve(link).time(flows[link]).slope;
       const double to_goal = goal[link] - flows[link];
       const double to_last = last_[link] - flows[link];
       const double to_older = (step_ * last_[link]) + ((1 - step_) * older[link]) - flows[link];
@@ -70,39 +69,6 @@ class FrankWolfe {
       mixed[index] = own * (goal[index] + (nu * last_[index]) + (mu * older[index]));
     }
     return mixed;
-  }
-
-  /// The objective's first two derivatives, so far along the way to the goal.
-  [[nodiscard]] Links::Time along(const Flows& flows, const Flows& goal, double step) const {
-    Links::Time sum{goal[links_.size()] - flows[links_.size()], 0};
-    for (std::size_t link = 0; link < links_.size(); ++link) {
-      if (const double change = goal[link] - flows[link]; change != 0) {
-        const auto [time, slope] = links_.time(link, std::max(flows[link] + (step * change), 0.0));
-        sum.value += time * change;
-        sum.slope += slope * change * change;
-      }
-    }
-    return sum;
-  }
-
-  /// By Newton's method, which bisects whenever it would leave its bracket or be slow.
-  [[nodiscard]] double best_step(const Flows& flows, const Flows& goal) const {
-    if (along(flows, goal, 1).value <= 0) {
-      return 1;
-    }
-    double low = 0;
-    double high = 1;
-    double step = 0;
-    double move = 2;
-    for (int round = 0; round < 200 && move > 1e-9 * step; ++round) {
-      const auto [value, slope] = along(flows, goal, step);
-      (value < 0 ? low : high) = step;
-      const double newton = step - (value / slope);
-      const bool is_good = newton >= low && newton <= high && std::abs(newton - step) <= move / 2;
-      const double next = is_good ? newton : (low + high) / 2;
-      move = std::abs(next - std::exchange(step, next));
-    }
-    return step;
   }
 
   const Links& links_;

@@ -11,6 +11,7 @@
 
 #include <gpusssp/equilibrium.hpp>
 
+#include "analysis/curve.hpp"
 #include "support/text.hpp"
 
 namespace gpusssp::detail::traffic {
@@ -46,6 +47,7 @@ class Links {
 
   [[nodiscard]] std::size_t size() const { return edges_.tails.size() * ways_; }
   [[nodiscard]] std::size_t edge_count() const { return edges_.tails.size(); }
+  [[nodiscard]] const Curve& curve(std::size_t link) const { return curves_[link]; }
   [[nodiscard]] bool is_open(std::size_t link) const { return curves_[link].is_open; }
   [[nodiscard]] const Edges<double>& edges() const { return edges_; }
 
@@ -82,42 +84,7 @@ class Links {
     return values;
   }
 
-  struct Time {
-    double value;
-    /// Its derivative by the load.
-    double slope;
-  };
-
-  /// Zero for a link that is closed.
-  [[nodiscard]] Time time(std::size_t link, double load) const {
-    const Curve& curve = curves_[link];
-    const double delay = curve.delay_at(load);
-    const double at_zero = curve.beta == 1 ? curve.delay * curve.per_capacity : 0;
-    return {curve.free_time + delay, load > 0 ? delay * curve.beta / load : at_zero};
-  }
-
-  /// Of the time, from no load to this one.
-  [[nodiscard]] double integral(std::size_t link, double load) const {
-    const Curve& curve = curves_[link];
-    return load * (curve.free_time + (curve.delay_at(load) / (curve.beta + 1)));
-  }
-
  private:
-  struct Curve {
-    double free_time = 0;
-    /// At capacity.
-    double delay = 0;
-    double per_capacity = 0;
-    double beta = 0;
-    bool is_open = false;
-
-    /// `pow` would take longer than the searches, and nearly all networks have the power 4.
-    [[nodiscard]] double delay_at(double load) const {
-      const double ratio = load * per_capacity;
-      return delay * (beta == 4 ? (ratio * ratio) * (ratio * ratio) : std::pow(ratio, beta));
-    }
-  };
-
   Edges<double> edges_;
   std::size_t ways_;
   std::vector<Curve> curves_;
