@@ -11,6 +11,7 @@
 #include <gpusssp/error.hpp>
 
 #include "support/control_group.hpp"
+#include "support/parallel.hpp"
 #include "support/text.hpp"
 
 namespace gpusssp::detail {
@@ -50,6 +51,18 @@ void prefer_huge_pages(std::span<std::byte> untouched) {
   if (std::align(huge_page, huge_page, start, size) != nullptr) {
     ::madvise(start, size / huge_page * huge_page, MADV_HUGEPAGE);
   }
+}
+
+void fault_in(std::span<std::byte> untouched) {
+  constexpr std::size_t page = 4096;
+  constexpr std::size_t share = std::size_t{4} << 20;
+  prefer_huge_pages(untouched);
+  parallel_for((untouched.size() + share - 1) / share, 0, [&](std::size_t index) {
+    const std::size_t end = std::min(untouched.size(), (index + 1) * share);
+    for (std::size_t byte = index * share; byte < end; byte += page) {
+      untouched[byte] = {};
+    }
+  });
 }
 
 }  // namespace gpusssp::detail

@@ -16,4 +16,7 @@ void require_host_memory(double bytes, std::string_view what);
 /// Asks for huge pages, which spare most of the faults and TLB misses of filling a large array.
 void prefer_huge_pages(std::span<std::byte> untouched);
 
+/// The same, and has all cores take the faults. What the bytes hold afterwards is undefined.
+void fault_in(std::span<std::byte> untouched);
+
 }  // namespace gpusssp::detail

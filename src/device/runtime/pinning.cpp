@@ -5,16 +5,12 @@
 
 #include <sys/mman.h>
 
-#include <algorithm>
-#include <span>
-
 #include <cuda_runtime_api.h>
 
 #include <gpusssp/error.hpp>
 
 #include "device/runtime/device_memory.hpp"
 #include "support/memory.hpp"
-#include "support/parallel.hpp"
 #include "support/text.hpp"
 
 namespace gpusssp::detail::gpu {
@@ -27,18 +23,6 @@ bool device_takes_host_pointers() noexcept {
   cudaGetDevice(&device);
   cudaDeviceGetAttribute(&takes, cudaDevAttrCanUseHostPointerForRegisteredMem, device);
   return takes != 0;
-}
-
-void fault_in(std::span<std::byte> memory) {
-  constexpr std::size_t page = 4096;
-  constexpr std::size_t share = std::size_t{4} << 20;
-  prefer_huge_pages(memory);
-  parallel_for((memory.size() + share - 1) / share, 0, [&](std::size_t index) {
-    const std::size_t end = std::min(memory.size(), (index + 1) * share);
-    for (std::size_t byte = index * share; byte < end; byte += page) {
-      memory[byte] = {};
-    }
-  });
 }
 
 cudaError_t map_and_register(void*& memory, std::size_t bytes) {

@@ -32,8 +32,10 @@ T* place_of(bool is_wanted, std::vector<T>& column, T* callers, std::size_t sear
   }
   if (is_wanted) {
     require_host_memory(static_cast<double>(rows * sizeof(T)), "the answer");
-    column.reserve(rows);
-    prefer_huge_pages(std::as_writable_bytes(std::span(column.data(), rows)));
+    if (column.capacity() < rows) {
+      column.reserve(rows);
+      fault_in(std::as_writable_bytes(std::span(column.data(), rows)));
+    }
     column.resize(rows);
   }
   return is_wanted ? column.data() : nullptr;
