@@ -58,14 +58,18 @@ class FlatAnswers {
     };
     for_each_total(keep, answer);
     offsets_.push_back(offsets_.back() + answer.row_count);
-    statistics_.push_back(answer.statistics);
+    solve_ms_.push_back(answer.statistics.solve_ms);
+    copy_ms_.push_back(answer.statistics.copy_ms);
+    rounds_.push_back(answer.statistics.rounds);
+    relaxations_.push_back(answer.statistics.relaxations);
     arrivals_.insert(arrivals_.end(), answer.arrivals.begin(), answer.arrivals.end());
     arrival_offsets_.push_back(arrivals_.size());
-    if (alike_ == 1 && statistics_.size() == 1) {
+    const bool is_first = rounds_.size() == 1;
+    if (alike_ == 1 && is_first) {
       rows_ = std::move(answer);
       return;
     }
-    if (statistics_.size() == 1) {
+    if (is_first) {
       const auto make_room = [&](const ColumnName& name, auto& column, const auto& first) {
         reserve(column, name.is_list ? 0 : first.size());
       };
@@ -95,10 +99,10 @@ class FlatAnswers {
                                           member_to_numpy(arrivals_, &Arrival::previous),
                                           member_to_numpy(arrivals_, &Arrival::arc));
     }
-    arrays["solve_ms"] = member_to_numpy(statistics_, &Statistics::solve_ms);
-    arrays["copy_ms"] = member_to_numpy(statistics_, &Statistics::copy_ms);
-    arrays["rounds"] = member_to_numpy(statistics_, &Statistics::rounds);
-    arrays["relaxations"] = member_to_numpy(statistics_, &Statistics::relaxations);
+    arrays["solve_ms"] = move_to_numpy(std::move(solve_ms_));
+    arrays["copy_ms"] = move_to_numpy(std::move(copy_ms_));
+    arrays["rounds"] = move_to_numpy(std::move(rounds_));
+    arrays["relaxations"] = move_to_numpy(std::move(relaxations_));
     arrays["loads"] = move_to_numpy(std::move(loads.arcs));
     arrays["each_way"] = move_to_numpy(std::move(loads.each_way));
     arrays["passing"] = move_to_numpy(std::move(loads.vertices));
@@ -121,7 +125,10 @@ class FlatAnswers {
   std::vector<std::uint64_t> offsets_{0};
   std::vector<std::variant<std::vector<std::uint64_t>, std::vector<float>, std::vector<double>>>
       totals_;
-  std::vector<Statistics> statistics_;
+  std::vector<double> solve_ms_;
+  std::vector<double> copy_ms_;
+  std::vector<std::uint64_t> rounds_;
+  std::vector<std::uint64_t> relaxations_;
   std::vector<Arrival> arrivals_;
   std::vector<std::uint64_t> arrival_offsets_{0};
   /// Last, so that it ends before the columns do.

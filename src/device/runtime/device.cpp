@@ -72,7 +72,10 @@ CurrentDevice::~CurrentDevice() {
 }
 
 void CurrentDevice::make_current(CUctx_st* context) {
-  driver().set_current(context);
+  CUctx_st* current = nullptr;
+  if (driver().get_current(&current) != CUDA_SUCCESS || current != context) {
+    driver().set_current(context);
+  }
 }
 
 unsigned multiprocessor_count() {
