@@ -73,14 +73,22 @@ struct GraphSample {
                        .has_in_arcs = false,
                        .is_symmetric = false};
   std::vector<double>& weights = sample.weights;
-  std::ranges::sort(weights);
+  // A sort would take a small graph's new weights longer than all their kernels.
+  const auto ranked = [&](std::ptrdiff_t rank) {
+    std::ranges::nth_element(weights, weights.begin() + rank);
+    return weights.begin()[rank];
+  };
+  const auto count_up_to = [&](double most) {
+    return std::ranges::count_if(weights, [most](double weight) { return weight <= most; });
+  };
   // A width of zero could never grow, so only positive weights can set one.
-  const auto positive = std::ranges::upper_bound(weights, 0.0);
-  if (positive == weights.end()) {
+  const std::ptrdiff_t zeros = count_up_to(0);
+  const std::ptrdiff_t positive = std::ssize(weights) - zeros;
+  if (positive == 0) {
     return profile;
   }
-  profile.typical_weight = positive[(weights.end() - positive) / 2];
-  profile.heavy_weight = positive[(weights.end() - positive) * 9 / 10];
+  profile.typical_weight = ranked(zeros + (positive / 2));
+  profile.heavy_weight = ranked(zeros + (positive * 9 / 10));
   if (!tuning.mechanisms.heavy_arc_deferral) {
     return profile;
   }
@@ -90,7 +98,7 @@ struct GraphSample {
   const auto weight_after = [&](float arcs_per_row) {
     const float share = arcs_per_row * static_cast<float>(sample.row_count) / profile.arcs;
     const auto index = static_cast<std::ptrdiff_t>(std::min(share * samples, samples - 1));
-    return *std::max(positive, weights.begin() + index);
+    return ranked(std::max(zeros, index));
   };
   // On a sparse graph the light arcs are just enough for a search to multiply over. Deferring the
   // others pays if a stride holds many hops, and their estimates would long wait in the heap.
@@ -100,9 +108,7 @@ struct GraphSample {
       first_heavy >= 8 * weight_after(0.5F) && profile.heavy_weight >= 256 * first_heavy;
   if (profile.is_dense || is_widely_spread) {
     profile.light_weight = std::nextafter(first_heavy, 0.0);
-    profile.light_share =
-        static_cast<float>(std::ranges::upper_bound(weights, first_heavy) - weights.begin()) /
-        samples;
+    profile.light_share = static_cast<float>(count_up_to(first_heavy)) / samples;
   }
   return profile;
 }

@@ -59,9 +59,9 @@ class Arena {
     }
   }
 
-  /// After a call. A moderate amount stays for the next, while the device has plenty more.
-  void rest() {
-    constexpr std::size_t slight_bytes = std::size_t{64} << 10;
+  /// After a call. A slight amount stays for the next, and a moderate one while the device has
+  /// plenty more.
+  void rest(std::size_t slight_bytes = std::size_t{64} << 10) {
     constexpr std::size_t moderate_bytes = std::size_t{512} << 20;
     if (bytes_ > slight_bytes && bytes_ != approved_bytes_) {
       const bool is_on_device = place_of(memory_) == Place::device;

@@ -58,8 +58,7 @@ DeviceAllocator::Array<void> DeviceAllocator::allocate_bytes(std::size_t bytes, 
   const std::size_t taken = footprint(bytes);
   if (place != Place::host && taken <= left_of_budget(*account_)) {
     void* memory = nullptr;
-    constexpr std::size_t most_pooled_bytes = std::size_t{128} << 20;
-    const bool is_pooled = account_->pool != nullptr && bytes <= most_pooled_bytes;
+    const bool is_pooled = account_->pool != nullptr && bytes <= MemoryAccount::most_pooled_bytes;
     if (const cudaError_t status =
             is_pooled
                 ? cudaMallocFromPoolAsync(&memory, bytes, account_->pool, account_->pool_stream)

@@ -20,11 +20,14 @@ enum class Place : std::uint8_t { device, host, device_or_host };
 
 /// What one engine may hold, and what it does.
 struct MemoryAccount {
+  static constexpr std::size_t most_pooled_bytes = std::size_t{512} << 20;
+
   std::optional<std::size_t> budget = std::nullopt;
   std::size_t device_bytes = 0;
   std::size_t peak_device_bytes = 0;
   std::size_t host_bytes = 0;
-  /// If there is one, small arrays come from it and go back to it, in the order of this stream.
+  /// If there is one, all but the largest arrays come from it and go back to it, in the order of
+  /// this stream.
   cudaMemPool_t pool = nullptr;
   cudaStream_t pool_stream = nullptr;
 };

@@ -53,8 +53,8 @@ DeviceResources::~DeviceResources() {
 }
 
 void DeviceResources::recycle_memory() {
-  std::uint64_t kept_bytes = std::uint64_t{512} << 20;
-  if (account_.budget || allocator_.free_bytes() < 16 * kept_bytes) {
+  std::uint64_t kept_bytes = 2 * MemoryAccount::most_pooled_bytes;
+  if (account_.budget || allocator_.free_bytes() < 8 * kept_bytes) {
     return;
   }
   int has_pools = 0;

@@ -90,9 +90,7 @@ Ascent<Key>::Result Ascent<Key>::ascend(std::span<const Search> searches,
 template <class Key>
 void Ascent<Key>::rest() {
   core_run_.reset();
-  if (scratch_.bytes() > kept_scratch_bytes) {
-    scratch_.rest();  // Some thousand pairs need more, and take less time than allocating it.
-  }
+  scratch_.rest(kept_scratch_bytes);
 }
 
 template <class Key>

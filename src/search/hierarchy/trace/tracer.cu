@@ -109,7 +109,7 @@ template <class Key, Weight W>
 void Tracer<Key, W>::rest() {
   selected_ = 0;
   target_memory_.shrink_to(kept_scratch_bytes);
-  selection_memory_.shrink_to(kept_scratch_bytes);
+  selection_memory_.rest(kept_scratch_bytes);
   memory_.rest();
 }
 
