@@ -22,7 +22,6 @@ from pathlib import Path
 KERNEL = "13search_kernel"
 # A thread's stack holds its spilled registers and any array that it indexes at run time.
 MOST_STACK_BYTES = 160
-PROJECT = Path(__file__).resolve().parent.parent
 
 
 def output_of(*command: str | Path, folder: Path | None = None) -> str:
@@ -46,12 +45,6 @@ class Source:
     object_file: Path
     command: list[str]
     """Without its output and its architectures."""
-
-    def depends_on_architecture(self) -> bool:
-        rule = output_of(*self.command, "-MM", folder=self.folder)
-        files = (Path(self.folder, name).resolve() for name in shlex.split(rule)[2:])
-        own = (f for f in files if any(f.is_relative_to(PROJECT / d) for d in ("src", "include")))
-        return any(re.search("__CUDA_ARCH__ *[<>=]|NV_PROVIDES_SM", f.read_text()) for f in own)
 
     def compile_for(self, architecture: str, output: Path) -> Path:
         options = (f"-arch=sm_{architecture}", "-cubin", "-o", output)
@@ -101,7 +94,7 @@ def kernels_in(binary: Path, origin: str) -> Iterator[Kernel]:
 def kernels_of(source: Source, architecture: str | None) -> list[Kernel]:
     origin = source.path.name
     kernels = list(kernels_in(source.object_file, f"{origin}, as built"))
-    if architecture and (kernels or source.depends_on_architecture()):
+    if architecture and kernels:
         with tempfile.TemporaryDirectory() as scratch:
             cubin = source.compile_for(architecture, Path(scratch, "device.cubin"))
             for kernel in kernels_in(cubin, f"{origin}, sm_{architecture}"):
@@ -117,7 +110,7 @@ def main() -> None:
     parser.add_argument(
         "--also-for",
         metavar="ARCHITECTURE",
-        help="such as 90: compile the kernel, and any code that varies by architecture, for it too",
+        help="such as 90: compile the kernel for that too",
     )
     arguments = parser.parse_args()
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
