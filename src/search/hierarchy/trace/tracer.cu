@@ -155,7 +155,7 @@ template <class Key, Weight W>
 std::size_t Tracer<Key, W>::batch_size(std::span<const Search> searches) const {
   const std::size_t guess =
       std::min<std::size_t>((graph_.vertex_count / 2) + 1,
-                            ties_.levels.core_size() + (8 * searches.front().targets.size()));
+                            ties_.levels.core_size() + (16 * searches.front().targets.size()));
   // Searches with targets of their own each widen the selection for all the others.
   const std::size_t widest = share_targets(searches.front(), searches.back()) ? 2048 : 256;
   const std::size_t width =
