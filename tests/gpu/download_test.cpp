@@ -13,6 +13,7 @@
 
 #include "device/runtime/device.hpp"
 #include "device/runtime/download.hpp"
+#include "device/runtime/parallel_download.hpp"
 #include "support/require_gpu.hpp"
 
 namespace gpusssp::test {
@@ -46,6 +47,28 @@ TEST_CASE("A download gives the rows end to end, whatever the size of its pieces
     download.append_to(taken, std::min(piece_size, expected.size() - taken.size()));
   }
   CHECK(std::ranges::equal(taken, expected));
+}
+
+TEST_CASE("Threads download every element and no more, into any kind of memory", "[gpu]") {
+  require_gpu();
+  using T = std::uint32_t;
+  const std::size_t count = GENERATE(1001U, 4'194'304U, 5'000'011U);
+  std::vector<T> all(count);
+  std::iota(all.begin(), all.end(), 1);
+
+  const gpu::CurrentDevice current(0);
+  gpu::DeviceResources device(0, std::nullopt);
+  const auto array = gpu::upload<T>(all, device.context());
+  gpu::ParallelDownload download(device.context());
+  std::vector<T> pageable(count + 2);
+  download.copy(&pageable[1], array.get(), count);
+  CHECK(std::equal(all.begin(), all.end(), &pageable[1]));
+  CHECK(pageable.front() == 0);
+  CHECK(pageable.back() == 0);
+
+  const auto pinned = gpu::allocate_pinned<T>(count);
+  download.copy(pinned.get(), array.get(), count);
+  CHECK(std::equal(all.begin(), all.end(), pinned.get()));
 }
 
 }  // namespace gpusssp::test

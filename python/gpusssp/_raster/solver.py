@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from .. import _arrays, _core
+from .. import _core
 from .._arrays import Array
 from .._core import InputError, Pairing
 from .._options import Progress, listening
@@ -225,9 +225,7 @@ class RasterSolver(Solver):
         **query: Array,
     ) -> Surface:
         cells = self._labels
-        flat = {
-            name: _arrays.allocate_result((cells.count,), _FILLABLE[name][0]) for name in wanted
-        }
+        flat = {name: np.empty(cells.count, _FILLABLE[name][0]) for name in wanted}
         found = self._session.fill(sources, tuple(map(flat.get, _FILLABLE)), **query)
         shaped = {name: cells.lay_out(array, name[:-1]) for name, array in flat.items()}
         return Surface(

@@ -9,6 +9,7 @@
 
 #include "device/runtime/device.hpp"
 #include "device/runtime/download.hpp"
+#include "device/runtime/parallel_download.hpp"
 #include "device/runtime/resources.hpp"
 #include "device/runtime/upload.hpp"
 #include "search/availability.hpp"
@@ -165,8 +166,7 @@ class DeviceRaster {
     gpu::synchronize(stream());
     const Stopwatch stopwatch;
     if (to != nullptr && to != from) {
-      gpu::copy_async(to + begin, from + begin, end.value_or(grid_.cell_count) - begin, stream());
-      gpu::synchronize(stream());
+      download_.copy(to + begin, from + begin, end.value_or(grid_.cell_count) - begin);
     }
     copy_ms_ += stopwatch.elapsed_ms();
   }
@@ -306,6 +306,7 @@ class DeviceRaster {
   Reusable<Seed> seeds_;
   Reusable<Vertex> targets_;
   Reusable<double> target_distances_;
+  gpu::ParallelDownload download_{context()};
   double copy_ms_ = 0;
 };
 
