@@ -29,7 +29,8 @@ if(GPUSSSP_QUICK_TESTS)
   endforeach()
 endif()
 
-# Builds bin/<name> and gives CTest each of its cases. LIBRARIES defaults to gpusssp::gpusssp.
+# Builds bin/<name> and gives CTest each of its cases. LIBRARIES defaults to gpusssp::gpusssp, and
+# units may follow in place of SOURCES.
 function(gpusssp_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES;PROPERTIES")
   if(NOT test_LIBRARIES)
@@ -44,69 +45,35 @@ function(gpusssp_add_test name)
   catch_discover_tests(${name} PROPERTIES SKIP_RETURN_CODE 4 ${test_PROPERTIES})
 endfunction()
 
-gpusssp_add_test(graph_tests
-  SOURCES graph/control_group_test.cpp graph/generate_test.cpp graph/graph_test.cpp)
+gpusssp_add_test(graph_tests)
+gpusssp_add_unit(graph_tests graph.cpp graph/*.cpp)
 
-gpusssp_add_test(io_tests
-  SOURCES
-    io/edge_list_test.cpp
-    io/galois_test.cpp
-    io/input_test.cpp
-    io/messages_test.cpp
-    io/other_projects_test.cpp
-    io/positions_test.cpp
-    io/query_files_test.cpp
-    io/results_test.cpp
-    io/round_trip_test.cpp
-    io/saved_tables_test.cpp
-    io/spreadsheets_test.cpp
-    io/side_files_test.cpp
-    io/stored_files_test.cpp
-    io/streaming_test.cpp
-    io/text_formats_test.cpp
-  LIBRARIES gpusssp::gpusssp ${GPUSSSP_DECOMPRESSORS})
+gpusssp_add_test(io_tests LIBRARIES gpusssp::gpusssp ${GPUSSSP_DECOMPRESSORS})
+gpusssp_add_unit(io_tests io.cpp io/*.cpp)
 if(GPUSSSP_STATIC_LIBARCHIVE)
   # Its zip writer refers to all its other writers, which would need libxml2.
   target_link_options(io_tests PRIVATE LINKER:--gc-sections)
 endif()
 
-gpusssp_add_test(solver_tests
-  SOURCES
-    solver/answers_test.cpp
-    solver/differential_test.cpp
-    solver/edges_test.cpp
-    solver/local_test.cpp
-    solver/plan_test.cpp
-    solver/planning_test.cpp
-    solver/potentials_test.cpp
-    solver/queries_test.cpp
-    solver/raster_test.cpp
-    solver/real_graphs_test.cpp
-    solver/ties_test.cpp
-    solver/verify_test.cpp)
-set_source_files_properties(solver/raster_test.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+gpusssp_add_test(solver_tests)
+gpusssp_add_unit(solver_tests queries.cpp
+  solver/differential_test.cpp solver/planning_test.cpp solver/potentials_test.cpp
+  solver/queries_test.cpp solver/raster_test.cpp solver/real_graphs_test.cpp)
+gpusssp_add_unit(solver_tests answers.cpp
+  solver/answers_test.cpp solver/edges_test.cpp solver/local_test.cpp solver/plan_test.cpp
+  solver/ties_test.cpp solver/verify_test.cpp)
+target_compile_options(solver_tests PRIVATE -ffp-contract=off)  # as the library, for rasters
 
-gpusssp_add_test(studies_tests SOURCES solver/betweenness_test.cpp solver/equilibrium_test.cpp)
+gpusssp_add_test(studies_tests)
+gpusssp_add_unit(studies_tests studies.cpp solver/betweenness_test.cpp solver/equilibrium_test.cpp)
 gpusssp_add_test(turns_tests SOURCES solver/turns_test.cpp)
 
 add_subdirectory(docs)
 add_subdirectory(embedding)
 
 if(GPUSSSP_APPS)
-  gpusssp_add_test(cli_tests
-    SOURCES
-      cli/bench_test.cpp
-      cli/errors_test.cpp
-      cli/files_test.cpp
-      cli/mpi_test.cpp
-      cli/places_test.cpp
-      cli/planning_test.cpp
-      cli/raster_test.cpp
-      cli/shell.cpp
-      cli/solve_test.cpp
-      cli/studies_test.cpp
-      cli/subcommands_test.cpp
-      partition/command_test.cpp)
+  gpusssp_add_test(cli_tests)
+  gpusssp_add_unit(cli_tests cli.cpp cli/*.cpp partition/command_test.cpp)
   add_dependencies(cli_tests gpusssp_programs gpusssp_bench)
 endif()
 

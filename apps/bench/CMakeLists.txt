@@ -1,4 +1,5 @@
-add_executable(gpusssp_bench load.cpp main.cpp modes.cpp planning.cpp search.cpp workload.cpp)
+add_executable(gpusssp_bench main.cpp)
+gpusssp_add_unit(gpusssp_bench benchmarks.cpp load.cpp modes.cpp planning.cpp search.cpp workload.cpp)
 set_target_properties(gpusssp_bench PROPERTIES OUTPUT_NAME gpusssp-bench)
 target_link_libraries(gpusssp_bench PRIVATE gpusssp::gpusssp CLI11::CLI11 Threads::Threads)
 target_compile_definitions(gpusssp_bench PRIVATE GPUSSSP_HAS_CUDA=$<BOOL:${GPUSSSP_HAS_CUDA}>)

@@ -22,7 +22,6 @@
 namespace gpusssp::test {
 namespace {
 
-constexpr std::uint64_t kinds = std::uint64_t{shape_count} * weights_count;
 constexpr std::uint32_t all_levels = 10'000;
 
 /// Stops after this many levels. With a table it also stops at a core of `table_vertices`.
@@ -58,9 +57,9 @@ TEMPLATE_TEST_CASE("1,008 random graphs agree with Boost after any number of lev
                    "[gpu][hierarchy][many]", std::uint32_t, std::uint64_t) {
   require_gpu();
   const std::uint32_t levels = GENERATE(0, 1, 4, all_levels);
-  for (std::uint64_t seed = levels * kinds; seed < (levels + 4) * kinds; ++seed) {
-    RandomGraph<TestType> random(seed + (3 * levels * kinds), 200);
-    const std::uint64_t turn = seed / kinds;
+  for (std::uint64_t seed = levels * graph_kinds; seed < (levels + 4) * graph_kinds; ++seed) {
+    RandomGraph<TestType> random(seed + (3 * levels * graph_kinds), 200);
+    const std::uint64_t turn = seed / graph_kinds;
     Tuning tuning = forced(levels, turn % 2 == 0 ? 0 : static_cast<Vertex>(random.below(150)));
     tuning.hierarchy.climbs_in_shared = random.below(4) != 0;
     tuning.blocks = random.below(2) == 0 ? 2 : 0;

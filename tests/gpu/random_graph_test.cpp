@@ -10,8 +10,6 @@
 namespace gpusssp::test {
 namespace {
 
-constexpr std::uint64_t kinds = std::uint64_t{shape_count} * weights_count;
-
 /// Checks a tree on each of `count` graphs, and adds up what the searches did.
 template <Weight W>
 Statistics check_graphs(std::uint64_t first_seed, std::uint64_t count, Vertex max_vertices,
@@ -37,8 +35,8 @@ Statistics check_graphs(std::uint64_t first_seed, std::uint64_t count, Vertex ma
 TEMPLATE_TEST_CASE("1,260 random graphs give Boost's distances and a tree", "[gpu][many]",
                    GPUSSSP_WEIGHT_TYPES) {
   require_gpu();
-  check_graphs<TestType>(0, 19 * kinds, 300, {});
-  check_graphs<TestType>(19 * kinds, kinds, 20'000, {});
+  check_graphs<TestType>(0, 19 * graph_kinds, 300, {});
+  check_graphs<TestType>(19 * graph_kinds, graph_kinds, 20'000, {});
 }
 
 TEMPLATE_TEST_CASE("Tiny buffers and small grids take every rare path", "[gpu][cramped]",
@@ -48,7 +46,7 @@ TEMPLATE_TEST_CASE("Tiny buffers and small grids take every rare path", "[gpu][c
   Tuning tuning = cramped(blocks);
   tuning.many_slots_share = GENERATE(-1, 1);  // always, and never
   CAPTURE(blocks, tuning.many_slots_share);
-  const Statistics total = check_graphs<TestType>(blocks * kinds, kinds, 1500, tuning);
+  const Statistics total = check_graphs<TestType>(blocks * graph_kinds, graph_kinds, 1500, tuning);
   CHECK(total.extracted_from_levels > 0);
   CHECK(total.heap_levels >= 3);
   CHECK(total.push_sweeps > 0);
@@ -88,7 +86,7 @@ TEMPLATE_TEST_CASE("Blocks that lag behind change nothing", "[gpu][delays]", GPU
   require_gpu();
   Tuning tuning = GENERATE(cramped(7), Tuning{});
   tuning.delay_ns = 20'000;
-  check_graphs<TestType>(5000, kinds, 800, tuning);
+  check_graphs<TestType>(5000, graph_kinds, 800, tuning);
 }
 
 TEMPLATE_TEST_CASE("A few small graphs take the rare paths", "[gpu][sanitize]", std::uint32_t,

@@ -38,6 +38,7 @@ enum class Weights : std::uint8_t {
   outliers,
 };
 inline constexpr int weights_count = 7;
+inline constexpr std::uint64_t graph_kinds = std::uint64_t{shape_count} * weights_count;
 
 template <Weight W>
 class RandomGraph {

@@ -37,7 +37,7 @@ Pairs pairs(std::string_view text, const VertexIds& ids, const QueryFileOptions&
   return read_pairs(ScratchFolder().write("list", text), ids, options).entries;
 }
 
-std::string spell(const QueryFile<Trip>& file) {
+std::string spell_trips(const QueryFile<Trip>& file) {
   std::string text;
   for (const Trip& trip : file.entries) {
     detail::append(text, trip.origin, '>', trip.destination, ':', trip.amount, ' ');
@@ -46,7 +46,7 @@ std::string spell(const QueryFile<Trip>& file) {
 }
 
 std::string demand(std::string_view text, const QueryFileOptions& options = {}) {
-  return spell(read_demand(ScratchFolder().write("list", text), numbered(), options));
+  return spell_trips(read_demand(ScratchFolder().write("list", text), numbered(), options));
 }
 
 }  // namespace
@@ -194,10 +194,10 @@ TEST_CASE("a GMNS zone stands for its node, and not for the node of its number",
       "link.csv", "link_id,from_node_id,to_node_id,length\n1,0,1,4\n2,2,3,5\n3,3,4,1\n"));
   const QueryFileOptions options{.node_file = links.node_file};
   const auto path = folder.write("demand.csv", "o_zone_id,d_zone_id,volume\n1,2,10\n");
-  CHECK(spell(read_demand(path, numbered())) == "1>2:10 ");
+  CHECK(spell_trips(read_demand(path, numbered())) == "1>2:10 ");
   CHECK_THROWS_WITH(read_demand(path, numbered(), options), ContainsSubstring("no node.csv"));
   folder.write("node.csv", "node_id,zone_id,node_type\n0,,\n1,2.0,\n3,1,\n4,1,centroid\n");
-  CHECK(spell(read_demand(path, numbered())) == "4>1:10 ");
+  CHECK(spell_trips(read_demand(path, numbered())) == "4>1:10 ");
   CHECK(demand("o_zone_id,d_zone_id,volume\n1,2,10\n", options) == "4>1:10 ");
   CHECK(demand("o_taz,d_taz,volume\n1,2,10\n", options) == "4>1:10 ");
   CHECK(demand("o_node_id,d_node_id,volume\n1,2,10\n", options) == "1>2:10 ");

@@ -24,8 +24,8 @@ using Catch::Matchers::ContainsSubstring;
 using Catch::Matchers::StartsWith;
 using W = std::uint32_t;
 
-constexpr std::array<Vertex, 3> vertices{0, 1, 2};
-constexpr std::span first_vertex = std::span(vertices).first(1);
+constexpr std::array<Vertex, 3> all_vertices{0, 1, 2};
+constexpr std::span first_vertex = std::span(all_vertices).first(1);
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
 Graph<W> small_graph() {
@@ -71,7 +71,7 @@ std::string write_tree(const fs::path& path, const Graph<W>& graph, const Result
 
 std::string write_two_pairs(const fs::path& path) {
   const std::array<Vertex, 2> sources{0, 0};
-  return write(path, small_graph(), {sources, std::span(vertices).last(2), Pairing::pairs},
+  return write(path, small_graph(), {sources, std::span(all_vertices).last(2), Pairing::pairs},
                {answer_of({}, {7, unreached<W>})});
 }
 
@@ -82,10 +82,6 @@ std::vector<T> npy_values(const std::string& file) {
   std::vector<T> values((file.size() - start) / sizeof(T));
   std::memcpy(values.data(), &file.at(start), file.size() - start);
   return values;
-}
-
-auto file_count(const ScratchFolder& folder) {
-  return std::distance(fs::directory_iterator(folder.path()), {});
 }
 
 }  // namespace
@@ -115,7 +111,7 @@ TEST_CASE("ranks and sums are columns in CSV, and axes in an array", "[io]") {
   Answer<W> ranked = answer_of({0, 1}, {0, 9, 0, 7, unreached<W>, unreached<W>});
   ranked.ranks = 2;
   ranked.nearest_sources = {0, 1, 1, 0, no_vertex, no_vertex};
-  const Query nearest{vertices, {}, Pairing::nearest};
+  const Query nearest{all_vertices, {}, Pairing::nearest};
   CHECK(write(folder / "out.csv", small_graph(), nearest, {ranked}) ==
         "vertex,rank,distance,nearest_source\n0,1,0,0\n0,2,9,1\n1,1,0,1\n1,2,7,0\n2,1,inf,\n2,2,"
         "inf,\n");
@@ -193,7 +189,7 @@ TEST_CASE("NumPy output never rounds an integer", "[io]") {
   tree.distances[1] = (std::uint64_t{1} << 53) + 1;
   CHECK_THROWS_WITH(write_tree(folder / "out.npy", small_graph(), {}, tree),
                     ContainsSubstring("uint64"));
-  CHECK(file_count(folder) == 0);
+  CHECK(folder.file_count() == 0);
   CHECK(npy_values<std::uint64_t>(write_tree(folder / "out.npy", small_graph(),
                                              {.npy_uint64 = true}, tree)) == tree.distances);
 }
@@ -201,9 +197,9 @@ TEST_CASE("NumPy output never rounds an integer", "[io]") {
 TEST_CASE("an output that is not committed leaves the old file untouched", "[io]") {
   ScratchFolder folder;
   const fs::path path = folder.write("out.csv", "old");
-  CHECK_THROWS_WITH(write(path, small_graph(), {vertices}, {small_tree()}),
+  CHECK_THROWS_WITH(write(path, small_graph(), {all_vertices}, {small_tree()}),
                     ContainsSubstring("promises 9 rows"));
-  CHECK_THROWS_WITH(write(path, small_graph(), {vertices}, {small_tree(), small_tree(true)}),
+  CHECK_THROWS_WITH(write(path, small_graph(), {all_vertices}, {small_tree(), small_tree(true)}),
                     ContainsSubstring("the same columns"));
   Answer<W> short_of_rows = small_tree();
   short_of_rows.distances.pop_back();
@@ -216,7 +212,7 @@ TEST_CASE("an output that is not committed leaves the old file untouched", "[io]
                     ContainsSubstring("an input"));
   CHECK_THROWS_AS(write_tree(folder / "absent/out.csv", small_graph()), OutputError);
   CHECK(contents_of(path) == "old");
-  CHECK(file_count(folder) == 1);
+  CHECK(folder.file_count() == 1);
 }
 
 TEST_CASE("an output keeps the old file's permissions, and writes through a link", "[io]") {
@@ -255,7 +251,7 @@ TEST_CASE("a matrix has labels for its rows and columns, and no earlier run's fi
   CHECK(contents_of(folder / "out.row_labels.txt") == "c\na\n");
   CHECK(contents_of(folder / "out.column_labels.txt") == "b\na\n");
   CHECK(fs::exists(folder / "out.npy.gpusssp"));
-  CHECK(file_count(folder) == 4);
+  CHECK(folder.file_count() == 4);
 }
 
 TEST_CASE("a tree in pieces gives the files of a whole one", "[results]") {

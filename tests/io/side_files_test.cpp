@@ -33,10 +33,6 @@ Graph<float> towns() {
 
 constexpr const char* spelt_towns = "3 f32 Bern>Oslo:0.5 Oslo>Rome:4";
 
-auto file_count(const ScratchFolder& folder) {
-  return std::distance(fs::directory_iterator(folder.path()), {});
-}
-
 }  // namespace
 
 TEMPLATE_TEST_CASE("every format gives back the weight type, labels, zones and isolated vertices",
@@ -63,7 +59,7 @@ TEST_CASE("a graph that its format holds has no side files, and ends those of th
   const ScratchFolder folder;
   CHECK_THAT(write_graph(folder / name, towns()).at(0), ContainsSubstring(name + ".gpusssp"));
   CHECK(write_graph(folder / name, make_graph<U32>(3, {{0, 1, 5}, {1, 2, 4}})).empty());
-  CHECK(file_count(folder) == 1);
+  CHECK(folder.file_count() == 1);
 }
 
 TEST_CASE("a Galois file has no byte but the format's own", "[io]") {
@@ -147,7 +143,7 @@ TEST_CASE("writing a graph spares the files of others, and its inputs", "[io]") 
   const fs::path mine = folder.write("g.gr" + suffix, "mine\n");
   CHECK_THROWS_WITH(write_graph(path, towns()), ContainsSubstring(mine.string()));
   CHECK(contents_of(mine) == "mine\n");
-  CHECK(file_count(folder) == 1);
+  CHECK(folder.file_count() == 1);
 
   fs::remove(mine);
   write_graph(path, towns());

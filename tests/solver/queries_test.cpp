@@ -19,9 +19,9 @@ namespace gpusssp::test {
 namespace {
 
 template <Weight W>
-class Trial {
+class QueryTrial {
  public:
-  Trial(Backend backend, unsigned seed, bool reverse)
+  QueryTrial(Backend backend, unsigned seed, bool reverse)
       : random_(seed),
         reverse_(reverse),
         vertex_count_(1 + below(seed % 8 == 0 ? 300 : 30)),
@@ -178,7 +178,7 @@ template <Weight W>
 void run_trials(Backend backend) {
   for (unsigned seed = 0; seed < 40; ++seed) {
     for (const bool reverse : {false, true}) {
-      Trial<W> trial(backend, seed, reverse);
+      QueryTrial<W> trial(backend, seed, reverse);
       for (const bool has_cutoff : {false, true}) {
         for (const bool has_predecessors : {false, true}) {
           CAPTURE(name_of(weight_type_of<W>), seed, reverse, has_cutoff, has_predecessors);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <iterator>
 #include <string>
 #include <string_view>
 
@@ -30,6 +31,9 @@ class ScratchFolder {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] std::filesystem::path operator/(std::string_view name) const {
     return path_ / name;
+  }
+  [[nodiscard]] auto file_count() const {
+    return std::distance(std::filesystem::directory_iterator(path_), {});
   }
   std::filesystem::path write(std::string_view name, std::string_view contents);
 
