@@ -125,6 +125,7 @@ class Planter {
     const std::span searches = errands.searches.first(reports.size());
     Planted<W> planted = memory_.carve(
         [&](Carver& carver) { return carve_trees(carver, searches, tree_size, true); });
+    planted.found.reserve(reports.size());
     for (const LocalReport<W>& report : reports) {
       planted.found.push_back({.summary = report.summary, .is_left = report.node_count == 0});
     }
