@@ -64,7 +64,8 @@ TEST_CASE("Searches that are paused for a watchdog lose nothing", "[gpu][pause]"
   CHECK(paused > CheckedEngine(path, tuning).check(0, request).statistics.rounds);
 }
 
-TEST_CASE("A thread that had no CUDA context has none afterwards, nor in a sink", "[gpu][device]") {
+TEST_CASE("A thread that had no CUDA context has none afterwards, nor in a callback",
+          "[gpu][device]") {
   require_gpu();
   void* driver = dlopen("libcuda.so.1", RTLD_NOW);
   REQUIRE(driver != nullptr);

@@ -36,7 +36,7 @@ Tree<W> solve(Backend backend, Vertex vertex_count, const Arcs<W>& arcs) {
 
 }  // namespace
 
-BACKEND_TEST_CASE("sinks, islands and isolated vertices", "[solver]") {
+BACKEND_TEST_CASE("dead ends, islands and isolated vertices", "[solver]") {
   CHECK(solve(backend, 4, {{0, 1, 1}, {0, 2, 1}, {0, 3, 1}}).distances == Distances{0, 1, 1, 1});
   CHECK(solve(backend, 5, {{0, 3, 2}}).distances == Distances{0, inf, inf, 2, inf});
   CHECK(solve(backend, 1, {}).distances == Distances{0});
@@ -121,7 +121,7 @@ BACKEND_TEST_CASE("a stop request ends a query, and leaves the solver usable", "
   const std::stop_source stop;
   const SolveOptions<U32> options{.stop = stop.get_token()};
 
-  SECTION("from a sink") {
+  SECTION("from a dead end") {
     int delivered = 0;
     const auto sink = [&](const Tree<U32>& /*tree*/) {
       ++delivered;

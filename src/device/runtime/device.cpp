@@ -72,10 +72,7 @@ CurrentDevice::~CurrentDevice() {
 }
 
 void CurrentDevice::make_current(CUctx_st* context) {
-  CUctx_st* current = nullptr;
-  if (driver().get_current(&current) != CUDA_SUCCESS || current != context) {
-    driver().set_current(context);
-  }
+  driver().set_current(context);
 }
 
 unsigned multiprocessor_count() {

@@ -26,8 +26,7 @@ class CurrentDevice {
   /// Runs the caller's own code with the caller's own device.
   template <class Work>
   void step_aside(const Work& work) const {
-    // A thread that had none would take the first anyway, and a change costs more than an answer.
-    make_current(callers_ == nullptr && device_ == 0 ? own_ : callers_);
+    make_current(callers_);
     const std::unique_ptr<CUctx_st, void (*)(CUctx_st*)> come_back(own_, make_current);
     work();
   }

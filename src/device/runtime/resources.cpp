@@ -54,7 +54,7 @@ DeviceResources::~DeviceResources() {
 
 void DeviceResources::recycle_memory() {
   std::uint64_t kept_bytes = 2 * MemoryAccount::most_pooled_bytes;
-  if (account_.budget || allocator_.free_bytes() < 8 * kept_bytes) {
+  if (account_.pool != nullptr || account_.budget || allocator_.free_bytes() < 8 * kept_bytes) {
     return;
   }
   int has_pools = 0;
