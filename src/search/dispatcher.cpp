@@ -95,7 +95,7 @@ void Dispatcher<W>::prepare_for(const Request<W>& request) {
 
 template <Weight W>
 bool Dispatcher<W>::has_hierarchy_for(const Request<W>& request) const {
-  return has_hierarchy_for_start(latest_start(request));
+  return hierarchy_for(latest_start(request)) != nullptr;
 }
 
 template <Weight W>
@@ -152,7 +152,7 @@ template <Weight W>
 Batch<W> Dispatcher<W>::solve_next(Run& run, std::span<const Search> searches,
                                    const Request<W>& request) {
   if (mode_ == Hierarchy::off || !suits_hierarchy(searches.front(), request) ||
-      (hierarchy_ && !has_hierarchy_for_start(run.latest_start))) {
+      (hierarchy_ && hierarchy_for(run.latest_start) == nullptr)) {
     return run.plain.solve_next(searches, request);
   }
   return rounds_ ? solve_by_counts(run, searches, request) : solve_by_clock(run, searches, request);
@@ -222,15 +222,16 @@ Batch<W> Dispatcher<W>::solve_by_clock(Run& run, std::span<const Search> searche
 
 template <Weight W>
 Situation Dispatcher<W>::situation(const Run& run, std::size_t searches) const {
-  if (!has_hierarchy_for_start(run.latest_start)) {
+  const HierarchyRunner<W>* const usable = hierarchy_for(run.latest_start);
+  if (usable == nullptr) {
     return {};
   }
   const bool is_foreseen_slower =
       !rounds_ && run.plain.is_informed() &&
-      policy_.query_ms(searches, false, hierarchy_->shape()) < run.plain.least_ms(searches);
+      policy_.query_ms(searches, false, usable->shape()) < run.plain.least_ms(searches);
   return {.has_hierarchy = true,
           .stepping_is_slower = run.proved_slow || tuning_.hierarchy.forced || is_foreseen_slower,
-          .may_derive_trees = hierarchy_->may_derive_trees()};
+          .may_derive_trees = usable->may_derive_trees()};
 }
 
 /// Gives up a search that a hierarchy, there already or still to be built, would overtake.

@@ -55,8 +55,9 @@ class Dispatcher {
                                              const Request<W>& request);
   [[nodiscard]] Batch<W> solve_next(Run& run, std::span<const Search> searches,
                                     const Request<W>& request);
-  [[nodiscard]] bool has_hierarchy_for_start(double cost) const {
-    return hierarchy_ && cost <= hierarchy_->latest_start();
+  /// Null unless there is one whose keys have room for that starting cost.
+  [[nodiscard]] const HierarchyRunner<W>* hierarchy_for(double start) const {
+    return hierarchy_ && start <= hierarchy_->latest_start() ? &*hierarchy_ : nullptr;
   }
   [[nodiscard]] Situation situation(const Run& run, std::size_t searches) const;
   [[nodiscard]] Batch<W> solve_by_clock(Run& run, std::span<const Search> searches,
