@@ -1,4 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  # CMake's -O3 takes a fifth longer to compile, for host code that is a few percent faster. nvcc's
+  # level is for host code alone, which in a .cu file does little but start kernels.
+  set(CMAKE_CXX_FLAGS_RELEASE "-O2 -ftree-vectorize -DNDEBUG" CACHE STRING "C++ flags for Release")
+  set(CMAKE_CUDA_FLAGS_RELEASE "-O1 -DNDEBUG" CACHE STRING "CUDA flags for Release")
+endif()
 project(gpusssp VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Exact single-source shortest paths on NVIDIA GPUs")
 

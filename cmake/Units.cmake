@@ -1,6 +1,17 @@
 # Most of a file's compile time goes to headers and templates that its neighbours use too, so
 # neighbours compile together, as one unit. CMake's UNITY_BUILD does that for CUDA only from 3.31.
 
+# The compiler takes up to 2.5 GB for a unit, so Ninja starts no more at once than fit in memory.
+if(PROJECT_IS_TOP_LEVEL AND GPUSSSP_UNITS)
+  cmake_host_system_information(RESULT megabytes QUERY TOTAL_PHYSICAL_MEMORY)
+  math(EXPR most_at_once "${megabytes} / 2500")
+  if(most_at_once EQUAL 0)
+    set(most_at_once 1)
+  endif()
+  list(APPEND CMAKE_JOB_POOLS units=${most_at_once})
+  set(CMAKE_JOB_POOL_COMPILE units)
+endif()
+
 # Adds the files that match the patterns to a target, in that order. `unit` is a name that ends in
 # .cpp or .cu. A file that instantiates a whole class comes before any that adds members to it.
 function(gpusssp_add_unit target unit)

@@ -1,14 +1,19 @@
 add_library(gpusssp)
-gpusssp_add_unit(gpusssp graph.cpp graph/graph.cpp graph/*.cpp query/*.cpp support/*.cpp)
-gpusssp_add_unit(gpusssp streets.cpp graph/streets/*.cpp)
-gpusssp_add_unit(gpusssp maps.cpp io/maps/*.cpp)
-gpusssp_add_unit(gpusssp readers.cpp
-  io/formats/*.cpp io/labels/*.cpp io/queries/*.cpp io/tables/*.cpp io/text/*.cpp)
-gpusssp_add_unit(gpusssp files.cpp io/bytes/*.cpp io/results/*.cpp io/writers/*.cpp)
-gpusssp_add_unit(gpusssp on_host.cpp
-  outputs/*.cpp outputs/*/*.cpp search/dijkstra/*.cpp search/potentials/*.cpp verify/*.cpp)
+gpusssp_add_unit(gpusssp graphs.cpp
+  graph/graph.cpp graph/*.cpp graph/*/*.cpp io/*/*.cpp support/*.cpp)
+if(GPUSSSP_HAS_CUDA)
+  set(gpu_engine device/*/*.cpp search/*.cpp search/hierarchy/*.cpp search/hierarchy/*/*.cpp
+                 search/raster/gpu_search.cpp search/stepping/*.cpp solver/gpu_engine.cpp)
+else()
+  set(gpu_engine solver/no_cuda.cpp)
+endif()
 gpusssp_add_unit(gpusssp solver.cpp
   analysis/*.cpp
+  outputs/*.cpp
+  outputs/*/*.cpp
+  query/*.cpp
+  search/dijkstra/*.cpp
+  search/potentials/*.cpp
   search/raster/cpu_search.cpp
   search/raster/directions.cpp
   search/raster/given_costs.cpp
@@ -20,7 +25,9 @@ gpusssp_add_unit(gpusssp solver.cpp
   solver/potentials.cpp
   solver/solver.cpp
   solver/verifier.cpp
-  solver/*/*.cpp)
+  solver/*/*.cpp
+  verify/*.cpp
+  ${gpu_engine})
 add_library(gpusssp::gpusssp ALIAS gpusssp)
 # Its objects are the same whether it is static or shared, so a compiler cache serves both.
 set_target_properties(gpusssp PROPERTIES POSITION_INDEPENDENT_CODE ON DEFINE_SYMBOL "")
@@ -52,23 +59,19 @@ if(GPUSSSP_HAS_CUDA)
   endif()
   target_link_libraries(gpusssp PRIVATE $<BUILD_INTERFACE:gpusssp::collective> CUDA::cudart_static)
 
-  gpusssp_add_unit(gpusssp stepping_integers.cu search/stepping/instances/u*.cu)
-  gpusssp_add_unit(gpusssp stepping_reals.cu search/stepping/instances/f*.cu)
-  gpusssp_add_unit(gpusssp outputs.cu outputs/*.cu outputs/*/*.cu)
-  gpusssp_add_unit(gpusssp hierarchy.cu search/hierarchy/*.cu search/hierarchy/*/*.cu)
-  gpusssp_add_unit(gpusssp searches.cu search/local/*.cu search/raster/*.cu search/tree/*.cu)
-  gpusssp_add_unit(gpusssp device.cu device/*/*.cu search/potentials/*.cu)
-  gpusssp_add_unit(gpusssp gpu_engine.cpp
-    device/*/*.cpp
-    search/*.cpp
-    search/hierarchy/*.cpp
-    search/hierarchy/*/*.cpp
-    search/raster/gpu_search.cpp
-    search/stepping/*.cpp
-    solver/gpu_engine.cpp)
+  gpusssp_add_unit(gpusssp stepping.cu search/stepping/instances/u*.cu)
+  gpusssp_add_unit(gpusssp searches.cu
+    search/stepping/instances/f*.cu search/raster/*.cu search/tree/*.cu)
+  # The partitioned solver's device code is here too. It has no use for MPI, and in a shared build a
+  # second copy of CUDA's runtime would not know the first one's state.
+  gpusssp_add_unit(gpusssp passes.cu
+    device/*/*.cu outputs/*.cu outputs/*/*.cu search/hierarchy/*.cu search/hierarchy/*/*.cu
+    search/local/*.cu search/partition/*.cu search/potentials/*.cu)
+  # Parsing what CCCL has for these takes a second for each unit.
+  foreach(unused FP16_SUPPORT BF16_SUPPORT NVFP8_SUPPORT NVFP6_SUPPORT NVFP4_SUPPORT NVTX)
+    target_compile_definitions(gpusssp PRIVATE CCCL_DISABLE_${unused})
+  endforeach()
   target_compile_options(gpusssp PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)
-else()
-  target_sources(gpusssp PRIVATE solver/no_cuda.cpp)
 endif()
 
 if(GPUSSSP_HAS_MPI)

@@ -7,5 +7,7 @@ gpusssp_warnings(gpusssp_bench)
 
 if(GPUSSSP_HAS_CUDA)
   target_sources(gpusssp_bench PRIVATE collectives.cu upload.cpp)
+  # The host code of CUB and Thrust, which this times, gets the level that their users would give it.
+  string(REPLACE -O1 -O3 CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
   target_link_libraries(gpusssp_bench PRIVATE gpusssp::collective CUDA::cudart_static)
 endif()

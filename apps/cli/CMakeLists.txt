@@ -1,8 +1,9 @@
-add_library(gpusssp_commands OBJECT arguments/arguments.cpp)
-# It runs once, and CLI11 takes long to optimise.
-set_source_files_properties(arguments/arguments.cpp PROPERTIES COMPILE_OPTIONS -Og)
+# The library does the work, and CLI11 takes long to optimise.
+add_compile_options($<$<CONFIG:Release>:-O1>)
+add_library(gpusssp_commands OBJECT)
 gpusssp_add_unit(gpusssp_commands commands.cpp
   main.cpp
+  arguments/*.cpp
   graphs/*.cpp
   ranks/launcher.cpp
   report/*.cpp

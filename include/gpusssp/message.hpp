@@ -41,6 +41,7 @@ enum class Option : std::uint8_t {
   output_format,
   npy_uint64,
   partition,
+  raster,
 };
 
 /// An option that a message names.

@@ -59,6 +59,8 @@ namespace gpusssp::python {
       return "graph.snap(places, max_metres=...)";
     case Option::partition:
       return "the gpusssp command's --partition";
+    case Option::raster:
+      return "Raster(numpy.load(path))";
     default:
       return library_wording(remedy);
   }

@@ -33,18 +33,30 @@ inline void check_vertex_count(std::uint64_t count) {
   }
 }
 
+// The messages stand apart, so that the checks are short enough to inline into loops over all arcs.
+
+[[noreturn]] inline void refuse_vertex(std::uint64_t vertex, std::uint64_t vertex_count,
+                                       std::string_view role) {
+  throw InputError(concat(role, ' ', vertex, " is outside the graph, whose ids run from 0 to ",
+                          vertex_count - 1));
+}
+
+template <Weight W>
+[[noreturn]] void refuse_weight(W weight, ArcIndex arc) {
+  throw InputError(
+      concat("arc ", arc, " has weight ", weight, "; weights must be finite and not negative"));
+}
+
 inline void check_vertex(std::uint64_t vertex, std::uint64_t vertex_count, std::string_view role) {
   if (vertex >= vertex_count) {
-    throw InputError(concat(role, ' ', vertex, " is outside the graph, whose ids run from 0 to ",
-                            vertex_count - 1));
+    refuse_vertex(vertex, vertex_count, role);
   }
 }
 
 template <Weight W>
 void check_weight(W weight, ArcIndex arc) {
   if (!is_valid_weight(weight)) {
-    throw InputError(
-        concat("arc ", arc, " has weight ", weight, "; weights must be finite and not negative"));
+    refuse_weight(weight, arc);
   }
 }
 

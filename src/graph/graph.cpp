@@ -83,11 +83,8 @@ Graph<W> Graph<W>::view(std::span<const ArcIndex> offsets, std::span<const Verte
   check_offsets(offsets, heads.size());
   detail::parallel_slices(heads.size(), 0, [&](std::size_t begin, std::size_t end) {
     for (std::size_t arc = begin; arc < end; ++arc) {
-      // The checks hold their messages, and so are too long to be inlined.
-      if (heads[arc] >= offsets.size() - 1 || !detail::is_valid_weight(weights[arc])) {
-        detail::check_vertex(heads[arc], offsets.size() - 1, "head");
-        detail::check_weight(weights[arc], arc);
-      }
+      detail::check_vertex(heads[arc], offsets.size() - 1, "head");
+      detail::check_weight(weights[arc], arc);
     }
   });
   return Graph(offsets, heads, weights, nullptr);

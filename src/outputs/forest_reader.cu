@@ -22,8 +22,9 @@ namespace {
 template <Weight W>
 class ForestReader {
  public:
-  explicit ForestReader(const Job<W>& job)
-      : job_(job), planter_(job, [this](Carver& carver, const Forest& size) {
+  /// Whatever takes an answer runs with the caller's own device.
+  ForestReader(const Job<W>& job, const CurrentDevice& current)
+      : job_(job), current_(current), planter_(job, [this](Carver& carver, const Forest& size) {
           for (const auto& pass : passes_) {
             pass->lay_out(carver, size);
           }
@@ -48,6 +49,8 @@ class ForestReader {
   }
 
  private:
+  using Found = typename Planted<W>::Found;
+
   /// What some searches have failed at.
   struct Tried {
     std::uint32_t local_capacity = 0;
@@ -128,7 +131,7 @@ class ForestReader {
         take(std::move(answers[next]));
       }
     };
-    take_finished();
+    current_.step_aside(take_finished);
     read(again, tried, [&](Answer<W>&& answer) {
       answer.statistics += answers[next++].statistics;
       take(std::move(answer));
@@ -171,7 +174,7 @@ class ForestReader {
       double spent_ms = timer_.lap_ms();
       job_.searcher.run(errands.searches, errands.request, [&](Answer<W>&& answer) {
         answer.statistics.solve_ms += std::exchange(spent_ms, 0);
-        take(std::move(answer));
+        current_.step_aside([&] { take(std::move(answer)); });
       });
       static_cast<void>(timer_.lap_ms());
       return count;
@@ -208,30 +211,52 @@ class ForestReader {
     synchronize(job_.resources.stream());
 
     const double solve_ms = timer_.lap_ms() / static_cast<double>(count);
-    for (const auto& found : planted.found) {
+    for (std::span<const Found> rest = planted.found; !rest.empty();) {
       const Stopwatch stopwatch;
-      answer_.clear();
-      answer_.row_count = found.row_count;
-      answer_.summary += found.summary;
-      answer_.statistics = found.statistics;
-      for (const auto& pass : passes_) {
-        pass->read(answer_);
-      }
-      answer_.statistics.solve_ms = solve_ms;
-      answer_.statistics.copy_ms = stopwatch.elapsed_ms();
-      take(std::move(answer_));
+      const std::span answers = fetch_some(rest);
+      const double copy_ms = stopwatch.elapsed_ms() / static_cast<double>(answers.size());
+      current_.step_aside([&] {
+        for (Answer<W>& answer : answers) {
+          answer.statistics.solve_ms = solve_ms;
+          answer.statistics.copy_ms = copy_ms;
+          take(std::move(answer));
+        }
+      });
+      rest = rest.subspan(answers.size());
     }
     static_cast<void>(timer_.lap_ms());
+  }
+
+  /// The first few answers. A small one costs less than changing devices and reading the clock.
+  [[nodiscard]] std::span<Answer<W>> fetch_some(std::span<const Found> all) {
+    constexpr std::size_t most_answers = 32;
+    constexpr std::size_t enough_rows = 4096;
+    answers_.resize(std::max(answers_.size(), std::min(all.size(), most_answers)));
+    std::size_t count = 0;
+    for (std::size_t rows = 0; count < std::min(all.size(), most_answers) && rows < enough_rows;) {
+      const Found& found = all[count];
+      Answer<W>& answer = answers_[count++];
+      answer.clear();
+      answer.row_count = found.row_count;
+      answer.summary += found.summary;
+      answer.statistics = found.statistics;
+      for (const auto& pass : passes_) {
+        pass->read(answer);
+      }
+      rows += job_.plan.reads_rows ? found.row_count : 0;
+    }
+    return std::span(answers_).first(count);
   }
 
   /// No method takes more at once, and this keeps the host's work for each batch in proportion.
   static constexpr std::size_t max_batch = 4096;
 
   const Job<W>& job_;
+  const CurrentDevice& current_;
   Timer timer_{job_.searcher};
   Planter<W> planter_;
   std::vector<std::unique_ptr<Pass<W>>> passes_;
-  Answer<W> answer_;
+  std::vector<Answer<W>> answers_;
 };
 
 }  // namespace
@@ -245,9 +270,7 @@ void read_forests(const Job<W>& job, const TakeAnswer<W>& take, Conclusion<W>& c
     done->memory.arenas.rest();
   };
   const std::unique_ptr<const Job<W>, decltype(rest)> rest_at_the_end(&job, rest);
-  ForestReader<W>(job).read(
-      [&](Answer<W>&& answer) { current.step_aside([&] { take(std::move(answer)); }); },
-      conclusion);
+  ForestReader<W>(job, current).read(take, conclusion);
 }
 
 #define GPUSSSP_INSTANTIATE(W) \

@@ -36,7 +36,7 @@ void check(const detail::SignedCsr& graph) {
   }
 }
 
-bool has_cycle(const std::vector<Vertex>& successors) {
+bool has_cycle(std::span<const Vertex> successors) {
   std::vector<Vertex> first_reached_from(successors.size(), no_vertex);
   for (Vertex start = 0; start < successors.size(); ++start) {
     Vertex vertex = start;

@@ -58,6 +58,8 @@ std::string_view member_of(Option option) {
       return "ResultLayout::npy_uint64";
     case Option::partition:
       return "PartitionedSolver";
+    case Option::raster:
+      return "read_raster";
   }
   return {};
 }

@@ -71,7 +71,7 @@ TEST_CASE("bad rasters and options that do not suit one are refused", "[cli][ras
   check_file(npy("<f8", "(99999999, 99999999)", ""), "not 99999999 x 99999999");
 
   shell.write("r.npy", costs);
-  shell.check_failure("$solve r.npy", 2, "ask for a raster");
+  shell.check_failure("$solve r.npy", 2, "use --raster");
   shell.check_failure("$solve r.npy --raster --source 2:0", 2, "no cell '2:0'");
   shell.check_failure("$solve r.npy --raster --undirected", 2, "--undirected does not work");
   shell.check_failure("$solve r.npy --raster --arcs", 2, "--arcs does not work");

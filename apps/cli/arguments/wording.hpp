@@ -63,6 +63,8 @@ namespace gpusssp::cli {
       return "--npy-type uint64";
     case Option::partition:
       return "--partition";
+    case Option::raster:
+      return "--raster";
   }
   return {};
 }

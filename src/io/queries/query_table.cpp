@@ -12,7 +12,7 @@ namespace gpusssp::detail::io {
 namespace {
 
 namespace fs = std::filesystem;
-using Row = std::span<const std::string_view>;
+using CellViews = std::span<const std::string_view>;
 
 /// GMNS numbers its zones apart from its nodes. Each has its centroids, and then its other nodes.
 using Zones = std::map<std::string, std::array<Cells, 2>>;
@@ -29,7 +29,7 @@ void read_zones(TextInput& text, Zones& zones) {
     const std::size_t node = columns.find("node_id");
     const std::size_t zone = columns.find("zone_id");
     const std::size_t type = columns.has("node_type") ? columns.find("node_type") : node;
-    reader.for_each_row([&](Row cells) {
+    reader.for_each_row([&](CellViews cells) {
       const std::size_t rank = lower_case(cells[type]) == "centroid" ? 0 : 1;
       zones[zone_key(cells[zone])].at(rank).emplace_back(cells[node]);
     });
@@ -88,7 +88,7 @@ std::vector<std::string> read_query_table(TextInput& text, const fs::path& path,
   std::vector<Vertex> vertices(shape.vertex_roles);
   std::vector<double> numbers(chosen.size() - vertices.size());
   std::string spare;
-  reader.for_each_row([&](Row cells) {
+  reader.for_each_row([&](CellViews cells) {
     for (std::size_t role = 0; role < vertices.size(); ++role) {
       const std::string_view cell = without_formula_guard(cells[chosen[role]]);
       const std::string_view id = zones[role].empty() ? cell : node_of(cell, zones[role]);

@@ -25,8 +25,6 @@ constexpr auto binary_formats = std::to_array<Foreign>({
     {"ARROW1\0"sv, "Arrow (Feather)",
      "save it as CSV, as pandas.read_feather(...).to_csv(...) does"},
     {"\xD0\xCF\x11\xE0", "an Excel workbook (xls)", "save the sheet as CSV"},
-    {"\x93NUMPY", "a NumPy array (npy)",
-     "ask for a raster if it holds the costs of cells, or write rows of arcs with numpy.savetxt"},
     {"SQLite format 3\0"sv, "an SQLite database or a GeoPackage",
      "export its table of arcs as CSV"},
     {"\x89HDF", "HDF5", "export its table of arcs as CSV"},
@@ -66,6 +64,11 @@ constexpr auto text_formats = std::to_array<std::pair<std::string_view, Foreign>
 }  // namespace
 
 void refuse_binary(std::string_view start) {
+  if (start.starts_with("\x93NUMPY")) {
+    throw InputError(message("this is a NumPy array (npy); if it holds the costs of cells, use ",
+                             Option::raster,
+                             ", and if rows of arcs, write them with numpy.savetxt"));
+  }
   for (const Foreign& format : binary_formats) {
     if (start.starts_with(format.signature)) {
       refuse_format(format.name, format.way_in);

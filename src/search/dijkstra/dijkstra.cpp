@@ -91,7 +91,7 @@ BoostNetwork<W>::BoostNetwork(const CsrArrays<W>& arcs, bool reverse, std::span<
   const std::size_t arc_count = arcs.heads.size();
   // Both graphs, and a search's arrays.
   require_host_memory(
-      (56.0 * vertex_count_) + (static_cast<double>(arc_count) * (12 + (2 * sizeof(W)))),
+      (56.0 * vertex_count_) + (static_cast<double>(arc_count) * 2 * (sizeof(Vertex) + sizeof(W))),
       "solving this graph on the CPU");
   const auto csr = std::make_shared<Csr>();
   if (reverse || !closures.empty()) {
@@ -212,7 +212,8 @@ class Dijkstra<W>::State {
   }
 
   /// The body of `dijkstra_shortest_paths_no_init`, which would fill a new heap index each time.
-  void visit(const auto& walked, const BoostGraph<W>& graph, std::span<const Vertex> sources) {
+  [[gnu::flatten]] void visit(const auto& walked, const BoostGraph<W>& graph,
+                              std::span<const Vertex> sources) {
     using Less = std::less<Distance<W>>;
     const auto by_vertex = [&](auto& array) {
       return boost::make_iterator_property_map(array.data(), get(boost::vertex_index, graph));

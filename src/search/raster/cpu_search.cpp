@@ -135,10 +135,12 @@ class CpuSearch final : public RasterSearch {
     const auto extend = [cutoff = task.cutoff](double distance, double weight) {
       return distance + weight <= cutoff ? distance + weight : infinity;
     };
+    const auto estimates =
+        boost::make_iterator_property_map(distances.data(), boost::identity_property_map());
     const boost::detail::dijkstra_bfs_visitor relaxing(
         Visitor{{}, &watch}, heap,
         boost::make_function_property_map<GridArc>([](const GridArc& arc) { return arc.weight; }),
-        boost::dummy_property_map(), distances.data(), extend, std::less(), 0.0);
+        boost::dummy_property_map(), estimates, extend, std::less(), 0.0);
     try {
       boost::breadth_first_visit(BoostGrid{grid_, costs_}, sources.begin(), sources.end(), heap,
                                  relaxing, boost::two_bit_color_map<>(grid_.cell_count));

@@ -163,7 +163,7 @@ class DeviceRaster {
   /// Copies a value for each cell, unless they lie there already or are not wanted.
   template <class T>
   void deliver(const T* from, T* to, std::size_t begin = 0, std::optional<std::size_t> end = {}) {
-    gpu::synchronize(stream());
+    gpu::synchronize(stream());  // so that the copy is timed alone
     const Stopwatch stopwatch;
     if (to != nullptr && to != from) {
       download_.copy(to + begin, from + begin, end.value_or(grid_.cell_count) - begin);

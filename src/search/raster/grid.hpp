@@ -104,12 +104,11 @@ struct Grid {
   }
 
   [[nodiscard]] GPUSSSP_HOST_DEVICE bool stays_inside(const Position& from, int direction) const {
-    bool is_inside = true;
-    for (int axis = 0; axis < 3; ++axis) {
+    const auto is_inside = [&](int axis) {
       const std::uint64_t to = from.at[axis] + steps[direction].by[axis];  // -1 wraps round
-      is_inside &= to < extents[axis];
-    }
-    return is_inside;
+      return to < extents[axis];
+    };
+    return is_inside(0) && is_inside(1) && is_inside(2);
   }
 
   /// If so, every step does.
