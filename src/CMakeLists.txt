@@ -1,3 +1,4 @@
+# Five units of about equal cost. More would parse the same headers again, and fewer leave cores idle.
 add_library(gpusssp)
 gpusssp_add_unit(gpusssp graphs.cpp
   graph/graph.cpp graph/*.cpp graph/*/*.cpp io/*/*.cpp support/*.cpp)

@@ -9,6 +9,7 @@ void bind_geojson(nanobind::module_& module);
 void bind_graph(nanobind::module_& module);
 void bind_raster(nanobind::module_& module);
 void bind_reading(nanobind::module_& module);
+void bind_result_arrays(nanobind::module_& module);
 void bind_solver(nanobind::module_& module);
 void bind_streets(nanobind::module_& module);
 void bind_tables(nanobind::module_& module);

@@ -103,6 +103,7 @@ void bind_all(nb::module_& module) {
   bind_graph(module);
   bind_raster(module);
   bind_reading(module);
+  bind_result_arrays(module);
   bind_solver(module);
   bind_equilibrium(module);
   bind_streets(module);

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import mmap
 import os
 import sys
 from collections.abc import Callable, Collection
@@ -27,6 +26,7 @@ NO_ARC: Final = 2**63 - 1
 
 _PART_SIZE = 2**17
 _MOST_THREADS = 8
+_MANY_PAGES_BYTES = 2**23
 _DLPACK_CUDA = 2
 _DLPACK_CUDA_MANAGED = 13
 _DLPACK_DEFAULT_STREAM = 1
@@ -125,30 +125,26 @@ def allocate_result(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     """An uninitialised array. Threads touch the pages of a large one, since a copy from the GPU
     would otherwise take their faults one at a time."""
     array = np.empty(shape, dtype)
-    threads = min(array.nbytes >> 24, _MOST_THREADS)
-    if threads > 1:
-        pages = array.reshape(-1)[:: mmap.PAGESIZE // array.itemsize]
-        with ThreadPoolExecutor(threads) as pool:
-            for part in np.array_split(pages, threads):
-                pool.submit(np.copyto, part, 0, casting="unsafe")
+    if array.nbytes >= _MANY_PAGES_BYTES:
+        _core.fault_in(array)
     return array
 
 
 def map_parts(
     function: Callable[[NDArray[Any]], Array], array: NDArray[Any], dtype: DTypeLike
 ) -> NDArray[Any]:
-    """`function(array)`, for one that treats each element by itself."""
+    """`function(array)`, for one that treats each element by itself: in parts that fit a cache,
+    and on several threads if there are many."""
     result = np.empty(len(array), dtype)
-    for_each_part(len(array), lambda part: np.copyto(result[part], function(array[part])))
-    return result
 
+    def work(part: slice) -> None:
+        np.copyto(result[part], function(array[part]))
 
-def for_each_part(size: int, work: Callable[[slice], None]) -> None:
-    """In parts that fit a cache, and on several threads if there are many."""
-    parts = [slice(first, first + _PART_SIZE) for first in range(0, size, _PART_SIZE)]
+    parts = [slice(first, first + _PART_SIZE) for first in range(0, len(array), _PART_SIZE)]
     if len(parts) < 2 * _MOST_THREADS:
         for part in parts:
             work(part)
     else:
         with ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), _MOST_THREADS)) as pool:
             list(pool.map(work, parts))
+    return result

@@ -5,8 +5,7 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ._arrays import for_each_part
-from ._core import InputError
+from ._core import InputError, convert_to_reals
 
 LAST_EXACT: Final = 2**53
 """Past it, float64 no longer holds every integer."""
@@ -41,13 +40,6 @@ def convert_in_place(distances: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[A
     """Contiguous uint64 distances become float64, if that is `dtype`."""
     if distances.dtype == dtype:
         return distances
-    exact = distances.reshape(-1)
-
-    def convert(part: slice) -> None:
-        if (exact[part] + np.uint64(1)).max() > LAST_EXACT + 1:  # unreached wraps round to zero
-            raise too_long()
-        signed = exact[part].view(np.int64)
-        signed.view(np.float64)[:] = np.where(signed < 0, np.inf, signed)
-
-    for_each_part(exact.size, convert)
+    if not convert_to_reals(distances):
+        raise too_long()
     return distances.view(dtype)

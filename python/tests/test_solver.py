@@ -117,6 +117,16 @@ def test_a_long_distance_is_never_rounded(backend, query):
     assert solver.route(0, 2).distance == 2**53 + 1
 
 
+def test_a_large_tree_is_converted_and_checked_to_its_end(backend):
+    last = 1_200_000
+    solver = Solver(Graph.from_arcs(last + 1, [0, 1], [last, 0], [2**53, 1]), backend=backend)
+    expected = np.full(last + 1, np.inf)
+    expected[[0, last]] = 0, 2**53
+    assert_array_equal(solver.solve(0).distances, expected)
+    with pytest.raises(InputError, match='dtype="uint64"'):
+        solver.solve(1)
+
+
 def test_float32_weights_are_added_in_the_type_asked_for(backend):
     graph = Graph.from_arcs(3, [0, 1], [1, 2], np.float32([2**24, 1]))
     for dtype, expected in ((None, 2**24 + 1), (float, 2**24 + 1), ("float32", 2**24)):

@@ -49,7 +49,7 @@ class ForestReader {
   }
 
  private:
-  using Found = typename Planted<W>::Found;
+  using Found = Planted<W>::Found;
 
   /// What some searches have failed at.
   struct Tried {
@@ -230,7 +230,7 @@ class ForestReader {
   /// The first few answers. A small one costs less than changing devices and reading the clock.
   [[nodiscard]] std::span<Answer<W>> fetch_some(std::span<const Found> all) {
     constexpr std::size_t most_answers = 32;
-    constexpr std::size_t enough_rows = 4096;
+    constexpr std::size_t enough_rows = 512;  // so that they stay in the first cache
     answers_.resize(std::max(answers_.size(), std::min(all.size(), most_answers)));
     std::size_t count = 0;
     for (std::size_t rows = 0; count < std::min(all.size(), most_answers) && rows < enough_rows;) {

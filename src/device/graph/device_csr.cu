@@ -1,9 +1,9 @@
 #include "device/graph/device_csr.hpp"
 
-#include <algorithm>
 #include <cstring>
 #include <utility>
 
+#include "device/graph/pack_arcs.hpp"
 #include "device/graph/row_sorter.cuh"
 #include "device/graph/symmetry_check.cuh"
 #include "device/graph/validate.cuh"
@@ -43,14 +43,12 @@ void fill_from_host(SortedRows<W>& rows, const CsrArrays<W>& graph, const Device
   const auto copy_offsets = [&](std::size_t first, std::size_t count, void* to) {
     std::memcpy(to, &graph.offsets[first], count * sizeof(ArcIndex));
   };
-  const auto pack_arcs = [&](std::size_t first, std::size_t count, void* to) {
-    const Vertex* heads = &graph.heads[first];
-    std::transform(heads, heads + count, &graph.weights[first], static_cast<PackedArc<W>*>(to),
-                   [](Vertex head, W weight) { return PackedArc<W>(head, weight); });
+  const auto copy_arcs = [&](std::size_t first, std::size_t count, void* to) {
+    pack_arcs(graph, first, count, static_cast<PackedArc<W>*>(to));
   };
   const DeviceCsr<W>& csr = rows.csr;
   Upload upload({Upload::part(csr.offsets, csr.offset_count(), copy_offsets),
-                 Upload::part(csr.arcs, csr.arc_count, pack_arcs)},
+                 Upload::part(csr.arcs, csr.arc_count, copy_arcs)},
                 *device.allocator);
   meanwhile();
   upload.wait_for(0, csr.offset_count());

@@ -69,7 +69,7 @@ class DescentRunner {
     // One tree takes an estimate and a distance for each vertex, and with predecessors 23 bytes
     // more.
     const std::size_t one_tree = std::size_t{48} * ascent_->levels().vertex_count;
-    memory_.shrink_to(one_tree + kept_scratch_bytes);
+    memory_.rest(one_tree + kept_scratch_bytes);
     target_memory_.shrink_to(kept_scratch_bytes);
     selection_memory_.rest(kept_scratch_bytes);
   }
