@@ -12,6 +12,10 @@ function(gpusssp_warnings target)
     # CUDA 12.9 hides anonymous namespaces, and GCC then warns of lambdas that capture their types.
     list(APPEND nvcc_only -Xcompiler=-Wno-attributes)
   endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # At -O1, GCC takes the empty launcher of CUB's scan for an uninitialised one.
+    list(APPEND nvcc_only -Xcompiler=-Wno-maybe-uninitialized)
+  endif()
   list(JOIN host "," host_through_nvcc)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:${host};${cxx_only}>"
