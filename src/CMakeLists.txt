@@ -65,9 +65,13 @@ if(GPUSSSP_HAS_CUDA)
     search/stepping/instances/f*.cu search/raster/*.cu search/tree/*.cu)
   # The partitioned solver's device code is here too. It has no use for MPI, and in a shared build a
   # second copy of CUDA's runtime would not know the first one's state.
+  set(partition "")
+  if(GPUSSSP_HAS_MPI)
+    set(partition search/partition/*.cu)
+  endif()
   gpusssp_add_unit(gpusssp passes.cu
     device/*/*.cu outputs/*.cu outputs/*/*.cu search/hierarchy/*.cu search/hierarchy/*/*.cu
-    search/local/*.cu search/partition/*.cu search/potentials/*.cu)
+    search/local/*.cu ${partition} search/potentials/*.cu)
   # Parsing what CCCL has for these takes a second for each unit.
   foreach(unused FP16_SUPPORT BF16_SUPPORT NVFP8_SUPPORT NVFP6_SUPPORT NVFP4_SUPPORT NVTX)
     target_compile_definitions(gpusssp PRIVATE CCCL_DISABLE_${unused})
